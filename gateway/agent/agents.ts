@@ -1,0 +1,99 @@
+import { Refusal } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Workspace } from '../workspace/contract.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import { AgentError, type Agent } from './contract.ts'
+import type { Pool } from './pool.ts'
+import { Session } from './session.ts'
+
+// Anyone may ask whether the gateway is ready, and finding out starts a process.
+const READINESS_MS = 2000
+
+const NOT_READY = {
+  missing: 'The agent is not installed.',
+  signed_out: 'The agent is signed out.',
+  gone: 'The agent cannot start.',
+  failed: 'The agent cannot start.',
+}
+
+export interface StartOptions {
+  signal: AbortSignal
+  /** The id of a session to load. */
+  earlier?: string
+  onWait?: () => void
+}
+
+/** The agents that plugins offer: which is the default, whether it can run, and starting one. */
+export class Agents {
+  private readiness?: { at: number; problem: Promise<string | undefined> }
+
+  constructor(
+    private readonly registry: Registry<Agent>,
+    private readonly settings: Settings,
+    private readonly workspaces: Workspaces,
+    private readonly pool: Pool,
+    private readonly log: Log,
+  ) {}
+
+  /** Unless the settings say otherwise, the first that was added. */
+  get defaultName(): string {
+    return this.settings.core.agent ?? this.registry.names()[0] ?? ''
+  }
+
+  find(name: string): Agent | undefined {
+    return this.registry.get(name)
+  }
+
+  get(name: string): Agent {
+    const agent = this.find(name)
+    if (agent) return agent
+    const known = this.registry.names().join(', ')
+    throw new Refusal('invalid', `There is no agent called "${name}". The agents are: ${known}.`)
+  }
+
+  async check(agent: Agent): Promise<string> {
+    return (await agent.check?.(this.workspaces.checks)) ?? ''
+  }
+
+  /** Why the default agent could not run a turn, in words that are safe to tell anyone. */
+  problem(): Promise<string | undefined> {
+    if (!this.readiness || Date.now() - this.readiness.at > READINESS_MS) {
+      const problem = this.findProblem().finally(() => (readiness.at = Date.now()))
+      const readiness = { at: Infinity, problem }
+      this.readiness = readiness
+    }
+    return this.readiness.problem
+  }
+
+  /** An open session, in use until it is handed to `pool.rest`. */
+  async start(agent: Agent, workspace: Workspace, options: StartOptions): Promise<Session> {
+    const { signal, earlier, onWait } = options
+    const timeoutMs = this.settings.core.startSeconds * 1000
+    const make = (): Promise<Session> =>
+      Session.spawn({ agent, workspace, timeoutMs, log: this.log })
+    const session = await this.pool.spawn(make, signal, onWait)
+    const abort = (): void => void session.stop(true)
+    signal.addEventListener('abort', abort)
+    try {
+      signal.throwIfAborted()
+      await session.open(earlier)
+      return session
+    } catch (error) {
+      await session.stop(true)
+      throw error
+    } finally {
+      signal.removeEventListener('abort', abort)
+    }
+  }
+
+  private async findProblem(): Promise<string | undefined> {
+    try {
+      await this.check(this.get(this.defaultName))
+      return undefined
+    } catch (error) {
+      return NOT_READY[error instanceof AgentError ? error.kind : 'failed']
+    }
+  }
+}

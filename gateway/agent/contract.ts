@@ -1,0 +1,103 @@
+import type { AgentEvent, Answer, Question, ToolCall } from '../chat/events.ts'
+import type { Log } from '../log.ts'
+import type { Program, Workspace } from '../workspace/contract.ts'
+
+/** How to run one coding agent that speaks ACP on its standard streams. */
+export interface Agent {
+  /** What POSTERN_AGENT calls it. */
+  name: string
+  /** What people call it. */
+  label: string
+  /** What to start in this workspace. It may first write the agent's settings there. */
+  program(workspace: Workspace): Program | Promise<Program>
+  /**
+   * Throws an `AgentError` if the agent could not run a turn now. Otherwise returns text that
+   * changes with its sign-in, version or settings: a spare that was made under another is dropped.
+   */
+  check?(workspace: Workspace): Promise<string>
+  /** Clears the lock files of a process that has died, before its session is loaded again. */
+  unlock?(workspace: Workspace, sessionId: string): Promise<void>
+  /** Where the agent departs from plain ACP. Called once for each process. */
+  dialect?(peer: Peer): Dialect
+}
+
+/** A JSON object from the agent. Nothing has checked it. */
+export type Params = Record<string, unknown>
+
+/**
+ * Sits between the gateway and one agent process. The first three members wrap what plain ACP
+ * would do, which they are handed as their last argument, and may change it, use it or not.
+ */
+export interface Dialect {
+  /** Every request to the agent, and the `session/cancel` notification. */
+  call?(method: string, params: Params, plain: (params: Params) => Promise<Params>): Promise<Params>
+  /** Every notification from the agent, in order. This is the hot path, so it cannot wait. */
+  translate?(method: string, params: Params, plain: (params: Params) => Update[]): Update[]
+  /** Every request from the agent. Without an `Asking`, the agent is told "method not found". */
+  ask?(
+    method: string,
+    params: Params,
+    plain: (params: Params) => Asking | undefined,
+  ): Promise<Asking | undefined> | Asking | undefined
+  /**
+   * Offers a message to the running turn; false if it was not taken. Report `steered` once the
+   * agent has read it. Otherwise it is sent as the next prompt, so the agent must not keep it.
+   */
+  steer?(id: string, text: string): Promise<boolean>
+  /** Shortens the conversation between turns; false to leave that to plain ACP. */
+  compact?(): Promise<boolean>
+}
+
+/** What a dialect can do with its process. */
+export interface Peer {
+  readonly workspace: Workspace
+  readonly log: Log
+  /** Unknown until `session/new` has returned. */
+  sessionId(): string | undefined
+  /** A request that bypasses `call`. It fails with an `RpcError`, or after `timeoutMs`. */
+  request(method: string, params: Params, timeoutMs?: number): Promise<Params>
+  /** Reports something outside `translate`. */
+  emit(update: Update): void
+  /** All that has been reported of a call in this turn, merged. */
+  tool(id: string): ToolCall | undefined
+}
+
+export type Update =
+  | AgentEvent
+  /** The agent has read the message that `steer` was given with this id. */
+  | { type: 'steered'; id: string }
+  /** The agent no longer waits for an answer about this call. */
+  | { type: 'settled'; toolId: string }
+
+/** A request from the agent, as a card and a way to reply. */
+export interface Asking {
+  /** Without one, the reply is sent at once and nobody is asked. */
+  question?: Question
+  toolId?: string
+  /** Whether `reply` passes on the reason for a Deny. If not, the reason follows as a message. */
+  carriesReason?: boolean
+  /** The request's result. With no answer, the card was withdrawn: that must never mean yes. */
+  reply(answer: Answer | undefined): Params | Promise<Params>
+}
+
+/** The agent's error reply to a request. */
+export class RpcError extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+    readonly data: unknown,
+  ) {
+    super(message)
+  }
+}
+
+/** A failure of the agent, in words fit to show. */
+export class AgentError extends Error {
+  constructor(
+    /** After `signed_out` and `gone` the process is of no more use, and is replaced. */
+    readonly kind: 'missing' | 'signed_out' | 'gone' | 'failed',
+    message: string,
+  ) {
+    super(message)
+  }
+}

@@ -1,0 +1,206 @@
+import { on } from 'node:events'
+import manifest from '../../package.json' with { type: 'json' }
+import type { AgentOption, OptionKind } from '../chat/events.ts'
+import { settlesWithin } from '../deadline.ts'
+import type { Log } from '../log.ts'
+import type { Child, Workspace } from '../workspace/contract.ts'
+import type { Connection } from './connection.ts'
+import { AgentError, RpcError, type Agent, type Params } from './contract.ts'
+import { Incoming, type Listener } from './incoming.ts'
+import { asObject, asText } from './json.ts'
+import { readOlderOptions } from './options.ts'
+
+/** Some agents list their models a moment after the session has opened. */
+const LATE_OPTIONS_MS = 5000
+
+export interface SessionSetup {
+  agent: Agent
+  workspace: Workspace
+  log: Log
+  /** The limit for every request but a prompt, which has none. */
+  timeoutMs: number
+}
+
+/** One agent process, and the one conversation that it holds. */
+export class Session {
+  /** Resolves once the process can no longer be answered. */
+  readonly silent: Promise<unknown>
+  /** Resolves once the process and all that it started have gone. */
+  readonly closed: Promise<void>
+  alive = true
+  private canLoad = false
+  private openedAt = 0
+
+  private constructor(
+    private readonly setup: SessionSetup,
+    private readonly child: Child,
+    private readonly connection: Connection,
+    private readonly incoming: Incoming,
+  ) {
+    this.silent = connection.closed
+    this.closed = connection.closed.then(() => {
+      this.alive = false
+      return child.stop(true)
+    })
+    const dialect = setup.agent.dialect?.({
+      workspace: setup.workspace,
+      log: setup.log,
+      sessionId: () => incoming.sessionId,
+      request: (method, params, timeoutMs) => this.send(method, params, timeoutMs),
+      emit: (update) => incoming.take(update),
+      tool: (id) => incoming.tools.get(id),
+    })
+    incoming.dialect = dialect ?? {}
+  }
+
+  /** Starts the process. `open` comes next. */
+  static async spawn(setup: SessionSetup): Promise<Session> {
+    const { agent, workspace, log } = setup
+    // The SDK is slow to load, and the gateway should not wait for it to start serving.
+    const { Connection } = await import('./connection.ts')
+    const child = await workspace.spawn(await agent.program(workspace))
+    const incoming = new Incoming(agent.label, workspace.folder, log)
+    return new Session(setup, child, new Connection(child, agent.label, incoming), incoming)
+  }
+
+  get id(): string {
+    return this.incoming.sessionId ?? ''
+  }
+
+  get workspace(): Workspace {
+    return this.setup.workspace
+  }
+
+  get options(): AgentOption[] {
+    return this.incoming.options.all()
+  }
+
+  attach(listener: Listener): void {
+    this.incoming.attach(listener)
+  }
+
+  /** Begins a new conversation, or loads an earlier one. */
+  async open(earlier?: string): Promise<void> {
+    const { agentCapabilities } = await this.call('initialize', {
+      protocolVersion: 1,
+      clientInfo: { name: 'postern', version: manifest.version },
+      // The agent uses its own files and shell: they are confined, and the gateway's are not.
+      clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
+    })
+    this.canLoad = asObject(agentCapabilities).loadSession === true
+    const params = { cwd: this.workspace.folder, mcpServers: [] }
+    const result = await (earlier ? this.load(earlier, params) : this.call('session/new', params))
+    this.incoming.sessionId = earlier ?? asText(result.sessionId)
+    if (!this.id) throw new AgentError('failed', `${this.setup.agent.label} opened no session.`)
+    this.openedAt = Date.now()
+    this.incoming.options.older = readOlderOptions(result)
+    // A list that arrived as an update may be newer than the one in the result.
+    if (!this.incoming.options.config.length) this.takeOptions(result)
+    this.incoming.tellOptions()
+  }
+
+  /** Runs one turn, and returns ACP's reason for its end. */
+  async prompt(texts: string[]): Promise<string> {
+    this.incoming.beginTurn()
+    const prompt = texts.map((text) => ({ type: 'text', text }))
+    const result = await this.call('session/prompt', { sessionId: this.id, prompt })
+    return asText(result.stopReason) ?? 'end_turn'
+  }
+
+  async cancel(): Promise<void> {
+    await this.call('session/cancel', { sessionId: this.id })
+  }
+
+  get canSteer(): boolean {
+    return this.incoming.dialect.steer !== undefined
+  }
+
+  async steer(id: string, text: string): Promise<boolean> {
+    return (await this.incoming.dialect.steer?.(id, text)) ?? false
+  }
+
+  async compact(): Promise<void> {
+    if (await this.incoming.dialect.compact?.()) return
+    const command = this.incoming.commands.find(({ name }) => /^compact$|^compress$/.test(name))
+    if (!command) {
+      const message = `${this.setup.agent.label} cannot compact a conversation. /clear forgets it.`
+      throw new AgentError('failed', message)
+    }
+    await this.prompt([`/${command.name}`])
+  }
+
+  async option(kind: OptionKind): Promise<AgentOption | undefined> {
+    const { options } = this.incoming
+    // Effort comes and goes with the model, so once that is listed there is nothing to wait for.
+    const listed = (): boolean => !!(options.find(kind) ?? options.find('model'))
+    const patience = this.openedAt + LATE_OPTIONS_MS - Date.now()
+    if (!listed() && patience > 0) {
+      const changes = on(this.incoming, 'options', { signal: AbortSignal.timeout(patience) })
+      await (async () => {
+        while (!listed()) await changes.next()
+        await changes.return?.()
+      })().catch(() => undefined)
+    }
+    return options.find(kind)
+  }
+
+  /** Sets an option and reads it back, because an agent may take a value without using it. */
+  async choose(option: AgentOption, value: string): Promise<void> {
+    const { options } = this.incoming
+    const [method, params] = options.requestFor(option, value)
+    const result = await this.call(method, { sessionId: this.id, ...params })
+    if (!this.takeOptions(result) && option.kind) options.noteCurrent(option.kind, value)
+    this.incoming.tellOptions()
+    if (this.options.find(({ id }) => id === option.id)?.current !== value) {
+      throw new AgentError('failed', `${this.setup.agent.label} did not take ${value}.`)
+    }
+  }
+
+  async stop(now = false): Promise<void> {
+    this.alive = false
+    await this.child.stop(now)
+    await this.closed
+  }
+
+  private async load(sessionId: string, params: Params): Promise<Params> {
+    const { agent, workspace } = this.setup
+    if (!this.canLoad) throw new AgentError('failed', `${agent.label} cannot load a session.`)
+    await agent.unlock?.(workspace, sessionId)
+    this.incoming.sessionId = sessionId
+    this.incoming.replaying = true
+    try {
+      return await this.call('session/load', { sessionId, ...params })
+    } finally {
+      this.incoming.replaying = false
+    }
+  }
+
+  private takeOptions({ configOptions }: Params): boolean {
+    if (!Array.isArray(configOptions)) return false
+    // As an update, so that a dialect has one place to amend the list.
+    const update = { sessionUpdate: 'config_option_update', configOptions }
+    this.incoming.notification('session/update', { sessionId: this.id, update })
+    return true
+  }
+
+  private async call(method: string, params: Params): Promise<Params> {
+    const { dialect } = this.incoming
+    const plain = (given: Params): Promise<Params> => this.send(method, given)
+    try {
+      return await (dialect.call?.(method, params, plain) ?? plain(params))
+    } catch (error) {
+      if (!(error instanceof RpcError)) throw error
+      const detail = asText(error.data) ?? asText(asObject(error.data).details)
+      const message = [error.message, detail].filter(Boolean).join(': ')
+      throw new AgentError('failed', `${this.setup.agent.label} reported: ${message}`)
+    }
+  }
+
+  private async send(method: string, params: Params, ms = this.setup.timeoutMs): Promise<Params> {
+    if (method === 'session/cancel') return this.connection.notify(method, params).then(() => ({}))
+    const reply = this.connection.request(method, params)
+    if (method === 'session/prompt' || (await settlesWithin(reply, ms))) return reply
+    const message = `${this.setup.agent.label} did not answer ${method} within ${ms / 1000} s.`
+    throw new AgentError('failed', message)
+  }
+}

@@ -1,0 +1,148 @@
+import { backoffMs } from '../deadline.ts'
+import { messageOf } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Projects } from '../workspace/project.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Agents } from './agents.ts'
+import type { Agent } from './contract.ts'
+import type { Pool } from './pool.ts'
+import type { Session } from './session.ts'
+
+const REVIEW_MS = 30_000
+// Copying and starting would compete with the first words of the chat that took the last spare.
+const REFILL_MS = 300
+
+/** All that a spare depends on. */
+interface Conditions {
+  /** A plugin whose settings change adds its agent anew, so this stands for those settings too. */
+  agent: Agent
+  stamp: string
+}
+
+interface Warm extends Conditions {
+  session: Session
+}
+
+/** One workspace and session for the default project, made ahead so that a new chat starts at once. */
+export class Spare {
+  private next?: Promise<Warm | undefined>
+  private timer?: NodeJS.Timeout
+  private lastSeen?: string
+  private failures = 0
+  private readonly stopping = new AbortController()
+
+  constructor(
+    private readonly agents: Agents,
+    private readonly pool: Pool,
+    private readonly workspaces: Workspaces,
+    private readonly projects: Projects,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {}
+
+  start(): void {
+    this.settings.on('change', () => this.reviewIn(REFILL_MS))
+    for (const id of this.workspaces.unclaimed()) void this.remove(id)
+    this.reviewIn(0)
+  }
+
+  stop(): void {
+    this.stopping.abort()
+    clearTimeout(this.timer)
+  }
+
+  /** The spare, if it is just what a chat would get by starting afresh now. */
+  async claim(agentName: string): Promise<Session | undefined> {
+    if (agentName !== this.agents.defaultName) return undefined
+    const next = this.next
+    this.next = undefined
+    try {
+      const warm = await next
+      if (!warm) return undefined
+      this.pool.use(warm.session)
+      if (await this.isFresh(warm)) return warm.session
+      await this.discard(warm)
+      return undefined
+    } finally {
+      this.reviewIn(REFILL_MS)
+    }
+  }
+
+  private reviewIn(ms: number): void {
+    clearTimeout(this.timer)
+    if (!this.stopping.signal.aborted) this.timer = setTimeout(() => void this.review(), ms)
+  }
+
+  private async review(): Promise<void> {
+    this.reviewIn(REVIEW_MS)
+    const next = this.next
+    const warm = await next
+    const keep = warm && (await this.isWorthKeeping(warm))
+    // It may have been claimed meanwhile.
+    if (keep || this.next !== next) return
+    this.next = undefined
+    if (warm) await this.discard(warm)
+    if (!this.settings.core.spare || this.next) return
+    if (this.pool.hasRoom) this.next = this.make()
+    else this.reviewIn(1000)
+  }
+
+  private async make(): Promise<Warm | undefined> {
+    let id: string | undefined
+    try {
+      // Taken before the copy and the start, so that a change during either makes the spare stale.
+      const conditions = await this.conditions()
+      const workspace = await this.workspaces.create(this.settings.core.project)
+      id = workspace.id
+      const { signal } = this.stopping
+      const session = await this.agents.start(conditions.agent, workspace, { signal })
+      this.pool.rest(session, { expires: false })
+      this.failures = 0
+      this.log.info('A spare is ready')
+      return { ...conditions, session }
+    } catch (error) {
+      if (this.stopping.signal.aborted) return undefined
+      if (!this.failures++) this.log.warn(`No spare could be made: ${messageOf(error)}`)
+      if (id) await this.remove(id)
+      this.reviewIn(5 * backoffMs(this.failures))
+      return undefined
+    }
+  }
+
+  private async conditions(): Promise<Conditions> {
+    const agent = this.agents.get(this.agents.defaultName)
+    const { project, readable, startSeconds } = this.settings.core
+    const [identity, snapshot] = await Promise.all([
+      this.agents.check(agent),
+      this.projects.snapshot(project),
+    ])
+    return { agent, stamp: JSON.stringify([identity, snapshot.stamp, readable, startSeconds]) }
+  }
+
+  private async isFresh(warm: Warm): Promise<boolean> {
+    const now = await this.conditions().catch(() => undefined)
+    this.lastSeen = now?.stamp
+    return warm.session.alive && now?.agent === warm.agent && now.stamp === warm.stamp
+  }
+
+  /** While someone keeps editing the project, each new spare would be stale before it was used. */
+  private async isWorthKeeping(warm: Warm): Promise<boolean> {
+    if (!this.settings.core.spare || !warm.session.alive) return false
+    if (warm.agent !== this.agents.find(this.agents.defaultName)) return false
+    const before = this.lastSeen
+    return (await this.isFresh(warm)) || this.lastSeen !== before
+  }
+
+  private async discard({ session }: Warm): Promise<void> {
+    await session.stop(true)
+    void this.remove(session.workspace.id)
+  }
+
+  private async remove(id: string): Promise<void> {
+    await this.workspaces.remove(id).catch((error: unknown) => {
+      if (this.stopping.signal.aborted) return
+      this.log.warn(`The unused workspace ${id} could not be removed: ${messageOf(error)}`)
+    })
+  }
+}

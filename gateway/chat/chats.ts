@@ -1,0 +1,132 @@
+import { EventEmitter } from 'node:events'
+import { Refusal } from '../errors.ts'
+import { newId } from '../ids.ts'
+import type { Database } from '../store/database.ts'
+import { oneLine } from '../text.ts'
+import type { ChatSummary, OptionKind } from './events.ts'
+
+const TITLE_CHARS = 80
+
+export interface Chat {
+  id: string
+  title: string | null
+  agent: string
+  origin: string | null
+  workspace: string | null
+  session: string | null
+  turns: number
+  inTurn: number
+  credits: number
+  context: number | null
+}
+
+export type Picked = Partial<Record<OptionKind, string>>
+
+export interface ChatFilter {
+  /** Only the chats that began in this place. */
+  origin?: string
+  id?: string
+  /** Only the chats that come after this one in the list. */
+  after?: string
+  limit: number
+}
+
+const SUMMARY = `
+  SELECT id, title, agent, createdAt, activeAt,
+    (SELECT channel FROM places WHERE key = origin) AS channel,
+    CASE
+      WHEN EXISTS (SELECT 1 FROM cards WHERE chat = chats.id AND state = 'open') THEN 'needs_you'
+      WHEN inTurn OR EXISTS (SELECT 1 FROM queue WHERE chat = chats.id) THEN 'working'
+      ELSE 'idle'
+    END AS state
+  FROM chats`
+
+/** The stored facts about each chat. */
+export class Chats extends EventEmitter<{ change: [chat: string] }> {
+  constructor(private readonly db: Database) {
+    super()
+    this.setMaxListeners(0)
+  }
+
+  create(agent: string, origin?: string): string {
+    const id = newId()
+    const sql = 'INSERT INTO chats (id, agent, origin, createdAt, activeAt) VALUES (?, ?, ?, ?, ?)'
+    this.db.run(sql, id, agent, origin ?? null, Date.now(), Date.now())
+    this.touch(id)
+    return id
+  }
+
+  get(id: string): Chat {
+    return this.db.get<Chat>('SELECT * FROM chats WHERE id = ?', id) ?? missing()
+  }
+
+  summary(id: string): ChatSummary {
+    return this.db.get<ChatSummary>(`${SUMMARY} WHERE id = ?`, id) ?? missing()
+  }
+
+  /** The most recently active first. */
+  list({ origin, id, after, limit }: ChatFilter): ChatSummary[] {
+    const conditions = [
+      origin ? 'origin = ?' : '? IS NULL',
+      id ? 'id = ?' : '? IS NULL',
+      after ? '(activeAt, id) < (SELECT activeAt, id FROM chats WHERE id = ?)' : '? IS NULL',
+    ]
+    const sql = `${SUMMARY} WHERE ${conditions.join(' AND ')} ORDER BY activeAt DESC, id DESC LIMIT ?`
+    return this.db.all(sql, origin || null, id || null, after || null, limit)
+  }
+
+  inTurn(): string[] {
+    return this.db.all<{ id: string }>('SELECT id FROM chats WHERE inTurn').map((row) => row.id)
+  }
+
+  picked(id: string): Picked {
+    const row = this.db.one<{ picked: string }>('SELECT picked FROM chats WHERE id = ?', id)
+    return JSON.parse(row.picked) as Picked
+  }
+
+  setPicked(id: string, picked: Picked): void {
+    this.db.run('UPDATE chats SET picked = ? WHERE id = ?', JSON.stringify(picked), id)
+  }
+
+  setTitle(id: string, title: string): void {
+    this.db.run('UPDATE chats SET title = ? WHERE id = ?', oneLine(title, TITLE_CHARS), id)
+    this.touch(id)
+  }
+
+  setWorkspace(id: string, workspace: string): void {
+    this.db.run('UPDATE chats SET workspace = ? WHERE id = ?', workspace, id)
+  }
+
+  setSession(id: string, session: string | null): void {
+    const sql =
+      'UPDATE chats SET session = ?1, context = iif(?1 IS NULL, NULL, context) WHERE id = ?2'
+    this.db.run(sql, session, id)
+  }
+
+  noteUsage(id: string, { credits = 0, context }: { credits?: number; context?: number }): void {
+    const sql =
+      'UPDATE chats SET credits = credits + ?, context = coalesce(?, context) WHERE id = ?'
+    this.db.run(sql, credits, context ?? null, id)
+  }
+
+  beginTurn(id: string): void {
+    this.db.run('UPDATE chats SET turns = turns + 1, inTurn = 1 WHERE id = ?', id)
+    this.touch(id)
+  }
+
+  endTurn(id: string): void {
+    this.db.run('UPDATE chats SET inTurn = 0 WHERE id = ?', id)
+    this.touch(id)
+  }
+
+  /** Moves the chat to the top of the list, and tells whoever watches the list. */
+  touch(id: string): void {
+    this.db.run('UPDATE chats SET activeAt = ? WHERE id = ?', Date.now(), id)
+    // After the caller's transaction, so that nobody hears of what is not stored.
+    queueMicrotask(() => this.emit('change', id))
+  }
+}
+
+function missing(): never {
+  throw new Refusal('not_found', 'There is no such chat.')
+}

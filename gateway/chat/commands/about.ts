@@ -1,0 +1,84 @@
+import type { Agents } from '../../agent/agents.ts'
+import type { Cards } from '../../cards/cards.ts'
+import type { Registry } from '../../plugin/registry.ts'
+import { count } from '../../text.ts'
+import type { Workspaces } from '../../workspace/workspaces.ts'
+import type { Chats } from '../chats.ts'
+import type { Journal } from '../journal.ts'
+import type { Queue } from '../queue.ts'
+import type { Runners } from '../runners.ts'
+import type { Command } from './contract.ts'
+
+export interface AboutParts {
+  commands: Registry<Command>
+  chats: Chats
+  journal: Journal
+  queue: Queue
+  cards: Cards
+  runners: Runners
+  agents: Agents
+  workspaces: Workspaces
+  confinement: string
+  /** What is wrong with the gateway's plugins or settings. */
+  problems(): string[]
+}
+
+/** /help and /status. */
+export function aboutCommands(parts: AboutParts): Command[] {
+  return [
+    {
+      name: 'help',
+      summary: 'List the commands',
+      run(call) {
+        const lines = parts.commands
+          .all()
+          .map(({ name, usage, summary }) => `/${name}${usage ? ` ${usage}` : ''} – ${summary}`)
+        const intro = 'Send a message, and the agent works on it in this chat’s own workspace.'
+        call.reply([intro, '', ...lines].join('\n'))
+      },
+    },
+    {
+      name: 'status',
+      summary: 'Show what this chat is doing, and with what',
+      async run(call) {
+        const { confinement } = parts
+        const lines = call.current
+          ? chatStatus(parts, call.current)
+          : ['There is no chat here yet.']
+        const risk = confinement === 'none' ? ' (the agent can reach all that Postern can)' : ''
+        lines.push(`Confinement: ${confinement}${risk}`)
+        // The agent is asked only if its own work does not show that it can run.
+        const awake = call.current && parts.runners.isAwake(call.current)
+        const problems = [awake ? [] : ((await parts.agents.problem()) ?? [])].flat()
+        if (call.person.role === 'owner') problems.push(...parts.problems())
+        call.reply([...lines, ...problems.map((problem) => `⚠️ ${problem}`)].join('\n'))
+      },
+    },
+  ]
+}
+
+function chatStatus(parts: AboutParts, id: string): string[] {
+  const chat = parts.chats.get(id)
+  const [cards, waiting] = [parts.cards.open(id).length, parts.queue.size(id)]
+  const activity = chat.inTurn ? 'working' : waiting ? 'not started yet' : 'idle'
+  const state = [
+    cards ? `waiting for you on ${count(cards, 'card')}` : activity,
+    waiting ? `${count(waiting, 'message')} queued` : [],
+  ]
+  const label = parts.agents.find(chat.agent)?.label ?? chat.agent
+  const options = (parts.journal.latest(id, 'options')?.options ?? []).flatMap(
+    ({ kind, name, current, values }) =>
+      kind ? [`${name}: ${values.find((value) => value.id === current)?.name ?? current}`] : [],
+  )
+  const context = chat.context === null ? [] : [`Context: ${Math.round(chat.context)}% used`]
+  const project = chat.workspace && (parts.workspaces.projectOf(chat.workspace) ?? 'nothing')
+  return [
+    `Chat: ${chat.title ?? 'New chat'} (${id})`,
+    `State: ${state.flat().join(', ')}`,
+    `Agent: ${label}, ${parts.runners.isAwake(id) ? 'awake' : 'dormant'}`,
+    ...options,
+    ...context,
+    `Used: ${count(chat.turns, 'turn')}${chat.credits ? `, ${chat.credits.toFixed(2)} credits` : ''}`,
+    `Workspace: ${project ? `${chat.workspace}, made from ${project}` : 'made on first use'}`,
+  ]
+}

@@ -1,0 +1,65 @@
+import type { Agents } from '../../agent/agents.ts'
+import { Refusal } from '../../errors.ts'
+import type { Chats } from '../chats.ts'
+import type { ChatSummary } from '../events.ts'
+import type { Call, Command } from './contract.ts'
+
+const LISTED = 15
+const STATES = { idle: '', working: ' · working', needs_you: ' · needs you' }
+
+/** The commands that move between chats. */
+export function chatCommands(chats: Chats, agents: Agents): Command[] {
+  const recent = (call: Call): ChatSummary[] => chats.list({ origin: reach(call), limit: LISTED })
+
+  function find(call: Call): ChatSummary {
+    const wanted = call.args.toLowerCase()
+    const [chat] = /^\d+$/.test(wanted)
+      ? [recent(call)[Number(wanted) - 1]]
+      : chats.list({ origin: reach(call), id: wanted, limit: 1 })
+    if (chat) return chat
+    throw new Refusal('not_found', 'There is no such chat here. /chats lists them.')
+  }
+
+  function list(call: Call): void {
+    const lines = recent(call).map((chat, position) => {
+      const here = chat.id === call.current ? ' · this one' : ''
+      return `${position + 1}. ${titleOf(chat)} (${chat.id})${STATES[chat.state]}${here}`
+    })
+    if (!lines.length) return call.reply('There are no chats yet. Send a message to begin one.')
+    call.reply([...lines, '', 'Open one with /resume and its number or id.'].join('\n'))
+  }
+
+  return [
+    {
+      name: 'new',
+      summary: 'Begin a chat with a new workspace',
+      run(call) {
+        const left = call.current && chats.summary(call.current)
+        const chat = chats.create(agents.defaultName, call.place?.key)
+        const busy = left && left.state !== 'idle'
+        const note = busy ? ` The last one is not finished; /resume ${left.id} returns to it.` : ''
+        call.goTo(chat, `This is a new chat, with a workspace of its own.${note}`)
+      },
+    },
+    { name: 'chats', summary: 'List the recent chats', run: list },
+    {
+      name: 'resume',
+      usage: '<number or id>',
+      summary: 'Go on with an earlier chat',
+      run(call) {
+        if (!call.args) return list(call)
+        const chat = find(call)
+        call.goTo(chat.id, `Resumed “${titleOf(chat)}”.`)
+      },
+    },
+  ]
+}
+
+/** An owner in private reaches every chat. Anyone else, and any group, only that place's own. */
+function reach({ person, place }: Call): string | undefined {
+  return person.role === 'owner' && place?.private !== false ? undefined : (place?.key ?? 'nowhere')
+}
+
+function titleOf(chat: ChatSummary): string {
+  return chat.title ?? 'New chat'
+}

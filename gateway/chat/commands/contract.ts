@@ -1,0 +1,28 @@
+import type { Person } from '../../access/people.ts'
+
+/** One use of a command. */
+export interface Call {
+  /** What follows the command's name, trimmed. */
+  args: string
+  person: Person
+  /** The place that it came from. There is none for a browser or a script. */
+  place?: { key: string; private: boolean }
+  /** The chat that the sender is looking at. A place has none until it needs one. */
+  current: string | undefined
+  /** That chat, which is begun if need be. */
+  chat(): string
+  /** Plain text, for the sender's place alone. */
+  reply(text: string): void
+  /** Replies, and takes the sender to another chat. */
+  goTo(chat: string, text: string): void
+}
+
+export interface Command {
+  /** Lower case, without the slash. */
+  name: string
+  /** What may follow it, such as `[name]`. */
+  usage?: string
+  summary: string
+  /** Starts before the sender's next message is looked at. An error's message is the reply. */
+  run(call: Call): void | Promise<void>
+}

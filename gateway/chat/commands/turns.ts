@@ -1,0 +1,53 @@
+import { Refusal } from '../../errors.ts'
+import { POSTERN } from '../events.ts'
+import type { Journal } from '../journal.ts'
+import type { Runners } from '../runners.ts'
+import type { Command } from './contract.ts'
+
+/** The commands that act on the agent's work and memory. */
+export function turnCommands(runners: Runners, journal: Journal): Command[] {
+  const announce = (chat: string, text: string): void =>
+    void journal.write(chat, POSTERN, { type: 'notice', level: 'info', text })
+  return [
+    {
+      name: 'stop',
+      summary: 'Cancel the turn, and withdraw the messages that have not run',
+      run(call) {
+        const stopped = call.current && runners.of(call.current).stop(call.person)
+        if (!stopped) call.reply('Nothing is running.')
+      },
+    },
+    {
+      name: 'drop',
+      summary: 'Stop, and kill the agent with all that it started',
+      async run(call) {
+        if (!call.current) return call.reply('Nothing is running.')
+        await runners.of(call.current).drop(call.person)
+        const text = `${call.person.name} ended the agent's processes. The next message resumes it.`
+        announce(call.current, text)
+      },
+    },
+    {
+      name: 'clear',
+      summary: 'Forget the conversation, and keep the files',
+      run: (call) => runners.of(call.chat()).clear(call.person),
+    },
+    {
+      name: 'compact',
+      summary: 'Have the agent summarise the conversation, to free its context',
+      async run(call) {
+        const chat = call.chat()
+        const runner = runners.of(chat)
+        if (runner.inTurn) {
+          throw new Refusal('conflict', 'A turn is running. Send /compact again once it has ended.')
+        }
+        const lastTurn = journal.latest(chat, 'turn_start')?.seq ?? 0
+        if (lastTurn <= (journal.latest(chat, 'cleared')?.seq ?? 0)) {
+          return call.reply('There is no conversation to compact yet.')
+        }
+        await runner.chore((session) => session.compact())
+        announce(chat, `${call.person.name} compacted the conversation.`)
+      },
+    },
+  ]
+}

@@ -1,0 +1,160 @@
+import type { People, Person } from '../access/people.ts'
+import type { Cards } from '../cards/cards.ts'
+import { readTypedAnswer } from '../cards/typed-answer.ts'
+import type { Inbound } from '../delivery/contract.ts'
+import type { KnownPlace } from '../delivery/places.ts'
+import { readButton } from '../delivery/views.ts'
+import { messageOf, Refusal } from '../errors.ts'
+import { newId } from '../ids.ts'
+import type { Log } from '../log.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Database } from '../store/database.ts'
+import { oneLine } from '../text.ts'
+import type { Command } from './commands/contract.ts'
+import { parseCommand } from './commands/parse.ts'
+import { isAbort } from './runner.ts'
+import type { Runners } from './runners.ts'
+import { senderOf, type SenderParts, type Source } from './senders.ts'
+
+const MESSAGE_CHARS = 200_000
+/** Longer than any platform keeps an event that it might deliver again. */
+const KEEP_MS = 7 * 24 * 3600_000
+const STRANGER_EVERY_MS = 60_000
+
+export interface InboxParts extends SenderParts {
+  db: Database
+  people: People
+  cards: Cards
+  runners: Runners
+  commands: Registry<Command>
+  log: Log
+}
+
+/**
+ * The one way in: store once, see who it is and whether they may, then answer a card, run a
+ * command or queue a prompt. None of it waits for a turn. An event and its effect are stored in
+ * one transaction, so that it neither runs twice nor vanishes.
+ */
+export class Inbox {
+  constructor(private readonly parts: InboxParts) {}
+
+  /** An event from a channel. Returns the words to show to whoever pressed a button. */
+  receive(channel: string, event: Inbound): string | undefined {
+    const { db, places } = this.parts
+    const key = `${channel}:${event.key}`
+    return db.transaction(() => {
+      if (!this.isNew(key)) return undefined
+      const place = places.note(channel, event.place)
+      try {
+        return this.route(key, place, event)
+      } catch (error) {
+        // Anything else, such as a full disk, fails the event, and the platform delivers it again.
+        if (!(error instanceof Refusal)) throw error
+        if (event.type === 'press') return error.message
+        senderOf({ place: place.key, key }, this.parts).reply(error.message)
+        return undefined
+      }
+    })
+  }
+
+  /** A message sent straight to a chat. Sending it again with the same `key` does nothing. */
+  send(chat: string, person: Person, text: string, key?: string): void {
+    this.parts.chats.get(chat)
+    const stored = `chat:${chat}:${key ?? newId(16)}`
+    this.parts.db.transaction(() => {
+      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, text)
+    })
+  }
+
+  /** Owns up to the commands that the last gateway died in. They are not run again unasked. */
+  recover(): void {
+    const sql = 'SELECT key, unfinished FROM inbox WHERE unfinished IS NOT NULL'
+    for (const row of this.parts.db.all<{ key: string; unfinished: string }>(sql)) {
+      const { source, name } = JSON.parse(row.unfinished) as { source: Source; name: string }
+      const text = `Postern was restarted during /${name}. Send it again if it did not take effect.`
+      senderOf({ ...source, key: `${source.key}:restart` }, this.parts).reply(text)
+      this.finish(row.key)
+    }
+  }
+
+  prune(): void {
+    this.parts.db.run('DELETE FROM inbox WHERE at < ?', Date.now() - KEEP_MS)
+  }
+
+  private isNew(key: string): boolean {
+    const sql = 'INSERT OR IGNORE INTO inbox (key, at) VALUES (?, ?)'
+    return this.parts.db.run(sql, key, Date.now()) > 0
+  }
+
+  private route(key: string, place: KnownPlace, event: Inbound): string | undefined {
+    const { people, cards, delivery } = this.parts
+    const id = `${place.channel}:${event.from.id}`
+    const person = people.identify({ id, name: oneLine(event.from.name, 64) || id })
+    const overheard = event.type === 'message' && !event.called
+    if (overheard && !(person && place.chat)) return undefined
+    if (!person) return this.turnAway(id, place, event)
+    people.admit(person)
+
+    if (event.type === 'unreadable') throw new Refusal('invalid', event.reason)
+    if (event.type === 'press') {
+      const button = readButton(event.data)
+      // A client can send any data it likes, so the card must be one that this place was shown.
+      const card = cards.get(delivery.hasCard(place, button.card) ? button.card : '')
+      return cards.answer(card.id, person, { choice: card.choices[button.position]?.id }).verdict
+    }
+    const card = event.replyTo && delivery.cardAt(place, event.replyTo)
+    const answer = card && readTypedAnswer(cards.get(card), event.text)
+    if (card && answer) cards.answer(card, person, answer)
+    else this.handle(key, { place: place.key, key }, person, event.text)
+    return undefined
+  }
+
+  private turnAway(id: string, place: KnownPlace, event: Inbound): string {
+    const text = `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS.`
+    const subject = `stranger:${id}:${Math.floor(Date.now() / STRANGER_EVERY_MS)}`
+    if (event.type !== 'press') this.parts.delivery.tell(place, subject, text)
+    return text
+  }
+
+  private handle(stored: string, source: Source, person: Person, text: string): void {
+    const { commands, journal, runners } = this.parts
+    if (!text.trim()) throw new Refusal('invalid', 'The message is empty.')
+    if (text.length > MESSAGE_CHARS) {
+      const limit = MESSAGE_CHARS.toLocaleString('en')
+      throw new Refusal('too_large', `A message can be at most ${limit} characters long.`)
+    }
+    const sender = senderOf(source, this.parts)
+    const agentsOwn = (): string[] =>
+      (journal.latest(sender.current ?? '', 'commands')?.commands ?? []).map(({ name }) => name)
+    const parsed = parseCommand(text, commands, agentsOwn)
+    if (!parsed) {
+      const { place } = sender
+      const named = place && !place.private && !text.startsWith('/')
+      const forAgent = named ? `${person.name} says: ${text}` : text
+      const key = place ? undefined : source.key
+      return runners
+        .of(sender.chat())
+        .send({ author: person, text, forAgent, place: place?.key, key })
+    }
+
+    const { command, args } = parsed
+    if ('chat' in source)
+      journal.write(source.chat, person, { type: 'command', text, key: source.key })
+    const unfinished = JSON.stringify({ source, name: command.name })
+    this.parts.db.run('UPDATE inbox SET unfinished = ? WHERE key = ?', unfinished, stored)
+    const run = async (): Promise<void> => {
+      try {
+        await command.run(Object.assign(sender, { args, person }))
+      } catch (error) {
+        this.parts.log.debug({ err: error }, `/${command.name} failed`)
+        sender.reply(isAbort(error) ? `/${command.name} was stopped.` : messageOf(error))
+      }
+      this.finish(stored)
+    }
+    void run()
+  }
+
+  private finish(key: string): void {
+    this.parts.db.run('UPDATE inbox SET unfinished = NULL WHERE key = ?', key)
+  }
+}

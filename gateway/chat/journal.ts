@@ -1,0 +1,124 @@
+import { EventEmitter, once } from 'node:events'
+import type { Database } from '../store/database.ts'
+import { AGENT, type AgentEvent, type Author, type EventBody, type JournalEvent } from './events.ts'
+
+const PAGE_EVENTS = 256
+const MERGED_CHARS = 16_384
+
+/** Each chat's numbered events. They are stored first; readers then follow by cursor. */
+export class Journal extends EventEmitter<{ grown: [chat: string] }> {
+  private readonly unwritten = new Map<string, AgentEvent[]>()
+  private readonly unannounced = new Set<string>()
+  private readonly followers = new EventEmitter().setMaxListeners(0)
+  private tick?: NodeJS.Immediate
+
+  constructor(private readonly db: Database) {
+    super()
+  }
+
+  /** For the agent's stream: stored at the end of this tick, with neighbouring text merged. */
+  stream(chat: string, event: AgentEvent): void {
+    const events = this.unwritten.get(chat)
+    if (!events) {
+      this.unwritten.set(chat, [{ ...event }])
+      this.schedule()
+    } else if (!merge(events.at(-1), event)) {
+      events.push({ ...event })
+    }
+  }
+
+  /** Stores an event now, inside the caller's transaction if there is one. Returns its seq. */
+  write(chat: string, author: Author, body: EventBody): number {
+    this.store(chat)
+    return this.insert(chat, author, [body])
+  }
+
+  /** Stores what the agent has streamed so far. */
+  store(chat: string): void {
+    const events = this.unwritten.get(chat)
+    if (!events) return
+    this.db.transaction(() => this.insert(chat, AGENT, events))
+    this.unwritten.delete(chat)
+  }
+
+  *read(chat: string, after: number): Generator<JournalEvent> {
+    for (let page = this.page(chat, after); page.length; page = this.page(chat, after)) {
+      yield* page
+      after += page.length
+    }
+  }
+
+  /** Everything after the cursor, then whatever comes, a page at a time and at the reader's pace. */
+  async *follow(chat: string, after: number, signal: AbortSignal): AsyncGenerator<JournalEvent[]> {
+    while (!signal.aborted) {
+      const page = this.page(chat, after)
+      after += page.length
+      if (page.length) yield page
+      else await once(this.followers, chat, { signal }).catch(() => undefined)
+    }
+  }
+
+  latest<Type extends JournalEvent['type']>(
+    chat: string,
+    type: Type,
+  ): (JournalEvent & { type: Type }) | undefined {
+    const sql = 'SELECT json FROM events WHERE chat = ? AND type = ? ORDER BY seq DESC LIMIT 1'
+    const row = this.db.get<{ json: string }>(sql, chat, type)
+    return row && (JSON.parse(row.json) as JournalEvent & { type: Type })
+  }
+
+  lastSeq(chat: string): number {
+    const sql = 'SELECT coalesce(max(seq), 0) AS seq FROM events WHERE chat = ?'
+    return this.db.one<{ seq: number }>(sql, chat).seq
+  }
+
+  flush(): void {
+    this.db.transaction(() => this.unwritten.forEach((_, chat) => this.store(chat)))
+    clearImmediate(this.tick)
+    this.tick = undefined
+    const chats = [...this.unannounced]
+    this.unannounced.clear()
+    for (const chat of chats) {
+      this.followers.emit(chat)
+      this.emit('grown', chat)
+    }
+  }
+
+  private page(chat: string, after: number): JournalEvent[] {
+    const sql = 'SELECT json FROM events WHERE chat = ? AND seq > ? ORDER BY seq LIMIT ?'
+    return this.db
+      .all<{ json: string }>(sql, chat, after, PAGE_EVENTS)
+      .map((row) => JSON.parse(row.json) as JournalEvent)
+  }
+
+  private insert(chat: string, { id, name }: Author, bodies: EventBody[]): number {
+    const sql = 'SELECT iif(inTurn, turns, NULL) AS turn FROM chats WHERE id = ?'
+    const { turn } = this.db.one<{ turn: number | null }>(sql, chat)
+    let seq = this.lastSeq(chat)
+    for (const body of bodies) {
+      const event = { seq: ++seq, at: Date.now(), author: { id, name }, turn, ...body }
+      const json = JSON.stringify(event)
+      this.db.run('INSERT INTO events VALUES (?, ?, ?, ?)', chat, seq, body.type, json)
+    }
+    this.unannounced.add(chat)
+    this.schedule()
+    return seq
+  }
+
+  private schedule(): void {
+    this.tick ??= setImmediate(() => this.flush())
+  }
+}
+
+function merge(last: AgentEvent | undefined, next: AgentEvent): boolean {
+  if (!last || !('text' in last) || last.text.length > MERGED_CHARS) return false
+  if (last.type === 'tool_output' && next.type === 'tool_output') {
+    if (last.id !== next.id) return false
+  } else if ((last.type === 'text' || last.type === 'thought') && next.type === last.type) {
+    if (last.messageId !== next.messageId || last.parent !== next.parent) return false
+  } else {
+    return false
+  }
+  last.text += next.text
+  return true
+}

@@ -1,0 +1,36 @@
+import { shorten } from '../text.ts'
+import type { Journal } from './journal.ts'
+import { applyEvent, emptyTranscript, type Item } from './transcript.ts'
+
+const RECAP_CHARS = 24_000
+const ENTRY_CHARS = 3000
+const RECENT_EVENTS = 50_000
+
+/** The recent conversation, for an agent that has lost it. Nothing from before a /clear is in it. */
+export function recap(journal: Journal, chat: string): string | undefined {
+  const cleared = journal.latest(chat, 'cleared')?.seq ?? 0
+  const transcript = emptyTranscript()
+  const from = Math.max(cleared, journal.lastSeq(chat) - RECENT_EVENTS)
+  for (const event of journal.read(chat, from)) applyEvent(transcript, event)
+
+  let room = RECAP_CHARS
+  const entries = transcript.items.flatMap((item) => entryOf(item) ?? [])
+  const tooOld = entries.findLastIndex((entry) => (room -= entry.length) < 0)
+  if (!entries.length) return undefined
+  return [
+    'Your earlier session could not be loaded. The files are as you left them. This is a recap of' +
+      ' the conversation so far; it is background, so do not repeat what it says was done.',
+    ...entries.slice(tooOld + 1),
+    'That is the end of the recap. The next message is new.',
+  ].join('\n\n')
+}
+
+function entryOf(item: Item): string | undefined {
+  const entry = (who: string, text: string): string => `${who}: ${shorten(text, ENTRY_CHARS)}`
+  if (item.type === 'prompt' && item.state !== 'withdrawn') return entry('User', item.text)
+  if (item.type === 'text' && !item.parent) return entry('You', item.text)
+  if (item.type === 'turn_end' && item.outcome !== 'done') return `(The turn was ${item.outcome}.)`
+  if (item.type !== 'tool' || item.tool.parent) return undefined
+  const { status, command, title, paths = [] } = item.tool
+  return entry(`Tool (${status})`, command ?? [title, ...paths].join(' '))
+}

@@ -1,0 +1,191 @@
+import type { Session } from '../agent/session.ts'
+import { messageOf } from '../errors.ts'
+import type { Author, Question } from './events.ts'
+import { ChatListener } from './listener.ts'
+import type { NewPrompt } from './queue.ts'
+import { Seat, type SeatParts } from './seat.ts'
+import { Turn, type TurnParts } from './turn.ts'
+
+export type RunnerParts = SeatParts & TurnParts
+
+/** Runs one chat's prompts, one turn at a time. */
+export class Runner {
+  readonly seat: Seat
+  private turn?: Turn
+  private turnEnded: Promise<unknown> = Promise.resolve()
+  private listener?: ChatListener
+  private draining?: Promise<void>
+  /** Commands that the next turn must wait for, in the order in which they were sent. */
+  private readonly chores = new Set<Promise<unknown>>()
+  private stops = 0
+  private closed = false
+
+  constructor(
+    private readonly chat: string,
+    private readonly parts: RunnerParts,
+    private readonly onUnused: () => void,
+  ) {
+    const listenTo = (session: Session): ChatListener => this.listenTo(session)
+    this.seat = new Seat(chat, parts, listenTo, () => this.leaveIfUnused())
+  }
+
+  get inTurn(): boolean {
+    return this.turn !== undefined
+  }
+
+  /** Stores a prompt. It joins the running turn if the agent can steer, and runs next otherwise. */
+  send(prompt: NewPrompt): void {
+    const { db, cards, queue } = this.parts
+    db.transaction(() => {
+      for (const card of cards.open(this.chat)) {
+        if (card.kind === 'continue') cards.withdraw(card, 'the chat has moved on.')
+      }
+      queue.add(this.chat, prompt)
+    })
+    this.kick()
+  }
+
+  /** Sees to whatever is in the queue. */
+  kick(): void {
+    if (this.closed) return
+    this.turn?.steering.offer()
+    this.draining ??= this.drain()
+  }
+
+  /** Runs a command on the chat's session. It does not wait for a running turn, but the next waits. */
+  chore<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    const stops = this.stops
+    return this.inOrder(() => {
+      if (stops !== this.stops) throw new DOMException('Stopped', 'AbortError')
+      return this.seat.use(work)
+    })
+  }
+
+  /** Cancels the turn, and withdraws what has not run. Returns whether there was any of either. */
+  stop(by: Author): boolean {
+    const { db, cards, queue } = this.parts
+    const [prompts, open] = [queue.waiting(this.chat), cards.open(this.chat)]
+    this.stops++
+    this.seat.stopWaking()
+    void this.turn?.cancel(by)
+    db.transaction(() => {
+      for (const prompt of prompts) queue.mark(prompt, 'withdrawn', by)
+      for (const card of open) cards.withdraw(card, `${by.name} stopped the turn.`, by)
+    })
+    return this.inTurn || prompts.length + open.length + this.chores.size > 0
+  }
+
+  /** Stops, and kills the agent with all that it started. */
+  async drop(by: Author): Promise<void> {
+    this.stop(by)
+    await this.seat.dismiss(true)
+  }
+
+  /** Stops, and forgets the conversation. */
+  clear(by: Author): Promise<void> {
+    const { db, chats, journal } = this.parts
+    this.stop(by)
+    return this.inOrder(async () => {
+      await this.seat.dismiss(false)
+      await this.turnEnded
+      db.transaction(() => {
+        chats.setSession(this.chat, null)
+        journal.write(this.chat, by, { type: 'cleared' })
+      })
+    })
+  }
+
+  /** For the gateway's shutdown. Waiting prompts and open cards stay for the next start. */
+  async close(): Promise<void> {
+    this.closed = true
+    if (this.turn) this.turn.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
+    this.listener?.leave()
+    await this.seat.dismiss(false)
+    await this.turnEnded
+  }
+
+  private async drain(): Promise<void> {
+    // The caller's transaction ends first.
+    await Promise.resolve()
+    while (!this.closed && this.parts.queue.size(this.chat)) {
+      if (this.chores.size) {
+        await Promise.allSettled(this.chores)
+        continue
+      }
+      const stops = this.stops
+      try {
+        this.withdrawRetry()
+        await this.seat.use((session) => this.runNext(session))
+      } catch (error) {
+        if (this.closed || stops !== this.stops || isAbort(error)) continue
+        this.offerRetry(error)
+        break
+      }
+    }
+    this.draining = undefined
+    this.leaveIfUnused()
+  }
+
+  private async runNext(session: Session): Promise<void> {
+    const [prompt] = this.parts.queue.waiting(this.chat)
+    // Any of these can have changed while the agent was waking.
+    if (!prompt || this.closed || this.chores.size) return
+    const turn = (this.turn = new Turn(prompt, session, this.parts))
+    const running = turn.run().finally(() => {
+      this.turn = undefined
+      if (session.alive) this.listener?.withdraw('the turn has ended.')
+    })
+    this.turnEnded = running.catch(() => undefined)
+    await running
+  }
+
+  private listenTo(session: Session): ChatListener {
+    const listener = new ChatListener(
+      this.chat,
+      {
+        turn: () => this.turn,
+        send: (prompt) => this.send(prompt),
+        hold: (work) => (session.alive ? this.seat.use(() => work) : work),
+      },
+      this.parts,
+    )
+    void session.silent.then(() => listener.leave())
+    return (this.listener = listener)
+  }
+
+  private offerRetry(error: unknown): void {
+    this.parts.log.warn({ chat: this.chat }, `The agent could not start: ${messageOf(error)}`)
+    const question: Question = {
+      kind: 'retry',
+      title: 'Your message has not run yet',
+      text: `${messageOf(error)}\nIt is kept, and runs when you try again or send another.`,
+      choices: [{ id: 'retry', label: 'Try again' }],
+    }
+    this.parts.cards.raise(this.chat, question)
+  }
+
+  private withdrawRetry(): void {
+    for (const card of this.parts.cards.open(this.chat)) {
+      if (card.kind === 'retry') this.parts.cards.withdraw(card, 'it is being tried again.')
+    }
+  }
+
+  private inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
+    const chore = Promise.allSettled(this.chores)
+      .then(work)
+      .finally(() => {
+        this.chores.delete(chore)
+        this.leaveIfUnused()
+      })
+    this.chores.add(chore)
+    return chore
+  }
+
+  private leaveIfUnused(): void {
+    if (this.seat.vacant && !this.draining && !this.chores.size) this.onUnused()
+  }
+}
+
+export function isAbort(error: unknown): boolean {
+  return error instanceof Error && error.name === 'AbortError'
+}

@@ -1,0 +1,161 @@
+import type { Agents } from '../agent/agents.ts'
+import { AgentError } from '../agent/contract.ts'
+import type { Listener } from '../agent/incoming.ts'
+import type { Pool } from '../agent/pool.ts'
+import type { Session } from '../agent/session.ts'
+import type { Spare } from '../agent/spare.ts'
+import { messageOf } from '../errors.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Workspace } from '../workspace/contract.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Chats } from './chats.ts'
+import { optionKinds, POSTERN, type NoticeLevel } from './events.ts'
+import type { Journal } from './journal.ts'
+
+export interface SeatParts {
+  agents: Agents
+  pool: Pool
+  spare: Spare
+  workspaces: Workspaces
+  chats: Chats
+  journal: Journal
+  settings: Settings
+}
+
+/** One chat's hold on a workspace and an agent: wakes the agent when needed, and lets it sleep. */
+export class Seat {
+  private session?: Session
+  private waking?: Promise<Session>
+  private furnishing?: Promise<Workspace>
+  private interrupt = new AbortController()
+  private users = 0
+
+  constructor(
+    private readonly chat: string,
+    private readonly parts: SeatParts,
+    private readonly listenTo: (session: Session) => Listener,
+    private readonly onAsleep: () => void,
+  ) {}
+
+  get awake(): boolean {
+    return this.session?.alive === true
+  }
+
+  get vacant(): boolean {
+    return !this.session && !this.users && !this.furnishing && !this.waking
+  }
+
+  /** Runs `work` with the chat's session, which the pool leaves alone meanwhile. */
+  async use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    this.users++
+    try {
+      if (this.session?.alive && !this.waking) this.parts.pool.use(this.session)
+      else this.waking ??= this.wake().finally(() => (this.waking = undefined))
+      const session = (await this.waking) ?? this.session
+      if (!session) throw new AgentError('gone', 'The agent has been stopped.')
+      return await work(session)
+    } finally {
+      this.users--
+      this.restIfUnused()
+    }
+  }
+
+  /** Made on first use, so that it has the project as it is then, and an unused chat costs nothing. */
+  async workspace(): Promise<Workspace> {
+    const { workspace } = this.parts.chats.get(this.chat)
+    if (workspace) return this.parts.workspaces.get(workspace)
+    return (this.furnishing ??= this.furnish().finally(() => (this.furnishing = undefined)))
+  }
+
+  /** Gives up on waking the agent, if that is under way. */
+  stopWaking(): void {
+    this.interrupt.abort()
+    this.interrupt = new AbortController()
+  }
+
+  async dismiss(now: boolean): Promise<void> {
+    this.stopWaking()
+    await this.session?.stop(now)
+  }
+
+  private async furnish(): Promise<Workspace> {
+    const { chats, settings, spare, workspaces } = this.parts
+    settings.reload()
+    const warm = await spare.claim(chats.get(this.chat).agent)
+    const workspace = warm?.workspace ?? (await workspaces.create(settings.core.project))
+    chats.setWorkspace(this.chat, workspace.id)
+    if (warm) this.take(warm)
+    this.restIfUnused()
+    return workspace
+  }
+
+  private async wake(): Promise<Session> {
+    const { signal } = this.interrupt
+    const workspace = await this.workspace()
+    // Two processes must never hold one session.
+    if (this.session && !this.session.alive) await this.session.closed
+    const session = this.session?.alive ? this.session : await this.start(workspace, signal)
+    if (session !== this.session) this.take(session)
+    await this.restoreOptions(session)
+    return session
+  }
+
+  private async start(workspace: Workspace, signal: AbortSignal): Promise<Session> {
+    const { agents, chats, settings } = this.parts
+    const { agent: name, session: earlier } = chats.get(this.chat)
+    const agent = agents.get(name)
+    const onWait = (): void => {
+      const cap = settings.core.maxAgents
+      this.say('info', `All agents are busy (the limit is ${cap}). This chat is waiting for one.`)
+    }
+    if (!earlier) return agents.start(agent, workspace, { signal, onWait })
+    try {
+      return await agents.start(agent, workspace, { signal, onWait, earlier })
+    } catch (error) {
+      if (signal.aborted || (error instanceof AgentError && error.kind === 'signed_out'))
+        throw error
+      // The earlier session is given up only once a new one has shown that the agent can run.
+      const session = await agents.start(agent, workspace, { signal, onWait })
+      chats.setSession(this.chat, null)
+      const cause = messageOf(error).replace(/\.$/, '')
+      const outcome = `${agent.label} starts afresh with a recap of this chat`
+      this.say('warning', `The earlier session could not be loaded (${cause}). ${outcome}.`)
+      return session
+    }
+  }
+
+  private take(session: Session): void {
+    this.session = session
+    session.attach(this.listenTo(session))
+    void session.closed.then(() => {
+      if (this.session === session) this.session = undefined
+      this.onAsleep()
+    })
+  }
+
+  /** Agents forget some choices with their process. */
+  private async restoreOptions(session: Session): Promise<void> {
+    const picked = this.parts.chats.picked(this.chat)
+    for (const kind of optionKinds) {
+      const value = picked[kind]
+      const option = value && (await session.option(kind))
+      if (!value || (option && option.current === value)) continue
+      try {
+        if (!option || !option.values.some(({ id }) => id === value)) {
+          throw new AgentError('failed', 'It is no longer offered.')
+        }
+        await session.choose(option, value)
+      } catch (error) {
+        this.say('warning', `The ${kind} ${value} could not be set again. ${messageOf(error)}`)
+      }
+    }
+  }
+
+  private restIfUnused(): void {
+    if (!this.users && this.session) this.parts.pool.rest(this.session)
+  }
+
+  private say(level: NoticeLevel, text: string): void {
+    this.parts.journal.write(this.chat, POSTERN, { type: 'notice', level, text })
+  }
+}

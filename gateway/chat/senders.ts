@@ -1,0 +1,54 @@
+// The two ways in, reduced to what commands and prompts need to know of them.
+import type { Agents } from '../agent/agents.ts'
+import type { Delivery } from '../delivery/delivery.ts'
+import type { KnownPlace, Places } from '../delivery/places.ts'
+import type { Chats } from './chats.ts'
+import type { Call } from './commands/contract.ts'
+import { POSTERN } from './events.ts'
+import type { Journal } from './journal.ts'
+
+export type Sender = Omit<Call, 'args' | 'person'>
+
+/** Where a message came from, in a form that can be stored. */
+export type Source = { place: string; key: string } | { chat: string; key?: string }
+
+export interface SenderParts {
+  chats: Chats
+  agents: Agents
+  journal: Journal
+  places: Places
+  delivery: Delivery
+}
+
+export function senderOf(source: Source, parts: SenderParts): Sender {
+  return 'place' in source
+    ? inPlace(parts.places.get(source.place), source.key, parts)
+    : inChat(source.chat, source.key, parts.journal)
+}
+
+function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
+  const { chats, agents, delivery } = parts
+  let replies = 0
+  const sender: Sender = {
+    place,
+    current: place.chat ?? undefined,
+    chat() {
+      if (sender.current) return sender.current
+      sender.current = chats.create(agents.defaultName, place.key)
+      delivery.show(place, sender.current)
+      return sender.current
+    },
+    reply: (text) => delivery.tell(place, `reply:${key}:${replies++}`, text),
+    goTo(chat, text) {
+      sender.reply(text)
+      delivery.show(place, chat)
+    },
+  }
+  return sender
+}
+
+function inChat(chat: string, key: string | undefined, journal: Journal): Sender {
+  const reply = (text: string, goTo?: string): void =>
+    void journal.write(chat, POSTERN, { type: 'reply', text, key, goTo })
+  return { current: chat, chat: () => chat, reply, goTo: (other, text) => reply(text, other) }
+}

@@ -1,0 +1,202 @@
+// Folds a journal into what people see. Every screen uses it, the web app included.
+import type {
+  AgentCommand,
+  AgentOption,
+  Author,
+  Card,
+  JournalEvent,
+  NoticeLevel,
+  PlanStep,
+  PromptState,
+  ToolCall,
+  TurnOutcome,
+} from './events.ts'
+
+type ItemBody =
+  | { type: 'prompt'; author: Author; text: string; state: PromptState; place?: string }
+  | { type: 'text' | 'thought'; text: string; messageId?: string; parent?: string }
+  | { type: 'tool'; tool: ToolCall }
+  | { type: 'plan'; steps: PlanStep[] }
+  | { type: 'card'; card: Card }
+  | { type: 'notice'; level: NoticeLevel; text: string }
+  | { type: 'command'; author: Author; text: string }
+  | { type: 'reply'; text: string; goTo?: string }
+  | { type: 'turn_end'; outcome: TurnOutcome; reason?: string; ms: number; credits: number }
+
+/** `seq` is that of the event which began the item, and so is its id within the chat. */
+export type Item = ItemBody & { seq: number; at: number; turn: number | null }
+export type ItemOf<Type> = Item & { type: Type }
+
+export interface Transcript {
+  seq: number
+  items: Item[]
+  /** Prompts that the agent has not read yet. Each joins `items` when it is read or withdrawn. */
+  waiting: ItemOf<'prompt'>[]
+  turn?: { number: number | null; startedAt: number; credits: number }
+  title?: string
+  options: AgentOption[]
+  commands: AgentCommand[]
+  context?: number
+  credits: number
+  /** Positions in `items` of the tools, plans and cards that later events change. */
+  positions: Record<string, number>
+  /** Positions of the text that is still growing, by subagent; the main answer is at ''. */
+  growing: Record<string, number>
+}
+
+export function emptyTranscript(): Transcript {
+  const lists = { items: [], waiting: [], options: [], commands: [] }
+  return { seq: 0, credits: 0, positions: {}, growing: {}, ...lists }
+}
+
+/** Applies one event in place, so that the cost does not grow with the chat. Returns what changed. */
+export function applyEvent(transcript: Transcript, event: JournalEvent): Item | undefined {
+  if (event.seq <= transcript.seq) return undefined
+  transcript.seq = event.seq
+  const stamp = { seq: event.seq, at: event.at, turn: event.turn }
+  const add = (body: ItemBody): Item | undefined => append(transcript, { ...body, ...stamp })
+
+  switch (event.type) {
+    case 'text':
+    case 'thought':
+      return addWords(transcript, event)
+    case 'tool':
+      return changeTool(transcript, event)
+    case 'tool_output': {
+      const item = find(transcript, toolKey(event.turn, event.id))
+      if (item?.type === 'tool') item.tool.output = (item.tool.output ?? '') + event.text
+      return item
+    }
+    case 'plan':
+      return upsert(transcript, `plan:${event.turn}`, event, { type: 'plan', steps: event.steps })
+    case 'card':
+      return upsert(transcript, `card:${event.card.id}`, event, { type: 'card', card: event.card })
+    case 'prompt': {
+      const { author, text, place } = event
+      transcript.waiting.push({ type: 'prompt', author, text, place, state: 'queued', ...stamp })
+      return transcript.waiting.at(-1)
+    }
+    case 'prompt_state':
+      return movePrompt(transcript, event)
+    case 'turn_start':
+      transcript.growing = {}
+      transcript.turn = { number: event.turn, startedAt: event.at, credits: 0 }
+      return undefined
+    case 'turn_end': {
+      const { startedAt = event.at, credits = 0 } = transcript.turn ?? {}
+      const { outcome, reason } = event
+      endTurn(transcript)
+      return add({ type: 'turn_end', outcome, reason, ms: event.at - startedAt, credits })
+    }
+    case 'notice':
+      return add({ type: 'notice', level: event.level, text: event.text })
+    case 'cleared': {
+      transcript.context = undefined
+      const text = `${event.author.name} cleared the conversation. The files are as they were.`
+      return add({ type: 'notice', level: 'info', text })
+    }
+    case 'command':
+      return add({ type: 'command', author: event.author, text: event.text })
+    case 'reply':
+      return add({ type: 'reply', text: event.text, goTo: event.goTo })
+    default:
+      noteState(transcript, event)
+      return undefined
+  }
+}
+
+function noteState(transcript: Transcript, event: JournalEvent): void {
+  if (event.type === 'title') transcript.title = event.title
+  if (event.type === 'options') transcript.options = event.options
+  if (event.type === 'commands') transcript.commands = event.commands
+  if (event.type === 'usage') {
+    transcript.context = event.context ?? transcript.context
+    transcript.credits += event.credits ?? 0
+    if (transcript.turn) transcript.turn.credits += event.credits ?? 0
+  }
+}
+
+function addWords(
+  transcript: Transcript,
+  event: JournalEvent & { type: 'text' | 'thought' },
+): Item | undefined {
+  const { type, text, messageId, parent, seq, at, turn } = event
+  const item = transcript.items[transcript.growing[speaker(parent)] ?? -1]
+  if (item?.type === type && item.messageId === messageId) {
+    item.text += text
+    return item
+  }
+  transcript.growing[speaker(parent)] = transcript.items.length
+  return append(transcript, { type, text, messageId, parent, seq, at, turn })
+}
+
+function changeTool(
+  transcript: Transcript,
+  event: JournalEvent & { type: 'tool' },
+): Item | undefined {
+  const key = toolKey(event.turn, event.tool.id)
+  const known = find(transcript, key)
+  if (!known) delete transcript.growing[speaker(event.tool.parent)]
+  const blank = { title: 'Tool', kind: 'other', status: 'pending' } as const
+  const tool = { ...(known?.type === 'tool' ? known.tool : blank), ...event.tool }
+  return upsert(transcript, key, event, { type: 'tool', tool })
+}
+
+function movePrompt(
+  transcript: Transcript,
+  event: JournalEvent & { type: 'prompt_state' },
+): Item | undefined {
+  const position = transcript.waiting.findIndex((prompt) => prompt.seq === event.prompt)
+  const prompt = transcript.waiting[position]
+  if (!prompt) return undefined
+  prompt.state = event.state
+  prompt.turn = event.turn
+  if (event.state === 'queued' || event.state === 'steering') return prompt
+  transcript.waiting.splice(position, 1)
+  if (event.state === 'joined') transcript.growing = {}
+  return append(transcript, prompt)
+}
+
+/** A call that the turn left unfinished will never finish. */
+function endTurn(transcript: Transcript): void {
+  const startedAt = transcript.turn?.startedAt ?? Infinity
+  for (let position = transcript.items.length - 1; position >= 0; position--) {
+    const item = transcript.items[position]
+    if (item?.type === 'turn_end') break
+    if (item?.type === 'tool' && item.at >= startedAt && item.tool.status !== 'completed') {
+      item.tool.status = 'failed'
+    }
+  }
+  transcript.turn = undefined
+  transcript.growing = {}
+}
+
+function upsert(
+  transcript: Transcript,
+  key: string,
+  { seq, at, turn }: JournalEvent,
+  body: ItemBody,
+): Item | undefined {
+  const known = find(transcript, key)
+  if (known) return Object.assign(known, body)
+  transcript.positions[key] = transcript.items.length
+  return append(transcript, { ...body, seq, at, turn })
+}
+
+function append(transcript: Transcript, item: Item): Item | undefined {
+  transcript.items.push(item)
+  return transcript.items.at(-1)
+}
+
+function find(transcript: Transcript, key: string): Item | undefined {
+  return transcript.items[transcript.positions[key] ?? -1]
+}
+
+/** Some agents number their calls afresh in each session, so an id alone is not enough. */
+function toolKey(turn: number | null, id: string): string {
+  return `tool:${turn}:${id}`
+}
+
+function speaker(parent: string | undefined): string {
+  return parent === undefined ? '' : `subagent:${parent}`
+}

@@ -1,0 +1,48 @@
+import type { Database } from '../store/database.ts'
+import type { Place } from './contract.ts'
+
+export interface KnownPlace extends Place {
+  key: string
+  channel: string
+  /** The one chat that it shows. */
+  chat: string | null
+  /** All of the chat's journal up to here has reached the outbox. */
+  cursor: number
+}
+
+type Row = Omit<KnownPlace, 'thread' | 'private'> & { thread: string | null; private: number }
+
+/** The places that have been heard from, and which chat each shows. */
+export class Places {
+  constructor(private readonly db: Database) {}
+
+  note(channel: string, place: Place): KnownPlace {
+    const key = [channel, place.room, place.thread ?? ''].map(encodeURIComponent).join(':')
+    const sql = `INSERT INTO places (key, channel, room, thread, private) VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET private = excluded.private`
+    this.db.run(sql, key, channel, place.room, place.thread ?? null, Number(place.private))
+    return this.get(key)
+  }
+
+  get(key: string): KnownPlace {
+    return fromRow(this.db.one<Row>('SELECT * FROM places WHERE key = ?', key))
+  }
+
+  showing(chat: string): KnownPlace[] {
+    return this.db.all<Row>('SELECT * FROM places WHERE chat = ?', chat).map(fromRow)
+  }
+
+  behind(): KnownPlace[] {
+    const sql = `SELECT * FROM places
+      WHERE cursor < (SELECT max(seq) FROM events WHERE events.chat = places.chat)`
+    return this.db.all<Row>(sql).map(fromRow)
+  }
+
+  move(key: string, chat: string, cursor: number): void {
+    this.db.run('UPDATE places SET chat = ?, cursor = ? WHERE key = ?', chat, cursor, key)
+  }
+}
+
+function fromRow(row: Row): KnownPlace {
+  return { ...row, thread: row.thread ?? undefined, private: row.private === 1 }
+}

@@ -1,0 +1,133 @@
+// What a chat app shows for each part of a transcript.
+import type { Card, ToolCall } from '../chat/events.ts'
+import type { Item, ItemOf, Transcript } from '../chat/transcript.ts'
+import { count, oneLine } from '../text.ts'
+import type { Button, RichText } from './contract.ts'
+import { fromMarkdown } from './markdown.ts'
+import { plain, Writer } from './rich-text.ts'
+
+/** Diffs beyond this are cut, and the card says so. A command is always shown whole. */
+const DIFF_CHARS = 12_000
+const STATUS_TOOLS = 6
+const MARKS = { pending: '○', in_progress: '▸', completed: '✓', failed: '✗' }
+const LEVELS = { info: '', warning: '⚠️ ', error: '⚠️ ' }
+
+/** A message of any length. The outbox splits it, and puts the buttons on the last part. */
+export interface Content extends RichText {
+  buttons?: Button[]
+  notify?: boolean
+}
+
+export function cardContent(card: Card, elsewhere?: string): Content {
+  const out = new Writer()
+  if (elsewhere) out.styled({ style: 'italic' }, `From the chat “${elsewhere}”`).add('\n')
+  out.styled({ style: 'bold' }, card.title)
+  if (card.text) out.add(`\n${card.text}`)
+  if (card.command) out.add('\n').styled({ style: 'block', language: 'bash' }, card.command)
+  for (const path of card.paths ?? []) out.add('\n').styled({ style: 'code' }, path)
+  if (card.input) out.add('\n').styled({ style: 'block', language: 'json' }, card.input)
+  writeDiffs(out, card)
+  for (const { label, description } of card.choices) {
+    if (description) out.add('\n• ').styled({ style: 'bold' }, label).add(`: ${description}`)
+  }
+
+  const open = card.state === 'open'
+  const canDeny = card.choices.some((choice) => choice.effect === 'deny')
+  if (!open) out.add('\n\n').styled({ style: 'bold' }, card.verdict ?? '')
+  else if (card.typed) out.add('\n\n').styled({ style: 'italic' }, 'Or reply with your own answer.')
+  else if (canDeny)
+    out.add('\n\n').styled({ style: 'italic' }, 'To say why not, reply “deny <reason>”.')
+
+  const buttons = card.choices.map(({ label, effect }, position) => ({
+    label: oneLine(label, 60),
+    data: `${card.id}:${position}`,
+    effect,
+  }))
+  return { text: out.text, spans: out.spans, buttons: open ? buttons : [], notify: open }
+}
+
+/** The card and the position of the choice that a button stands for. */
+export function readButton(data: string): { card: string; position: number } {
+  const [card = '', position] = data.split(':')
+  return { card, position: Number(position) }
+}
+
+/** Nothing for what a chat app does not show, or shows as part of the turn's status. */
+export function itemContent(item: Item): Content | undefined {
+  switch (item.type) {
+    case 'text':
+      return item.parent ? undefined : { ...fromMarkdown(item.text), notify: true }
+    case 'notice':
+      return { ...plain(LEVELS[item.level] + item.text), notify: item.level === 'error' }
+    case 'turn_end': {
+      if (!item.reason) return undefined
+      if (item.outcome === 'stopped') return plain(item.reason)
+      const what = item.outcome === 'failed' ? 'failed' : 'was interrupted'
+      return { ...plain(`⚠️ The turn ${what}. ${item.reason}`), notify: true }
+    }
+    default:
+      return undefined
+  }
+}
+
+/** What has become of a message: news only to its sender, and only if it did not run at once. */
+export function promptContent({ state, text }: ItemOf<'prompt'>): Content {
+  const words = {
+    queued: 'Queued, to run after this turn',
+    steering: 'Passed to the running turn',
+    joined: 'Joined the turn',
+    started: 'Started',
+    withdrawn: 'Withdrawn before it ran',
+  }
+  return new Writer().styled({ style: 'italic' }, `${words[state]}: ${oneLine(text, 80)}`)
+}
+
+/** A message that was sent from somewhere else, so that the answer to it makes sense here. */
+export function echoContent({ author, text }: ItemOf<'prompt'>): Content {
+  const out = new Writer().styled({ style: 'bold' }, author.name).add('\n')
+  return out.styled({ style: 'quote' }, oneLine(text, 1000))
+}
+
+/** One message for a whole turn: its plan and latest calls, and in the end what it took. */
+export function statusContent({ items }: Transcript, turn: number | null): Content | undefined {
+  const ofTurn = items.filter((item) => item.turn === turn)
+  const tools = ofTurn.flatMap((item) => (item.type === 'tool' ? [item.tool] : []))
+  const plan = ofTurn.find((item) => item.type === 'plan')
+  const end = ofTurn.find((item) => item.type === 'turn_end')
+  if (!tools.length && !plan) {
+    const silent = end?.outcome === 'done' && !ofTurn.some((item) => item.type === 'text')
+    return silent ? plain('The agent finished without saying anything.') : undefined
+  }
+
+  const out = new Writer()
+  for (const step of plan?.steps ?? [])
+    out.add(`${MARKS[step.status]} ${oneLine(step.text, 100)}\n`)
+  if (plan && tools.length) out.add('\n')
+  const earlier = tools.length - STATUS_TOOLS
+  if (earlier > 0) out.add(`… ${count(earlier, 'earlier call')}\n`)
+  for (const tool of tools.slice(-STATUS_TOOLS)) writeTool(out, tool)
+  if (end) {
+    const credits = end.credits ? ` · ${end.credits.toFixed(2)} credits` : ''
+    out.styled({ style: 'italic' }, `${Math.ceil(end.ms / 1000)} s${credits}`)
+  }
+  return out
+}
+
+function writeTool(out: Writer, { status, parent, command, title, paths }: ToolCall): void {
+  out.add(`${parent ? '   ' : ''}${MARKS[status]} `)
+  if (command === undefined) out.add(`${oneLine(title, 80)} `)
+  out.styled({ style: 'code' }, oneLine(command ?? paths?.join(', ') ?? '', 100)).add('\n')
+}
+
+function writeDiffs(out: Writer, { diffs = [] }: Card): void {
+  let room = DIFF_CHARS
+  for (const { path, patch } of diffs) {
+    const lines = patch.split('\n')
+    const shown = lines.filter((line) => (room -= line.length + 1) >= 0)
+    out.add('\n').styled({ style: 'code' }, path)
+    if (shown.length) out.add('\n').styled({ style: 'block', language: 'diff' }, shown.join('\n'))
+    if (shown.length === lines.length) continue
+    const rest = count(lines.length - shown.length, 'more line')
+    out.add('\n').styled({ style: 'bold' }, `Not shown: ${rest}. The web app has the whole diff.`)
+  }
+}

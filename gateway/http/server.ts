@@ -1,0 +1,152 @@
+import type { AddressInfo } from 'node:net'
+import cookies from '@fastify/cookie'
+import files from '@fastify/static'
+import sockets, { type WebSocket } from '@fastify/websocket'
+import { fastify, type FastifyError, type FastifyReply } from 'fastify'
+import { messageOf, Refusal, refusalStatus } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Request, Route } from './contract.ts'
+import type { Gate } from './gate.ts'
+
+const BODY_BYTES = 1024 * 1024
+const PING_MS = 25_000
+const [SIGNED_OUT, INTERNAL_ERROR] = [4401, 1011]
+/** Probes come under whatever name the machine has, and are told nothing worth stealing. */
+const PROBES = ['/healthz', '/readyz']
+
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+}
+
+/** Serves the routes that have been added, each behind the gate. */
+export class HttpServer {
+  private readonly app = fastify({
+    bodyLimit: BODY_BYTES,
+    forceCloseConnections: true,
+    frameworkErrors: (error, _, reply) => this.fail(error, reply as FastifyReply),
+  })
+  /** Each open socket, with a check that whoever opened it is still signed in. */
+  private readonly open = new Map<WebSocket, () => boolean>()
+  private pings?: NodeJS.Timeout
+
+  constructor(
+    private readonly routes: Registry<Route>,
+    private readonly gate: Gate,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {}
+
+  /** The address to give to a browser. */
+  get url(): string {
+    const { address, port } = this.app.server.address() as AddressInfo
+    const host = /^(0\.0\.0\.0|::)$/.test(address) ? 'localhost' : address
+    const local = `http://${host.includes(':') ? `[${host}]` : host}:${port}`
+    return this.settings.core.publicUrl?.replace(/\/+$/, '') ?? local
+  }
+
+  async start(): Promise<void> {
+    const { app } = this
+    await app.register(cookies)
+    await app.register(files, { serve: false, preCompressed: true })
+    await app.register(sockets, { options: { maxPayload: BODY_BYTES } })
+    app.setErrorHandler((error: FastifyError, _, reply) => this.fail(error, reply))
+    app.setNotFoundHandler((_, reply) =>
+      this.fail(new Refusal('not_found', 'No such route.'), reply),
+    )
+    // Before the body is read or a socket is opened.
+    app.addHook('onRequest', async (request, reply) => {
+      reply.headers(HEADERS)
+      if (!PROBES.includes(request.routeOptions.url ?? '')) this.gate.checkSite(request)
+    })
+    app.addHook('onResponse', async (request) => {
+      if (request.routeOptions.url === '/api/sign-out') this.closeSignedOut()
+    })
+    for (const route of this.routes.all()) this.mount(route)
+    this.settings.on('change', () => this.closeSignedOut())
+
+    const { host, port } = this.settings.core
+    await app.listen({ host, port }).catch((error: unknown) => {
+      const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+      const cause = taken ? 'another program is using that port' : messageOf(error)
+      const cure = 'Change POSTERN_PORT or POSTERN_HOST.'
+      throw new Refusal('conflict', `Cannot listen on ${host}:${port}: ${cause}. ${cure}`)
+    })
+    // Tunnels and proxies drop a connection that stays silent.
+    this.pings = setInterval(() => this.open.forEach((_, socket) => socket.ping()), PING_MS)
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.pings)
+    for (const socket of this.open.keys()) socket.terminate()
+    await this.app.close()
+  }
+
+  private mount(first: Route): void {
+    const [method = '', url = ''] = first.name.split(' ')
+    // Looked up each time, because a plugin that restarts adds its routes anew.
+    const current = (): Route => {
+      const route = this.routes.get(first.name)
+      if (!route) throw new Refusal('unavailable', 'The plugin behind this route is not running.')
+      return route
+    }
+    const accepted = new WeakMap<
+      Request,
+      (socket: WebSocket, closed: AbortSignal) => Promise<void>
+    >()
+
+    this.app.route<{ Params: Request['params']; Querystring: Request['query'] }>({
+      method,
+      url,
+      onRequest: async (request) => {
+        const route = current()
+        const person = 'serve' in route ? undefined : this.gate.require(request)
+        if (person && 'socket' in route) accepted.set(request, route.socket(request, person))
+        else if (request.ws) throw new Refusal('invalid', 'This address is not a WebSocket.')
+      },
+      handler: async (request, reply) => {
+        const route = current()
+        if ('serve' in route) return route.serve(request, reply)
+        if ('handle' in route) return route.handle(request, reply, this.gate.require(request))
+        throw new Refusal('invalid', 'Open this address as a WebSocket.')
+      },
+      wsHandler:
+        'socket' in first
+          ? (socket, request) => this.hold(socket, request, accepted.get(request))
+          : undefined,
+    })
+  }
+
+  private hold(
+    socket: WebSocket,
+    request: Request,
+    serve?: (socket: WebSocket, closed: AbortSignal) => Promise<void>,
+  ): void {
+    const closed = new AbortController()
+    this.open.set(socket, () => this.gate.identify(request) !== undefined)
+    socket.once('close', () => {
+      this.open.delete(socket)
+      closed.abort()
+    })
+    serve?.(socket, closed.signal).catch((error: unknown) => {
+      if (socket.readyState === socket.OPEN) this.log.error({ err: error }, 'A socket failed')
+      socket.close(INTERNAL_ERROR)
+    })
+  }
+
+  private closeSignedOut(): void {
+    for (const [socket, signedIn] of this.open) if (!signedIn()) socket.close(SIGNED_OUT)
+  }
+
+  private fail(error: Error & { statusCode?: number }, reply: FastifyReply): void {
+    const status = error instanceof Refusal ? refusalStatus[error.code] : (error.statusCode ?? 500)
+    if (status === 500) this.log.error({ err: error }, 'A request failed')
+    const message = status === 500 ? 'Postern failed on this request; see its log.' : error.message
+    reply.code(status).type('application/json').send({ error: message })
+  }
+}

@@ -1,0 +1,72 @@
+import type { z } from 'zod'
+import type { Person } from '../access/people.ts'
+import type { Agent } from '../agent/contract.ts'
+import type { Command } from '../chat/commands/contract.ts'
+import type { Answer, Card, ChatSummary, JournalEvent, Question } from '../chat/events.ts'
+import type { Channel } from '../delivery/contract.ts'
+import type { Route } from '../http/contract.ts'
+import type { Log } from '../log.ts'
+import type { Database } from '../store/database.ts'
+import type { Workspace } from '../workspace/contract.ts'
+
+/** The extension points, and what each takes. */
+export interface Items {
+  agent: Agent
+  channel: Channel
+  command: Command
+  route: Route
+}
+
+export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
+  /** Its key in config.json, and the middle of its variables' names. */
+  name: string
+  settings: Schema
+  /** For settings whose variable has a well-known name, such as a platform's token. */
+  variables?: { [Key in keyof Schema['shape']]?: string }
+  /**
+   * Adds the plugin's items. It is run again when its settings change or one of its channels fails.
+   * Import heavy libraries in here, and only if the settings turn the plugin on.
+   */
+  setup(host: Host, settings: z.infer<Schema>): void | Promise<void>
+}
+
+/** What a plugin is given. All that it adds is taken back when `signal` aborts. */
+export interface Host {
+  log: Log
+  signal: AbortSignal
+  add<Point extends keyof Items>(point: Point, item: Items[Point]): void
+  items<Point extends keyof Items>(point: Point): Items[Point][]
+  /** Says what is wrong with the plugin, for /status and the log. No argument means all is well. */
+  report(problem?: string): void
+  /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
+  database(migrations: string[]): Database
+  /** How the gateway stands, for an owner to see. */
+  status(): Promise<{ agent: string; confinement: string; problems: string[] }>
+
+  chats: {
+    open(): string
+    /** The most recently active first, from after the chat `after`. */
+    list(filter: { after?: string; limit: number }): ChatSummary[]
+    /** With the number of its latest event. */
+    get(id: string): ChatSummary & { seq: number }
+    /** A prompt or a command, stored by the time that this returns. A repeated `key` is ignored. */
+    send(id: string, person: Person, text: string, key?: string): void
+    /** The journal after a cursor and then live, a page at a time. */
+    follow(id: string, after: number, signal: AbortSignal): AsyncIterable<JournalEvent[]>
+    /** The chats whose summaries change from now on. */
+    watch(signal: AbortSignal): AsyncIterable<ChatSummary[]>
+    export(id: string): string
+    workspace(id: string): Promise<Workspace>
+  }
+
+  cards: {
+    /** Resolves with the closed card. If the plugin stops first, the card is withdrawn. */
+    ask(chat: string, question: Question): Promise<Card>
+    answer(id: string, person: Person, answer: Answer): Card
+  }
+}
+
+/** Only gives `setup` the type of its settings. */
+export function definePlugin<Schema extends z.ZodObject>(plugin: Plugin<Schema>): Plugin<Schema> {
+  return plugin
+}

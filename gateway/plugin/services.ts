@@ -1,0 +1,62 @@
+import { once } from 'node:events'
+import type { Agents } from '../agent/agents.ts'
+import type { Cards } from '../cards/cards.ts'
+import type { Chats } from '../chat/chats.ts'
+import type { ChatSummary } from '../chat/events.ts'
+import { exportChat } from '../chat/export.ts'
+import type { Inbox } from '../chat/inbox.ts'
+import type { Journal } from '../chat/journal.ts'
+import type { Runners } from '../chat/runners.ts'
+import type { Host } from './contract.ts'
+
+export interface ServiceParts {
+  agents: Agents
+  cards: Cards
+  chats: Chats
+  inbox: Inbox
+  journal: Journal
+  runners: Runners
+}
+
+/** The part of a plugin's host that reaches chats and cards. */
+export function services(parts: ServiceParts, stopped: AbortSignal): Pick<Host, 'chats' | 'cards'> {
+  const { agents, cards, chats, inbox, journal, runners } = parts
+  const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
+  return {
+    chats: {
+      open: () => chats.create(agents.defaultName),
+      list: ({ after, limit }) => chats.list({ after, limit }),
+      get: (id) => ({ ...chats.summary(id), seq: journal.lastSeq(id) }),
+      send: (id, person, text, key) => inbox.send(id, person, text, key),
+      follow: (id, after, signal) => journal.follow(id, after, until(signal)),
+      watch: (signal) => watch(chats, until(signal)),
+      export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
+      workspace: (id) => runners.of(id).seat.workspace(),
+    },
+    cards: {
+      async ask(chat, question) {
+        const card = await cards.closed(cards.raise(chat, question), stopped)
+        cards.withdraw(card, 'whatever asked has stopped.')
+        return cards.get(card.id)
+      },
+      answer: (id, person, answer) => cards.answer(id, person, answer),
+    },
+  }
+}
+
+/** A slow reader gets each changed chat once, as it then stands. */
+async function* watch(chats: Chats, signal: AbortSignal): AsyncGenerator<ChatSummary[]> {
+  const changed = new Set<string>()
+  const note = (id: string): void => void changed.add(id)
+  chats.on('change', note)
+  try {
+    while (!signal.aborted) {
+      const ids = [...changed]
+      changed.clear()
+      if (ids.length) yield ids.map((id) => chats.summary(id))
+      else await once(chats, 'change', { signal }).catch(() => undefined)
+    }
+  } finally {
+    chats.off('change', note)
+  }
+}

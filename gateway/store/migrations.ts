@@ -1,0 +1,100 @@
+/** The gateway's tables. Add to the end, and never edit a migration that has been released. */
+export const migrations = [
+  `
+  CREATE TABLE workspaces (
+    id TEXT PRIMARY KEY,
+    gid INTEGER NOT NULL UNIQUE,
+    project TEXT
+  ) STRICT;
+
+  CREATE TABLE chats (
+    id TEXT PRIMARY KEY,
+    title TEXT,
+    agent TEXT NOT NULL,
+    origin TEXT,                        -- the place where it began; null for a browser
+    workspace TEXT UNIQUE REFERENCES workspaces (id),
+    session TEXT,                       -- the agent's own id for the conversation
+    picked TEXT NOT NULL DEFAULT '{}',  -- the mode, model and effort that people chose
+    turns INTEGER NOT NULL DEFAULT 0,
+    inTurn INTEGER NOT NULL DEFAULT 0,
+    credits REAL NOT NULL DEFAULT 0,
+    context REAL,                       -- the percentage in use
+    createdAt INTEGER NOT NULL,
+    activeAt INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX chats_by_activity ON chats (activeAt);
+  CREATE INDEX chats_by_origin ON chats (origin, activeAt);
+  CREATE INDEX chats_in_turn ON chats (id) WHERE inTurn;
+
+  CREATE TABLE events (
+    chat TEXT NOT NULL REFERENCES chats (id),
+    seq INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (chat, seq)
+  ) STRICT;
+  CREATE INDEX events_by_type ON events (chat, type, seq);
+
+  CREATE TABLE places (
+    key TEXT PRIMARY KEY,
+    channel TEXT NOT NULL,
+    room TEXT NOT NULL,
+    thread TEXT,
+    private INTEGER NOT NULL,
+    chat TEXT REFERENCES chats (id),
+    cursor INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX places_by_chat ON places (chat);
+
+  CREATE TABLE inbox (
+    key TEXT PRIMARY KEY,
+    at INTEGER NOT NULL,
+    unfinished TEXT                     -- a command that is still running, and where it came from
+  ) STRICT;
+  CREATE INDEX inbox_by_age ON inbox (at);
+  CREATE INDEX inbox_unfinished ON inbox (key) WHERE unfinished IS NOT NULL;
+
+  CREATE TABLE queue (
+    chat TEXT NOT NULL REFERENCES chats (id),
+    id INTEGER NOT NULL,                -- the seq of its prompt event
+    text TEXT NOT NULL,                 -- as the agent will read it
+    author TEXT NOT NULL,
+    grants TEXT,                        -- the one call that a late Allow lets through
+    PRIMARY KEY (chat, id)
+  ) STRICT;
+
+  CREATE TABLE cards (
+    id TEXT PRIMARY KEY,
+    chat TEXT NOT NULL REFERENCES chats (id),
+    state TEXT NOT NULL,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX cards_open ON cards (chat) WHERE state = 'open';
+
+  CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    place TEXT NOT NULL REFERENCES places (key),
+    subject TEXT NOT NULL,              -- what the message shows, such as a card
+    part INTEGER NOT NULL,
+    view TEXT NOT NULL,
+    message TEXT,                       -- the channel's id for it, once sent
+    due INTEGER NOT NULL DEFAULT 1,
+    at INTEGER NOT NULL,
+    UNIQUE (subject, place, part)
+  ) STRICT;
+  CREATE INDEX outbox_due ON outbox (place) WHERE due;
+  CREATE INDEX outbox_by_message ON outbox (place, message);
+
+  CREATE TABLE links (
+    hash TEXT PRIMARY KEY,
+    expiresAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE devices (
+    id TEXT PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    createdAt INTEGER NOT NULL
+  ) STRICT
+  `,
+]

@@ -1,0 +1,47 @@
+import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { messageOf, Refusal } from '../errors.ts'
+
+const SQLITE_BUSY = 5
+
+/** Where everything is kept. */
+export class StateFolder {
+  readonly path: string
+  readonly config: string
+  readonly data: string
+  readonly workspaces: string
+  readonly signIns: string
+  /** Relative to `path`, because a socket's address has room for only about 100 bytes. */
+  readonly socket = 'run/control.sock'
+
+  constructor(env: NodeJS.ProcessEnv) {
+    this.path = resolve(env.POSTERN_HOME?.trim() || join(homedir(), '.postern'))
+    this.config = join(this.path, 'config.json')
+    this.data = join(this.path, 'data')
+    this.workspaces = join(this.path, 'workspaces')
+    this.signIns = join(this.path, 'sign-ins')
+  }
+
+  /**
+   * Makes the folders and keeps other gateways out, until the returned function is called.
+   * The lock is the kernel's, so it cannot outlive a killed process.
+   */
+  claim(): () => void {
+    try {
+      for (const folder of [this.data, this.workspaces, join(this.path, 'run')]) {
+        mkdirSync(folder, { recursive: true, mode: 0o700 })
+      }
+      const lock = new DatabaseSync(join(this.data, 'lock'))
+      lock.exec('BEGIN EXCLUSIVE')
+      return () => lock.close()
+    } catch (error) {
+      const taken = (error as { errcode?: number }).errcode === SQLITE_BUSY
+      const problem = taken
+        ? `Another Postern is already running on ${this.path}. Stop it`
+        : `The state folder ${this.path} cannot be used (${messageOf(error)}). Mend that`
+      throw new Refusal('conflict', `${problem}, or set POSTERN_HOME to another folder.`)
+    }
+  }
+}

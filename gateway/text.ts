@@ -1,0 +1,13 @@
+/** Cuts text to `max` UTF-16 units, marking the cut and leaving no half of a character behind. */
+export function shorten(text: string, max: number): string {
+  if (text.length <= max) return text
+  return text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '') + '…'
+}
+
+export function oneLine(text: string, max: number): string {
+  return shorten(text.trim().replace(/\s+/g, ' '), max)
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`
+}

@@ -1,0 +1,76 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+import type { StateFolder } from '../../store/state-folder.ts'
+import { findProgram, inheritedEnvironment, searchPath } from '../programs.ts'
+import { ownFolders, unconfined, type Confinement } from './confinement.ts'
+
+/**
+ * The system is visible and read-only. Hidden are other processes, the gateway's state, and the
+ * folders where the user's keys and sockets live, except for the tools that are installed there.
+ */
+export function bubblewrap(state: StateFolder, readable: () => string[]): Confinement {
+  const bwrap = findProgram('bwrap')
+  if (!bwrap) throw new Error('bwrap is not installed')
+  const hidden = [...new Set(real([homedir(), tmpdir(), '/tmp', '/var/tmp', '/run']))]
+    .filter((folder) => folder !== '/')
+    .sort()
+  const isHidden = (path: string): boolean => hidden.some((root) => path.startsWith(`${root}/`))
+  const tooWide = (path: string): boolean =>
+    hidden.some((root) => `${root}/`.startsWith(`${path}/`)) || basename(path) === '.local'
+
+  /** A tool needs what is installed with it, but never a whole hidden folder. */
+  const installOf = (path: string): string => {
+    const packages = /^.*?\/node_modules(?=\/)/.exec(path)?.[0]
+    if (packages) return packages
+    return tooWide(dirname(path)) ? path : dirname(path)
+  }
+  const tools = searchPath().map((folder) =>
+    /\/(bin|\.bin|shims)$/.test(folder) ? installOf(folder) : folder,
+  )
+  const certificates = Object.values(inheritedEnvironment()).flatMap((value) =>
+    value?.startsWith('/') ? [value] : [],
+  )
+
+  return {
+    ...unconfined,
+    name: 'bubblewrap',
+    inWorkspace(site, program) {
+      const own = [program.command, ...real([program.command])].map(installOf)
+      const shown = [...tools, ...certificates, ...real(['/etc/resolv.conf']), ...own]
+        .concat(program.readable ?? [], readable())
+        .filter((path) => isHidden(path) && !tooWide(path))
+      const signIn = program.signIn ? [unconfined.signInFolder(program.signIn)] : []
+      const argv = [
+        [bwrap, '--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'],
+        ['--die-with-parent', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+        hidden.flatMap((folder) => ['--tmpfs', folder]),
+        mount('--ro-bind-try', outermost(shown)),
+        ['--tmpfs', state.path],
+        mount('--bind', [...ownFolders(site), ...signIn]),
+        mount('--ro-bind-try', signIn.flatMap(programsIn)),
+        ['--chdir', site.folder, '--', program.command, ...program.args],
+      ].flat()
+      return { argv, cwd: '/' }
+    },
+  }
+}
+
+/** An agent may keep programs beside its sign-in, and the user's own copy of it runs them. */
+function programsIn(folder: string): string[] {
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o111)
+}
+
+function outermost(paths: string[]): string[] {
+  return [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(`${other}/`)))
+}
+
+function mount(flag: string, paths: string[]): string[] {
+  return paths.flatMap((path) => [flag, path, path])
+}
+
+function real(paths: string[]): string[] {
+  return paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))
+}

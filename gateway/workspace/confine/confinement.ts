@@ -1,0 +1,65 @@
+import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Program } from '../contract.ts'
+import { variableOf, type ProcessEntry } from '../processes.ts'
+
+/** Where one workspace lives. `gate` is the gateway's; the three folders in it are the agent's. */
+export interface Site {
+  id: string
+  gid: number
+  gate: string
+  folder: string
+  home: string
+  tmp: string
+}
+
+/** A program whose command is an absolute path. */
+export type FoundProgram = Program & { args: string[] }
+
+export interface Launch {
+  argv: string[]
+  cwd: string
+}
+
+/** One way of keeping workspaces apart. */
+export interface Confinement {
+  readonly name: 'groups' | 'bubblewrap' | 'none'
+  makeFolders(site: Site): void
+  /** Makes the folder that all workspaces share for a sign-in, and returns its real path. */
+  signInFolder(relative: string): string
+  inWorkspace(site: Site, program: FoundProgram): Launch
+  /** With the rights of whoever owns the project, and none of the gateway's. */
+  asOperator(folder: string, program: FoundProgram): Launch
+  operatorHome(): string
+  /** The gate of the workspace that a process belongs to, among these. */
+  gateOf(entry: ProcessEntry, sites: Site[]): string | undefined
+}
+
+/** Marks a workspace's processes, so that those which outlive their parent can still be found. */
+export const WORKSPACE_VARIABLE = 'POSTERN_WORKSPACE'
+
+export function ownFolders(site: Site): string[] {
+  return [site.folder, site.home, site.tmp]
+}
+
+function direct(cwd: string, { command, args }: FoundProgram): Launch {
+  return { argv: [command, ...args], cwd }
+}
+
+/** Everything runs as the user who runs the gateway. */
+export const unconfined: Confinement = {
+  name: 'none',
+  makeFolders(site) {
+    for (const folder of ownFolders(site)) mkdirSync(folder, { recursive: true, mode: 0o700 })
+  },
+  signInFolder(relative) {
+    const folder = join(homedir(), relative)
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    return folder
+  },
+  inWorkspace: (site, program) => direct(site.folder, program),
+  asOperator: direct,
+  operatorHome: homedir,
+  gateOf: (entry) => variableOf(entry, WORKSPACE_VARIABLE),
+}

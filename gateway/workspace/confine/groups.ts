@@ -1,0 +1,67 @@
+import { chmodSync, chownSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { StateFolder } from '../../store/state-folder.ts'
+import { ownFolders, type Confinement, type FoundProgram, type Launch } from './confinement.ts'
+
+const AGENT_USER = 'agent'
+
+/**
+ * One uid, and one group per workspace: each workspace sits behind a folder that only its group
+ * may cross. The gateway needs the capabilities setuid, setgid, kill and chown.
+ */
+export function groups(state: StateFolder): Confinement {
+  const agent = findUser(AGENT_USER)
+  const ownUid = process.getuid?.() ?? 0
+  if (ownUid === agent.uid) throw new Error(`the gateway must not run as "${AGENT_USER}"`)
+  closeState(state)
+
+  // Node's own uid and gid options would keep the capabilities. The folder is entered only once
+  // they are gone: the gateway may not enter it, and a child must not inherit one past a gate.
+  const launch = (gid: number, folder: string, { command, args }: FoundProgram): Launch => ({
+    cwd: '/',
+    argv: [
+      ['/usr/bin/setpriv', `--reuid=${agent.uid}`, `--regid=${gid}`, '--clear-groups'],
+      ['--inh-caps=-all', '--ambient-caps=-all', '--no-new-privs'],
+      ['/bin/sh', '-c', 'cd -- "$0" && exec "$@"', folder, command, ...args],
+    ].flat(),
+  })
+  const makeOwned = (folder: string, mode: number, uid: number, gid: number): void => {
+    if (existsSync(folder)) return
+    mkdirSync(folder)
+    chmodSync(folder, mode)
+    chownSync(folder, uid, gid)
+  }
+
+  return {
+    name: 'groups',
+    makeFolders(site) {
+      makeOwned(site.gate, 0o710, ownUid, site.gid)
+      for (const folder of ownFolders(site)) makeOwned(folder, 0o700, agent.uid, site.gid)
+    },
+    signInFolder(relative) {
+      const folder = join(state.signIns, basename(relative))
+      makeOwned(folder, 0o700, agent.uid, agent.gid)
+      return folder
+    },
+    inWorkspace: (site, program) => launch(site.gid, site.folder, program),
+    asOperator: (folder, program) => launch(agent.gid, folder, program),
+    operatorHome: () => agent.home,
+    gateOf: (entry, sites) => sites.find((site) => site.gid === entry.gid)?.gate,
+  }
+}
+
+/** Workspaces must cross the state folder to reach their own, so all else in it is closed. */
+function closeState(state: StateFolder): void {
+  mkdirSync(state.signIns, { recursive: true })
+  for (const folder of [state.path, state.workspaces, state.signIns]) chmodSync(folder, 0o711)
+  for (const entry of readdirSync(state.path, { withFileTypes: true })) {
+    if (entry.isFile()) chmodSync(join(state.path, entry.name), 0o600)
+  }
+}
+
+function findUser(name: string): { uid: number; gid: number; home: string } {
+  const users = readFileSync('/etc/passwd', 'utf8').split('\n')
+  const fields = users.find((line) => line.startsWith(`${name}:`))?.split(':')
+  if (!fields) throw new Error(`there is no user "${name}"`)
+  return { uid: Number(fields[2]), gid: Number(fields[3]), home: fields[5] ?? '/' }
+}

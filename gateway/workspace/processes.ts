@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+
+export interface ProcessEntry {
+  pid: number
+  parent: number
+  gid: number
+  /** Tells a process from a later one with the same pid. */
+  startedAt: string
+}
+
+/** The living processes, where there is a /proc to ask. */
+export function listProcesses(): ProcessEntry[] {
+  if (!existsSync('/proc/self')) return []
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && entryOf(Number(name))) || [])
+}
+
+export function isAlive(entry: ProcessEntry): boolean {
+  return entryOf(entry.pid)?.startedAt === entry.startedAt
+}
+
+/** The given processes and all that descend from them. */
+export function withDescendants(all: ProcessEntry[], roots: Iterable<number>): ProcessEntry[] {
+  const children = Map.groupBy(all, (entry) => entry.parent)
+  const found = new Set(roots)
+  for (const pid of found) for (const child of children.get(pid) ?? []) found.add(child.pid)
+  return all.filter((entry) => found.has(entry.pid))
+}
+
+export function variableOf({ pid }: ProcessEntry, name: string): string | undefined {
+  const entries = readProc(pid, 'environ').split('\0')
+  return entries.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1)
+}
+
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name)
+  } catch {
+    // It has gone already.
+  }
+}
+
+function entryOf(pid: number): ProcessEntry | undefined {
+  const stat = readProc(pid, 'stat')
+  // The second field is the program's name, which may hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const [state, parent] = fields
+  const startedAt = fields[19]
+  if (!startedAt || state === 'Z') return undefined
+  const gid = /^Gid:\s+(\d+)/m.exec(readProc(pid, 'status'))?.[1]
+  return { pid, parent: Number(parent), gid: Number(gid), startedAt }
+}
+
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
+  } catch {
+    // It has ended, or is someone else's.
+    return ''
+  }
+}

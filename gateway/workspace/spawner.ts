@@ -1,0 +1,157 @@
+import { spawn } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { settlesWithin } from '../deadline.ts'
+import { Refusal } from '../errors.ts'
+import {
+  WORKSPACE_VARIABLE,
+  type Confinement,
+  type FoundProgram,
+  type Launch,
+  type Site,
+} from './confine/confinement.ts'
+import type { Child, Exit, Program, RunOptions, RunResult } from './contract.ts'
+import { isAlive, listProcesses, signal, withDescendants, type ProcessEntry } from './processes.ts'
+import { findProgram, inheritedEnvironment } from './programs.ts'
+
+const STDERR_CHARS = 4000
+const OUTPUT_BYTES = 256 * 1024 * 1024
+const EXIT_ON_EOF_MS = 1500
+const EXIT_ON_SIGTERM_MS = 5000
+
+/** Starts every child of the gateway, and ends it with all that it started. */
+export class Spawner {
+  private readonly running = new Map<number, Child>()
+
+  constructor(readonly confinement: Confinement) {}
+
+  inWorkspace(site: Site, program: Program): Child {
+    const confined = this.confinement.name !== 'none'
+    const env = {
+      HOME: confined ? site.home : this.confinement.operatorHome(),
+      TMPDIR: site.tmp,
+      ...program.env,
+      [WORKSPACE_VARIABLE]: site.gate,
+    }
+    return this.start(this.confinement.inWorkspace(site, found(program)), env, site)
+  }
+
+  asOperator(folder: string, program: Program): Child {
+    const env = { HOME: this.confinement.operatorHome(), ...program.env }
+    return this.start(this.confinement.asOperator(folder, found(program)), env)
+  }
+
+  /** Kills what these workspaces run that no living child of the gateway accounts for. */
+  async killStrays(sites: Site[]): Promise<void> {
+    // A process can fork between the listing and the signal, so look again until none is left.
+    for (let round = 0; round < 50; round++) {
+      const strays = this.strays(listProcesses(), sites)
+      if (!strays.length) return
+      for (const { pid } of strays) signal(pid, 'SIGKILL')
+      await sleep(10)
+    }
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.running.values()].map((child) => child.stop(true)))
+  }
+
+  private strays(all: ProcessEntry[], sites: Site[]): ProcessEntry[] {
+    const gates = new Set<string | undefined>(sites.map((site) => site.gate))
+    const accounted = new Set(withDescendants(all, this.running.keys()))
+    const strays = all.filter(
+      (entry) => !accounted.has(entry) && gates.has(this.confinement.gateOf(entry, sites)),
+    )
+    return withDescendants(
+      all,
+      strays.map((entry) => entry.pid),
+    )
+  }
+
+  private start({ argv, cwd }: Launch, env: Program['env'], site?: Site): Child {
+    const [command = '', ...args] = argv
+    // Its own session: it cannot reach our terminal, and a Ctrl-C there leaves its end to us.
+    const process = spawn(command, args, {
+      cwd,
+      env: { ...inheritedEnvironment(), ...env },
+      detached: true,
+    })
+    const { pid, stdin, stdout } = process
+    const exit = Promise.withResolvers<Exit>()
+    let stderr = ''
+    process.stderr.setEncoding('utf8').on('data', (text: string) => {
+      stderr = (stderr + text).slice(-STDERR_CHARS)
+    })
+    const stderrClosed = new Promise((resolve) => process.stderr.once('close', resolve))
+    // Writing to a child that has gone fails, and its exit says why.
+    stdin.on('error', () => undefined)
+    process.on('error', (error) => exit.resolve({ code: 127, signal: null, stderr: error.message }))
+    process.on('exit', (code, signal) => {
+      if (pid) this.running.delete(pid)
+      // The reason for an early exit may follow it, but a grandchild can hold the pipe for ever.
+      void settlesWithin(stderrClosed, 200).then(() => exit.resolve({ code, signal, stderr }))
+    })
+
+    const stop = async (now = false): Promise<void> => {
+      if (!pid) return
+      // Listed first: once a parent has gone, nothing links its children to it.
+      const tree = this.running.has(pid) ? withDescendants(listProcesses(), [pid]) : []
+      const send = (name: NodeJS.Signals): void => {
+        if (this.running.has(pid)) signal(-pid, name)
+        for (const entry of tree.filter(isAlive)) signal(entry.pid, name)
+      }
+      if (!now) {
+        stdin.end()
+        if (!(await settlesWithin(exit.promise, EXIT_ON_EOF_MS))) {
+          send('SIGTERM')
+          await settlesWithin(exit.promise, EXIT_ON_SIGTERM_MS)
+        }
+      }
+      send('SIGKILL')
+      await exit.promise
+      if (site) await this.killStrays([site])
+    }
+    const child = { stdin, stdout, exited: exit.promise, stop }
+    if (pid) this.running.set(pid, child)
+    return child
+  }
+}
+
+/** Feeds a child, and waits for its end and all of its output. */
+export async function finish(
+  child: Child,
+  { input, timeoutMs = 60_000 }: RunOptions = {},
+  encoding: BufferEncoding = 'utf8',
+): Promise<RunResult> {
+  const chunks: Buffer[] = []
+  const collect = async (): Promise<void> => {
+    let bytes = 0
+    for await (const chunk of child.stdout as AsyncIterable<Buffer>) {
+      bytes += chunk.length
+      if (bytes > OUTPUT_BYTES) throw new Refusal('too_large', 'A program printed over 256 MiB.')
+      chunks.push(chunk)
+    }
+  }
+  child.stdin.end(input)
+  const done = Promise.all([child.exited, collect()])
+  try {
+    if (!(await settlesWithin(done, timeoutMs))) {
+      throw new Refusal('unavailable', `A program did not finish within ${timeoutMs / 1000} s.`)
+    }
+    const [exit] = await done
+    return { ...exit, stdout: Buffer.concat(chunks).toString(encoding) }
+  } catch (error) {
+    await child.stop(true)
+    throw error
+  }
+}
+
+export function succeeded<Result extends Exit>(result: Result): Result {
+  if (result.code === 0) return result
+  throw new Error(result.stderr.trim() || `it ended with ${result.signal ?? result.code}`)
+}
+
+function found(program: Program): FoundProgram {
+  const command = findProgram(program.command)
+  if (!command) throw new Refusal('unavailable', `${program.command} is not installed.`)
+  return { ...program, command, args: program.args ?? [] }
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { parseRequest, type Host, type Request, type Route } from '../../gateway/api.ts'
+
+const listQuery = z.object({
+  after: z.string().optional(),
+  limit: z.coerce.number().int().min(1).max(1000).default(200),
+})
+const message = z.strictObject({ text: z.string(), key: z.string().min(1).max(100).optional() })
+const answer = z.strictObject({ choice: z.string().optional(), text: z.string().optional() })
+
+// What an agent wrote must never run as a page of the app's origin.
+const INERT = { 'content-security-policy': "sandbox; default-src 'none'" }
+
+export function idOf(request: Request): string {
+  return request.params.id ?? ''
+}
+
+export function chatRoutes(host: Host): Route[] {
+  const { chats, cards } = host
+  return [
+    {
+      name: 'GET /api/me',
+      handle: (_request, _reply, person) => person,
+    },
+    {
+      name: 'GET /api/status',
+      handle: async () => ({
+        ...(await host.status()),
+        commands: host
+          .items('command')
+          .map(({ name, usage, summary }) => ({ name, usage, summary })),
+      }),
+    },
+    {
+      name: 'POST /api/chats',
+      handle(request) {
+        parseRequest(z.strictObject({}), request.body)
+        return { id: chats.open() }
+      },
+    },
+    {
+      name: 'GET /api/chats',
+      handle(request) {
+        const { after, limit } = parseRequest(listQuery, request.query)
+        const found = chats.list({ after, limit: limit + 1 })
+        return { chats: found.slice(0, limit), more: found.length > limit }
+      },
+    },
+    { name: 'GET /api/chats/:id', handle: (request) => chats.get(idOf(request)) },
+    {
+      name: 'POST /api/chats/:id/messages',
+      handle(request, _, person) {
+        const { text, key } = parseRequest(message, request.body)
+        chats.send(idOf(request), person, text, key)
+        return {}
+      },
+    },
+    {
+      name: 'POST /api/cards/:id/answer',
+      handle(request, _, person) {
+        const { verdict } = cards.answer(idOf(request), person, parseRequest(answer, request.body))
+        return { verdict }
+      },
+    },
+    {
+      name: 'GET /api/chats/:id/export',
+      handle(request, reply) {
+        const markdown = chats.export(idOf(request))
+        return reply.type('text/markdown; charset=utf-8').headers(INERT).send(markdown)
+      },
+    },
+    {
+      name: 'GET /api/chats/:id/files/*',
+      async handle(request, reply) {
+        const workspace = await chats.workspace(idOf(request))
+        const bytes = await workspace.read(request.params['*'] ?? '')
+        reply.type('application/octet-stream').header('content-disposition', 'attachment')
+        return reply.headers(INERT).send(bytes)
+      },
+    },
+  ]
+}
