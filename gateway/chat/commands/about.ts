@@ -71,7 +71,8 @@ function chatStatus(parts: AboutParts, id: string): string[] {
       kind ? [`${name}: ${values.find((value) => value.id === current)?.name ?? current}`] : [],
   )
   const context = chat.context === null ? [] : [`Context: ${Math.round(chat.context)}% used`]
-  const project = chat.workspace && (parts.workspaces.projectOf(chat.workspace) ?? 'nothing')
+  const project =
+    chat.workspace && (parts.workspaces.projectOf(chat.workspace) ?? 'an empty repository')
   return [
     `Chat: ${chat.title ?? 'New chat'} (${id})`,
     `State: ${state.flat().join(', ')}`,

@@ -1,0 +1,38 @@
+// The real gemini-cli, with a stand-in for its model.
+import { expect, onTestFinished, test } from 'vitest'
+import { GEMINI_KEY, startGeminiModel } from '../stand-ins/gemini-model.js'
+import { startGateway } from '../support/gateway.ts'
+
+async function geminiEnv() {
+  const model = await startGeminiModel()
+  onTestFinished(model.close)
+  return {
+    POSTERN_AGENT: 'gemini',
+    POSTERN_AGENTS_GEMINI_MODEL: 'gemini-2.5-flash',
+    GEMINI_API_KEY: GEMINI_KEY,
+    GOOGLE_GEMINI_BASE_URL: model.url,
+  }
+}
+
+test('cards show its exact command and diff, and only the modes that ask are offered', async () => {
+  const gateway = await startGateway({ env: await geminiEnv() })
+  const chat = await gateway.newChat()
+  const command = `echo ${'long '.repeat(60)}> long.txt`
+  await chat.send(`run ${command}`)
+  const card = await chat.openCard()
+  expect(card).toMatchObject({ title: 'Run a command', command })
+  await chat.answer(card, 'deny')
+  await chat.turnEnd(1)
+
+  await chat.send('write a.txt one')
+  const edit = await chat.openCard()
+  expect(edit.diffs).toEqual([{ path: 'a.txt', patch: expect.stringContaining('+one') }])
+  await chat.answer(edit, 'allow')
+  await chat.turnEnd(2)
+  expect(await chat.file('a.txt')).toMatch(/^one/)
+
+  expect(await chat.command('/mode yolo')).toMatch(/No one mode is called “yolo”/)
+  expect(await chat.command('/mode plan')).toMatch(/set the mode to Plan/)
+  expect(chat.text()).toBe('It was not done.\nIt is done.')
+  expect((await chat.ask('/extensions list')).reason).toMatch(/runs code unasked/)
+})

@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT, startGateway } from './gateway.ts'
+
+export const PUPPET = join(ROOT, 'test/stand-ins/puppet')
+
+/** A gateway whose agent runs each prompt as a script: see test/stand-ins/puppet/agent.mjs. */
+export function startPuppetGateway(env = {}, config) {
+  return startGateway({ env: { POSTERN_PLUGINS: PUPPET, POSTERN_AGENT: 'puppet', ...env }, config })
+}
+
+/** Lets every script that waits in `gate(name)` go on. */
+export function openGate(gateway, name) {
+  for (const folder of workspaceFolders(gateway)) writeFileSync(join(folder, name), '')
+}
+
+export function workspaceFolders(gateway) {
+  const root = join(gateway.state, 'workspaces')
+  return readdirSync(root).flatMap((id) => (id === 'checks' ? [] : [join(root, id, 'work')]))
+}
+
+/** The last block of each prompt that reached the chat's agent. */
+export async function promptsRun(chat) {
+  const log = (await chat.file('prompts.log')) ?? ''
+  return log.split('\n').flatMap((line) => (line ? [JSON.parse(line).at(-1)] : []))
+}
+
+/** The command lines of the processes that belong to this gateway's workspaces. */
+export function workspaceProcesses(gateway) {
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
+  return pids.flatMap((pid) => {
+    try {
+      const ours = readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`=${gateway.state}/`)
+      return ours ? [readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ')] : []
+    } catch {
+      return []
+    }
+  })
+}
