@@ -61,6 +61,7 @@ export class Workspaces {
 
   /** A copy of the project as it is now. */
   async create(project: string | undefined): Promise<Workspace> {
+    if (project) await this.probeGate(project)
     // A file that is saved or deleted while it is being copied fails the copy.
     for (let tries = 1; ; tries++) {
       const snapshot = await this.projects.snapshot(project)
@@ -100,6 +101,15 @@ export class Workspaces {
     const sql = `SELECT id FROM workspaces
       WHERE NOT EXISTS (SELECT 1 FROM chats WHERE workspace = workspaces.id)`
     return this.db.all<{ id: string }>(sql).map((row) => row.id)
+  }
+
+  /** Under `groups` a workspace has the uid that owns the project, so only a gate keeps it out. */
+  private async probeGate(project: string): Promise<void> {
+    if (this.spawner.confinement.name !== 'groups') return
+    const { code } = await this.checks.run(shell('[ -w "$1" ] || [ -O "$1" ]', project))
+    if (code !== 0) return
+    const cure = 'Mount it under /home/agent, or in a folder of its own such as /projects/app.'
+    throw new Refusal('unavailable', `Every chat could change the project ${project}. ${cure}`)
   }
 
   private add(project: string | undefined): Workspace {

@@ -8,7 +8,7 @@ import { startGateway } from '../support/gateway.ts'
 import { startPuppetGateway } from '../support/puppet.ts'
 
 /** The status of a request with exactly these headers. */
-async function statusOf(gateway, method, path, headers = {}, body = undefined) {
+async function statusOf(gateway, method, path, headers = {}, body) {
   const [response] = await once(
     request(gateway.url + path, { method, headers }).end(body),
     'response',

@@ -1,0 +1,48 @@
+# Any Debian or Ubuntu image with Node 24 and npm will do. Kiro needs a current glibc, so not Alpine.
+ARG BASE_IMAGE=node:24-trixie-slim
+
+FROM ${BASE_IMAGE} AS build
+WORKDIR /src
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --loglevel=error
+COPY . .
+RUN npm run build
+
+FROM ${BASE_IMAGE}
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends \
+    bash ca-certificates curl git tini util-linux \
+    build-essential jq less openssh-client procps python3 python3-venv ripgrep unzip xz-utils \
+  && rm -rf /var/lib/apt/lists/*
+
+# sbx wants `agent` at uid 1000, which Node's images give to `node`. The gateway is `postern`.
+RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; fi \
+  ; groupadd -g 1000 agent \
+  && useradd -u 1000 -g agent -m -s /bin/bash agent \
+  && groupadd -g 990 postern \
+  && useradd -u 990 -g postern -M -d /nonexistent -s /usr/sbin/nologin postern \
+  && su agent -c 'cd && mkdir -p workspace .local/bin .local/share .local/state .docker/sandbox/locks' \
+  && install -o root -g agent -m 0660 /dev/null /etc/sandbox-persistent.sh \
+  && chown root:agent /home/agent \
+  && chmod 0770 /home/agent \
+  && install -d -o postern -g postern -m 0711 /var/lib/postern
+
+WORKDIR /opt/postern
+COPY --from=build /src/dist dist
+COPY package.json start.sh ./
+COPY bin/postern.js bin/
+COPY scripts/image.sh scripts/
+# Whatever modes the checkout had, only root may change what root and the gateway run.
+RUN touch in-image \
+  && chmod -R u=rwX,go=rX . \
+  && chmod 0755 start.sh scripts/image.sh \
+  && ln -s /opt/postern/start.sh /usr/local/bin/postern
+
+ENV BASH_ENV=/etc/sandbox-persistent.sh LANG=C.UTF-8
+USER agent
+WORKDIR /home/agent/workspace
+EXPOSE 8080
+HEALTHCHECK --interval=30s --timeout=5s --start-period=10s \
+  CMD curl -fsS --noproxy '*' "http://127.0.0.1:${POSTERN_PORT:-8080}/healthz" || exit 1
+ENTRYPOINT ["/usr/bin/tini", "-s", "--", "/opt/postern/start.sh"]
+CMD []

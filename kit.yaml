@@ -1,0 +1,109 @@
+# syntax=docker/sandbox-kit:3
+schemaVersion: '3'
+kind: workload
+displayName: Postern
+description: Steer Kiro's coding agent from Telegram or a browser, and approve its actions on cards.
+version: 0.1.0
+dockerfile: Dockerfile
+
+capabilities:
+  - type: com.docker.sandbox/sbx@1
+
+  - type: com.docker.sandbox/long-running@1
+    description: Chats go on after the terminal has left.
+
+  - type: com.docker.sandbox/port@1
+    description: The web app and the HTTP API.
+    config:
+      name: web
+      container: 8080
+
+  # sbx refuses to reuse a volume whose size has changed, so this stays as it is.
+  - type: com.docker.sandbox/volume@1
+    description: Chats, workspaces, settings, Kiro and its sign-in.
+    config:
+      path: /var/lib/postern
+      size: 30g
+
+  - type: com.docker.sandbox/git-identity@1
+    optional: true
+    description: Commits in workspaces carry your name.
+
+  # Nothing is fetched at install. Package registries are left to the sandbox's preset.
+  - type: com.docker.sandbox/network-policy@1
+    config:
+      runtime:
+        allow:
+          - api.telegram.org:443
+          # Kiro's download
+          - prod.download.cli.kiro.dev:443
+          # Kiro's sign-in
+          - app.kiro.dev:443
+          - prod.us-east-1.auth.desktop.kiro.dev:443
+          - oidc.us-east-1.amazonaws.com:443
+          - cognito-identity.us-east-1.amazonaws.com:443
+          - view.awsapps.com:443
+          # Kiro's service
+          - runtime.us-east-1.kiro.dev:443
+          - management.us-east-1.kiro.dev:443
+          - q.us-east-1.amazonaws.com:443
+          - codewhisperer.us-east-1.amazonaws.com:443
+          - runtime.eu-central-1.kiro.dev:443
+          - management.eu-central-1.kiro.dev:443
+          - q.eu-central-1.amazonaws.com:443
+
+  - type: com.docker.sandbox/lifecycle@1
+    config:
+      install:
+        - description: Give the new volume to the gateway's user.
+          command: [/opt/postern/start.sh, prepare]
+          user: '0'
+          env: [POSTERN_HOME, POSTERN_PROJECT, WORKSPACE_DIR]
+      startup:
+        - description: Ready the volume, and keep workspaces out of the project.
+          command: [/opt/postern/start.sh, prepare]
+          user: '0'
+          env: [POSTERN_HOME, POSTERN_PROJECT, WORKSPACE_DIR]
+        - description: Run the gateway, and start it again if it dies.
+          command: [/usr/bin/tini, -s, --, /opt/postern/start.sh, background]
+          user: '0'
+          background: true
+          # A hook sees only the variables that it names. A test holds this list to the settings.
+          env:
+            - WORKSPACE_DIR
+            - POSTERN_HOME
+            - POSTERN_HOST
+            - POSTERN_PORT
+            - POSTERN_PUBLIC_URL
+            - POSTERN_TOKEN
+            - POSTERN_OWNERS
+            - POSTERN_MEMBERS
+            - POSTERN_PROJECT
+            - POSTERN_AGENT
+            - POSTERN_CONFINE
+            - POSTERN_READABLE
+            - POSTERN_MAX_AGENTS
+            - POSTERN_IDLE_SECONDS
+            - POSTERN_START_SECONDS
+            - POSTERN_SPARE
+            - POSTERN_PLUGINS
+            - POSTERN_LOG_LEVEL
+            - POSTERN_AGENTS_GEMINI_MODEL
+            - GEMINI_API_KEY
+            - GOOGLE_GEMINI_BASE_URL
+            - LANG
+            - LC_ALL
+            - TZ
+            - HTTP_PROXY
+            - HTTPS_PROXY
+            - NO_PROXY
+            - http_proxy
+            - https_proxy
+            - no_proxy
+            - NODE_USE_ENV_PROXY
+            - NODE_EXTRA_CA_CERTS
+            - SSL_CERT_FILE
+            - SSL_CERT_DIR
+            - REQUESTS_CA_BUNDLE
+            - CURL_CA_BUNDLE
+            - GIT_SSL_CAINFO

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Everything that reads the code without running it.
+set -eu
+cd "$(dirname "$0")/.."
+
+step() {
+  echo "> $*"
+  "$@"
+}
+
+step prettier --check --log-level warn .
+step tsc
+(cd web && step svelte-check --fail-on-warnings --output machine)
+step oxlint --type-aware
+step eslint --max-warnings 0 web/src
+step depcruise --output-type err bin gateway plugins web/src
+step knip --no-progress
+
+if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
+  step shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
+else
+  echo 'Skipped: shellcheck is not installed.'
+fi

@@ -1,0 +1,129 @@
+#!/bin/sh
+# How Postern starts inside its image. start.sh hands over to this.
+#
+#   prepare     as root: ready the volume, and gate the project   (kit.yaml's hooks)
+#   background  as root: run the gateway, logging to a file       (kit.yaml's last hook)
+#   (nothing)   as root: both, in the foreground                  (docker run --user 0)
+#               as anyone else: wait, print a link, open a shell  (sbx's terminal)
+#   anything else goes to the `postern` command
+set -eu
+
+# This runs as root, so nothing is looked up where another user could have put it.
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+# A hook is given none of the image's ENV.
+export POSTERN_HOME="${POSTERN_HOME:-/var/lib/postern}" POSTERN_HOST="${POSTERN_HOST:-0.0.0.0}"
+export LANG="${LANG:-C.UTF-8}"
+launcher=/opt/postern/bin/postern.js
+log=/var/log/postern.log
+capabilities=-all,+setuid,+setgid,+kill,+chown
+
+fail() {
+  echo "postern: $*" >&2
+  exit 2
+}
+
+need_root() {
+  [ "$(id -u)" = 0 ] || fail 'Keeping chats apart takes a start as root. Run the image with --user 0.'
+}
+
+# Workspaces share the uid that owns a mounted folder, so what keeps them out is the folder above
+# it. The mount itself is the user's, and is never changed.
+gate() {
+  top=$(realpath "$1")
+  while [ "$(stat -c %m "$(dirname "$top")")" != / ]; do top=$(dirname "$top"); done
+  parent=$(dirname "$top")
+  case $parent in
+    # Gated already, or needed by everyone. The gateway refuses a project that is left open.
+    /home/agent | /home/agent/* | / | /home | /opt | /tmp | /var | /var/lib | /var/tmp) ;;
+    /etc | /etc/* | /run | /run/* | /usr | /usr/* | /dev | /dev/* | /opt/postern*) ;;
+    *) case $POSTERN_HOME/ in "$parent"/*) ;; *) chown root:agent "$parent" && chmod 0750 "$parent" ;; esac ;;
+  esac
+}
+
+prepare() {
+  need_root
+  # Only the top: the workspaces below keep their own owners and groups.
+  install -d -o postern -g postern -m 0711 "$POSTERN_HOME" 2>/dev/null ||
+    fail "The state folder $POSTERN_HOME cannot be written. Mount a writable volume there."
+  install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
+  find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
+
+  # What the operator's shell reads and runs. sbx may have set their owners since the build.
+  chown root:agent /home/agent /etc/sandbox-persistent.sh
+  chmod 0770 /home/agent
+  chmod 0660 /etc/sandbox-persistent.sh
+
+  project=${POSTERN_PROJECT:-${WORKSPACE_DIR:-}}
+  if [ -d "$project" ]; then gate "$project"; fi
+  # sbx mounts any further folders that it was given in the same way.
+  findmnt -ln -t virtiofs -o TARGET | while IFS= read -r mounted; do
+    if [ -d "$mounted" ]; then gate "$mounted"; fi
+  done
+}
+
+# Runs the gateway until this is told to stop, and again whenever it dies.
+supervise() {
+  exec 9>/run/postern.lock
+  flock -n 9 || fail 'The gateway is running already.'
+  # Never unconfined unless that was asked for by name.
+  case ${POSTERN_CONFINE:-auto} in auto) export POSTERN_CONFINE=groups ;; esac
+  cd /
+  child='' stopping=''
+  trap 'stopping=1; [ -z "$child" ] || kill "$child" 2>/dev/null' TERM INT
+  while [ -z "$stopping" ]; do
+    HOME=/nonexistent setpriv --reuid=postern --regid=postern --clear-groups --no-new-privs \
+      --bounding-set="$capabilities" --inh-caps="$capabilities" --ambient-caps="$capabilities" \
+      node "$launcher" serve "$@" 9>&- &
+    child=$! status=0
+    wait "$child" || status=$?
+    # A signal ends the first wait early.
+    [ -z "$stopping" ] || { wait "$child" || true; break; }
+    # Status 2 is a wrong setting. In the foreground, whoever started the container must see it.
+    [ "$status" != 2 ] || [ -n "${in_background:-}" ] || exit 2
+    echo "postern: The gateway ended with status $status, and is being started again." >&2
+    sleep "$([ "$status" = 2 ] && echo 10 || echo 1)" 9>&- &
+    child=$!
+    wait "$child" || true
+  done
+}
+
+background() {
+  need_root
+  if [ -f "$log" ] && [ "$(stat -c %s "$log")" -gt 10000000 ]; then mv "$log" "$log.1"; fi
+  [ -f "$log" ] || install -o root -g agent -m 0640 /dev/null "$log"
+  exec </dev/null >>"$log" 2>&1
+  trap '' HUP
+  in_background=1
+  supervise
+}
+
+greet() {
+  # Outside sbx no hook has started anything, so there is nothing to wait for.
+  [ -n "${SANDBOX_NAME:-}${SANDBOX_ID:-}${IS_SANDBOX:-}" ] || [ -f "$log" ] || need_root
+  waited=0
+  until link=$(node "$launcher" link 2>/dev/null); do
+    waited=$((waited + 1))
+    if [ "$waited" = 60 ]; then
+      cause=$(grep '^postern: ' "$log" 2>/dev/null | tail -n 2) || true
+      echo "The gateway has not started. See $log and /var/log/sbx-kit-startup.log." >&2
+      echo "$cause" >&2
+      break
+    fi
+    sleep 0.5
+  done
+  [ -z "$link" ] || printf 'Postern is running. Sign in once with\n\n  %s\n\n' "$link"
+  echo 'Leaving this shell does not stop Postern. For another link, run: postern link'
+  if [ -t 0 ]; then exec bash; fi
+}
+
+case ${1:-} in
+  prepare) prepare ;;
+  background) background ;;
+  '') if [ "$(id -u)" = 0 ]; then prepare; supervise; else greet; fi ;;
+  serve | --demo)
+    [ "$1" = --demo ] || shift
+    prepare
+    supervise "$@"
+    ;;
+  *) exec node "$launcher" "$@" ;;
+esac

@@ -1,0 +1,76 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Ajv } from 'ajv'
+import formats from 'ajv-formats'
+import { expect, test } from 'vitest'
+import { inheritedVariables } from '../../gateway/workspace/programs.ts'
+import { ROOT } from '../support/gateway.ts'
+import { capability, kit, kitText } from '../support/kit.ts'
+import { allSettings } from '../support/settings.ts'
+import { sharedFolder } from '../support/shared.ts'
+
+const read = (...path) => readFileSync(join(...path), 'utf8')
+const dockerfile = read(ROOT, 'Dockerfile')
+const { install, startup } = capability('lifecycle@1')
+
+test('kit.yaml is valid against Docker’s schemas', (context) => {
+  const folder = sharedFolder('kit-schema', context)
+  const ajv = formats(new Ajv({ strict: false }))
+  const types = 'capabilities/com.docker.sandbox'
+  for (const name of readdirSync(join(folder, types))) {
+    ajv.addSchema(JSON.parse(read(folder, types, name)), `${types}/${name}`)
+  }
+  for (const absent of ['network-policy@2', 'usb-device@1', 'kit-registry@1', 'agent-sessions@1']) {
+    ajv.addSchema({ not: {} }, `${types}/${absent}.schema.json`)
+  }
+  const validate = ajv.compile(JSON.parse(read(folder, 'kit.schema.json')))
+  expect(validate(kit) || validate.errors).toBe(true)
+  expect(validate({ ...kit, name: 'postern' })).toBe(false)
+})
+
+test('kit.yaml keeps the rules that the schemas cannot see', () => {
+  expect(kitText.split('\n')[0]).toBe('# syntax=docker/sandbox-kit:3')
+  expect(readdirSync(ROOT).filter((name) => /\.(ya?ml|dockerfile)$/.test(name))).toEqual([
+    'kit.yaml',
+  ])
+  expect(existsSync(join(ROOT, kit.dockerfile)) && !kit.build && !kit.provides).toBe(true)
+  expect(kit.version).toBe(JSON.parse(read(ROOT, 'package.json')).version)
+  for (const [, name] of kitText.matchAll(/kit\.args\.(\w+)/g))
+    expect(kit.args).toHaveProperty(name)
+
+  // Each once, spelt as sbx spells it, and with a config only where it takes one.
+  const declared = kit.capabilities.map(({ type, config }) => [type, config !== undefined])
+  expect(declared).toEqual([
+    ['com.docker.sandbox/sbx@1', false],
+    ['com.docker.sandbox/long-running@1', false],
+    ['com.docker.sandbox/port@1', true],
+    ['com.docker.sandbox/volume@1', true],
+    ['com.docker.sandbox/git-identity@1', false],
+    ['com.docker.sandbox/network-policy@1', true],
+    ['com.docker.sandbox/lifecycle@1', true],
+  ])
+  expect(capability('network-policy@1').runtime.allow.filter((host) => host.includes('*'))).toEqual(
+    [],
+  )
+})
+
+test('the volume is readied by root before the gateway starts in the background', () => {
+  const summary = ({ command, user, background = false }) => [command.at(-1), user, background]
+  expect(install.map(summary)).toEqual([['prepare', '0', false]])
+  expect(startup.map(summary)).toEqual([
+    ['prepare', '0', false],
+    ['background', '0', true],
+  ])
+  expect(read(ROOT, 'scripts/image.sh')).toContain(`POSTERN_HOME:-${capability('volume@1').path}}`)
+})
+
+test('the gateway’s hook is given every variable that is read, and no other', () => {
+  const read = [...allSettings.map(({ variable }) => variable), ...inheritedVariables]
+  expect(new Set(startup.at(-1).env)).toEqual(new Set([...read, 'POSTERN_HOME', 'WORKSPACE_DIR']))
+})
+
+test('the Dockerfile takes any base, and needs neither heredocs nor a Docker engine', () => {
+  expect(dockerfile).toMatch(/^ARG BASE_IMAGE=/m)
+  expect(dockerfile).not.toMatch(/<<|start-docker/)
+  expect(dockerfile).toMatch(/^USER agent$[^]*^CMD \[\]$/m)
+})
