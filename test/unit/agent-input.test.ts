@@ -29,7 +29,7 @@ test('lines come out whole wherever their bytes were cut', async () => {
   await fc.assert(property, { seed })
 })
 
-test('an update of any shape is read or skipped, and never throws', () => {
+test('an update of any shape is read or skipped, and never throws', async () => {
   const kinds = ['agent_message_chunk', 'tool_call', 'plan', 'config_option_update', 'usage_update']
   const keys = 'type text content path oldText newText options value id currentValue command'
   const { value } = fc.letrec((tie) => ({
@@ -45,7 +45,7 @@ test('an update of any shape is read or skipped, and never throws', () => {
     sessionUpdate: fc.constantFrom(...kinds),
     ...Object.fromEntries(fields.map((field) => [field, value])),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(update, (each) => {
       for (const read of readUpdate(each, '/work') ?? []) {
         expect(typeof (read.text ?? read.tool?.id ?? '')).toBe('string')
@@ -55,12 +55,12 @@ test('an update of any shape is read or skipped, and never throws', () => {
   )
 })
 
-test('a card’s diff turns the old text into the new', () => {
+test('a card’s diff turns the old text into the new', async () => {
   const file = fc.string({
     unit: fc.constantFrom('a\n', 'b\n', 'c', '\n', '-- x\n'),
     maxLength: 30,
   })
-  fc.assert(
+  await fc.assert(
     fc.property(file, file, (before, after) => {
       expect(applyPatch(before, `${fileDiff('f', before, after).patch}\n`)).toBe(after)
     }),

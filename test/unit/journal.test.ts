@@ -24,14 +24,14 @@ function shown(events) {
   return transcript.items.map((item) => ({ ...item, seq: 0, at: 0 }))
 }
 
-test('however the stream is batched and merged, it reads as the same transcript', () => {
+test('however the stream is batched and merged, it reads as the same transcript', async () => {
   const db = new Database(':memory:', migrations)
   const [chats, journal] = [new Chats(db), new Journal(db)]
   const steps = fc.array(fc.tuple(event, fc.constantFrom('merge', 'merge', 'flush', 'write')), {
     maxLength: 60,
     size: 'max',
   })
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (steps) => {
       const chat = chats.create('any')
       for (const [body, how] of steps) {
