@@ -6,7 +6,8 @@ export function readTypedAnswer(card: Card, reply: string): Answer | undefined {
   const choiceWith = (effect: string): string | undefined =>
     card.choices.find((choice) => choice.effect === effect)?.id
 
-  const denial = /^deny\b[\s:,.!–—-]*(.*)$/is.exec(text)
+  // A reason keeps its own first mark, as in "deny --force is too much".
+  const denial = /^deny(?:[:,]|[.!]*(?:\s+[–—-])?(?:\s|$))\s*(.*)$/is.exec(text)
   if (denial && choiceWith('deny')) return { choice: choiceWith('deny'), text: denial[1] }
   // The word alone: "allow only if…" is not a yes.
   if (/^allow[.!]?$/i.test(text) && choiceWith('allow')) return { choice: choiceWith('allow') }

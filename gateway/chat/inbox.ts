@@ -20,6 +20,7 @@ const MESSAGE_CHARS = 200_000
 /** Longer than any platform keeps an event that it might deliver again. */
 const KEEP_MS = 7 * 24 * 3600_000
 const STRANGER_EVERY_MS = 60_000
+const PRESS_WORDS_CHARS = 200
 
 export interface InboxParts extends SenderParts {
   db: Database
@@ -45,15 +46,16 @@ export class Inbox {
     return db.transaction(() => {
       if (!this.isNew(key)) return undefined
       const place = places.note(channel, event.place)
+      let words: string | undefined
       try {
-        return this.route(key, place, event)
+        words = this.route(key, place, event)
       } catch (error) {
-        // Anything else, such as a full disk, fails the event, and the platform delivers it again.
-        if (!(error instanceof Refusal)) throw error
-        if (event.type === 'press') return error.message
-        senderOf({ place: place.key, key }, this.parts).reply(error.message)
-        return undefined
+        // An event that always fails must not hold up the rest. If even the reply cannot be
+        // stored, as on a full disk, the event fails and the platform delivers it again.
+        words = this.explain(error)
+        if (event.type !== 'press') senderOf({ place: place.key, key }, this.parts).reply(words)
       }
+      return words && event.type === 'press' ? oneLine(words, PRESS_WORDS_CHARS) : undefined
     })
   }
 
@@ -86,12 +88,17 @@ export class Inbox {
     return this.parts.db.run(sql, key, Date.now()) > 0
   }
 
+  private explain(error: unknown): string {
+    if (error instanceof Refusal) return error.message
+    this.parts.log.error({ err: error }, 'An event from a channel could not be handled')
+    return 'Postern could not handle that, and its log says why. Try it again.'
+  }
+
   private route(key: string, place: KnownPlace, event: Inbound): string | undefined {
     const { people, cards, delivery } = this.parts
-    const id = `${place.channel}:${event.from.id}`
-    const person = people.identify({ id, name: oneLine(event.from.name, 64) || id })
-    const overheard = event.type === 'message' && !event.called
-    if (overheard && !(person && place.chat)) return undefined
+    const id = event.from && `${place.channel}:${event.from.id}`
+    const person = id && people.identify({ id, name: oneLine(event.from?.name ?? '', 64) || id })
+    if (event.called === false && !(person && place.chat)) return undefined
     if (!person) return this.turnAway(id, place, event)
     people.admit(person)
 
@@ -109,8 +116,10 @@ export class Inbox {
     return undefined
   }
 
-  private turnAway(id: string, place: KnownPlace, event: Inbound): string {
-    const text = `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS.`
+  private turnAway(id: string | undefined, place: KnownPlace, event: Inbound): string {
+    const text = id
+      ? `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS.`
+      : 'Postern cannot tell who sent that. Send it under your own name.'
     const subject = `stranger:${id}:${Math.floor(Date.now() / STRANGER_EVERY_MS)}`
     if (event.type !== 'press') this.parts.delivery.tell(place, subject, text)
     return text

@@ -36,28 +36,29 @@ export interface View extends RichText {
   buttons: Button[]
   /** Whether its arrival is worth a sound. */
   notify: boolean
+  /** Whether the commands in its text are Postern's own words, and so may be made tappable. */
+  offersCommands?: boolean
 }
 
 export type Inbound = {
   /** The same each time that the platform delivers this event, and for no other. */
   key: string
   place: Place
-  /** The platform's own id for the sender, without the channel's name. */
-  from: Author
+  /** The platform's own id for the sender, without the channel's name. None if it is hidden. */
+  from?: Author
+  /** False for talk in a shared thread that was not aimed at the bot. */
+  called?: boolean
 } & (
-  | {
-      type: 'message'
-      text: string
-      /** False for talk in a shared thread that was not aimed at the bot. */
-      called: boolean
-      replyTo?: MessageId
-    }
+  | { type: 'message'; text: string; replyTo?: MessageId }
   | { type: 'press'; data: string }
   /** Something that cannot be passed on. `reason` tells the sender why. */
   | { type: 'unreadable'; reason: string }
 )
 
-/** Resolves once the event is stored, and never waits for a turn. A press gets words to show. */
+/**
+ * Resolves once the event is stored, and never waits for a turn. A press gets words to show, at
+ * most 200 characters of them. If it rejects, nothing was stored: give it the event again later.
+ */
 export type Receive = (event: Inbound) => Promise<string | undefined>
 
 /** A chat platform. It only translates: access, commands, splitting and pacing are the gateway's. */
@@ -66,6 +67,7 @@ export interface Channel {
   name: string
   limits: {
     chars: number
+    /** A link counts once for every 100 characters of its address. */
     spans: number
     buttons: number
     sendEveryMs: number

@@ -6,12 +6,15 @@ import type { Registry } from '../plugin/registry.ts'
 import type { Database } from '../store/database.ts'
 import type { Channel, MessageId } from './contract.ts'
 import { Feed } from './feed.ts'
-import { paceOf, type Outbox } from './outbox.ts'
+import type { Outbox } from './outbox.ts'
 import type { KnownPlace, Places } from './places.ts'
 import { plain } from './rich-text.ts'
 import { cardContent } from './views.ts'
 
 const TYPING_MS = 4500
+const RENDER_EVERY_MS = 250
+/** A long answer is rendered less often, so that it takes a tenth of the thread at most. */
+const REST_PER_RENDER = 9
 
 export interface DeliveryParts {
   db: Database
@@ -37,7 +40,7 @@ export class Delivery {
     journal.on('grown', (chat) => places.showing(chat).forEach((place) => this.refresh(place)))
     cards.on('change', (card) => this.showCard(card))
     for (const place of places.behind()) this.catchUp(place.key)
-    this.typing = setInterval(() => this.showTyping(), TYPING_MS)
+    this.typing = setInterval(() => this.feeds.forEach((feed) => this.showTyping(feed)), TYPING_MS)
   }
 
   stop(): void {
@@ -49,7 +52,7 @@ export class Delivery {
   /** Words for this place alone. The same subject is said only once. */
   tell(place: KnownPlace, subject: string, text: string): void {
     this.catchUp(place.key)
-    this.parts.outbox.put(place, subject, { ...plain(text), notify: true })
+    this.parts.outbox.put(place, subject, { ...plain(text), notify: true, offersCommands: true })
   }
 
   /** Makes a place show another chat, from that chat's latest turn on. */
@@ -57,10 +60,10 @@ export class Delivery {
     const { journal, cards, places, outbox } = this.parts
     this.catchUp(place.key)
     this.feeds.delete(place.key)
-    const starts = (['prompt', 'turn_start'] as const).map(
-      (type) => journal.latest(chat, type)?.seq,
-    )
-    places.move(place.key, chat, Math.min(...starts.map((seq) => seq ?? 1)) - 1)
+    const turn = journal.latest(chat, 'turn_start')?.seq ?? 1
+    const prompt = journal.latest(chat, 'prompt')
+    // Starting from a prompt that was sent during a turn would show the tail of that turn.
+    places.move(place.key, chat, Math.min(turn, prompt?.turn === null ? prompt.seq : turn) - 1)
     this.catchUp(place.key)
     for (const card of cards.open(chat))
       outbox.put(place, subjectOf(card.id), cardContent(shown(card)))
@@ -95,33 +98,36 @@ export class Delivery {
   /** At once if the place is quiet. While it is being sent to, rendering more often gains nothing. */
   private refresh(place: KnownPlace): void {
     if (this.stopped || this.pauses.has(place.key)) return
-    const channel = this.parts.channels.get(place.channel)
-    if (!channel || !this.parts.outbox.isBusy(place)) return this.catchUp(place.key)
+    const { channels, outbox } = this.parts
+    const pauseMs = (this.feeds.get(place.key)?.renderMs ?? 0) * REST_PER_RENDER
+    const quiet = channels.get(place.channel) && !outbox.isBusy(place)
+    if (quiet && pauseMs < RENDER_EVERY_MS) return this.catchUp(place.key)
     const resume = (): void => {
       this.pauses.delete(place.key)
       this.catchUp(place.key)
     }
-    this.pauses.set(place.key, setTimeout(resume, paceOf(channel, place) / 4))
+    this.pauses.set(place.key, setTimeout(resume, Math.max(pauseMs, RENDER_EVERY_MS)))
   }
 
   private catchUp(key: string): void {
     const place = this.parts.places.get(key)
     if (!place.chat) return
     const feed = this.feeds.get(key) ?? new Feed(place, place.chat, this.parts)
+    const [wasWorking, began] = [feed.working, performance.now()]
     const atRest = this.parts.db.transaction(() => feed.catchUp())
+    feed.renderMs = performance.now() - began
+    if (!wasWorking) this.showTyping(feed)
     if (atRest) this.feeds.delete(key)
     else this.feeds.set(key, feed)
   }
 
-  private showTyping(): void {
-    for (const { place, working } of this.feeds.values()) {
-      if (!working || this.parts.outbox.isBusy(place)) continue
-      // Only a courtesy, so a failure is of no account.
-      this.parts.channels
-        .get(place.channel)
-        ?.typing?.(place)
-        .catch(() => undefined)
-    }
+  private showTyping({ place, working }: Feed): void {
+    if (!working || this.parts.outbox.isBusy(place)) return
+    // Only a courtesy, so a failure is of no account.
+    this.parts.channels
+      .get(place.channel)
+      ?.typing?.(place)
+      .catch(() => undefined)
   }
 }
 

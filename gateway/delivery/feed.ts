@@ -2,13 +2,22 @@ import type { Journal } from '../chat/journal.ts'
 import { applyEvent, emptyTranscript, type Item, type ItemOf } from '../chat/transcript.ts'
 import type { Outbox } from './outbox.ts'
 import type { KnownPlace, Places } from './places.ts'
-import { echoContent, itemContent, promptContent, statusContent, type Content } from './views.ts'
+import {
+  echoContent,
+  itemContent,
+  onlyAsked,
+  promptContent,
+  statusContent,
+  type Content,
+} from './views.ts'
 
 /**
  * Follows one chat's journal for one place, from the last moment at which the chat was at rest.
  * After a crash it reads from there again; the outbox knows which of those messages went out.
  */
 export class Feed {
+  /** How long it last took to catch up. */
+  renderMs = 0
   private readonly transcript = emptyTranscript()
 
   constructor(
@@ -31,6 +40,8 @@ export class Feed {
     const after = Math.max(transcript.seq, place.cursor)
     for (const event of this.parts.journal.read(this.chat, after)) {
       const item = applyEvent(transcript, event)
+      // A prompt belongs where it was read, and not where it was sent.
+      if (item?.type === 'prompt') changed.delete(item)
       if (item) changed.add(item)
     }
     const statuses = new Set<number | null>()
@@ -38,7 +49,9 @@ export class Feed {
       if (/^(tool|plan|turn_end)$/.test(item.type) && !statuses.has(item.turn)) {
         statuses.add(item.turn)
         const subject = item.turn === null ? `calls:${place.cursor}` : `turn:${item.turn}`
-        this.put(subject, statusContent(transcript, item.turn))
+        if (this.told(subject) || !onlyAsked(transcript, item.turn)) {
+          this.put(subject, statusContent(transcript, item.turn))
+        }
       }
       if (item.type === 'prompt') this.showPrompt(item)
       else this.put(`item:${item.seq}`, itemContent(item))
@@ -56,12 +69,24 @@ export class Feed {
   private showPrompt(prompt: ItemOf<'prompt'>): void {
     const subject = `item:${prompt.seq}`
     if (prompt.place !== this.place.key) {
-      if (/^(started|joined)$/.test(prompt.state)) this.put(subject, echoContent(prompt))
+      const read = prompt.state === 'started' || prompt.state === 'joined'
+      if (read && !this.cameOfCard(prompt)) this.put(subject, echoContent(prompt))
       return
     }
-    const told = this.parts.outbox.placesWith(`${this.chat}:${subject}`).includes(this.place.key)
     const delayed = prompt.state === 'queued' ? !!this.transcript.turn : prompt.state !== 'started'
-    if (told || delayed) this.put(subject, promptContent(prompt))
+    if (delayed || this.told(subject)) this.put(subject, promptContent(prompt))
+  }
+
+  /** Such as the reason for a Deny that was given in this app. The card's verdict has said it. */
+  private cameOfCard({ place, author }: ItemOf<'prompt'>): boolean {
+    if (place || !author.id.startsWith(`${this.place.channel}:`)) return false
+    return this.transcript.items.some(
+      (item) => item.type === 'card' && item.card.answer?.by.id === author.id,
+    )
+  }
+
+  private told(subject: string): boolean {
+    return this.parts.outbox.placesWith(`${this.chat}:${subject}`).includes(this.place.key)
   }
 
   private put(subject: string, content: Content | undefined): void {

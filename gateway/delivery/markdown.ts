@@ -1,24 +1,40 @@
+import { createContext, Script, type Context } from 'node:vm'
 import { decodeHTMLStrict } from 'entities/decode'
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
 import type { RichText } from './contract.ts'
 import { plain, Writer } from './rich-text.ts'
 
 const MAX_URL_CHARS = 2000
-// The lexer's time is quadratic in a paragraph's marks, and its depth is that of the nesting.
-const TOO_INTRICATE = /[^\n]{20000}|^[ \t>*+-]{200}/m
+const TILDE: Token = { type: 'text', raw: '~', text: '~' }
+/** The widest table that a phone shows without wrapping it. */
+const TABLE_CHARS = 36
+/** Many times what the longest answer needs. Some odd texts would take the lexer minutes. */
+const RENDER_MS = 500
+
+// Only a script can be given a time limit, so this one calls back out.
+const CALL_WORK = new Script('work()')
+let context: Context | undefined
 
 /** An agent's Markdown, finished or not, as rich text. HTML in it stays text. */
 export function fromMarkdown(markdown: string): RichText {
-  if (TOO_INTRICATE.test(markdown)) return plain(markdown)
   const out = new Writer()
-  writeBlocks(out, Lexer.lex(markdown), '', '\n\n')
-  return out
+  context ??= createContext()
+  context.work = (): void => writeBlocks(out, Lexer.lex(markdown), '', '\n\n')
+  try {
+    CALL_WORK.runInContext(context, { timeout: RENDER_MS })
+    return out
+  } catch {
+    // Out of time, or nested too deep. As it was written, it is still whole.
+    return plain(markdown)
+  }
 }
 
 function writeBlocks(out: Writer, tokens: Token[], indent: string, gap: string): void {
   const blocks = (tokens as MarkedToken[]).filter(({ type }) => !/^(space|checkbox)$/.test(type))
   for (const [position, token] of blocks.entries()) {
     if (position) out.add(token.type === 'list' || token.type === 'code' ? gap : gap + indent)
+    // A list that opens an item would otherwise put its mark and indent after that item's.
+    else if (indent && token.type === 'list') out.add('\n')
     writeBlock(out, token, indent)
   }
 }
@@ -41,7 +57,7 @@ function writeBlock(out: Writer, token: MarkedToken, indent: string): void {
       writeList(out, token, indent)
       break
     case 'table':
-      out.styled({ style: 'block' }, tableText(token))
+      writeTable(out, token)
       break
     case 'hr':
       out.add('———')
@@ -71,7 +87,9 @@ function writeInline(out: Writer, tokens: Token[]): void {
       case 'strong':
       case 'em':
       case 'del':
-        out.styled({ style: styles[token.type] }, () => writeInline(out, token.tokens))
+        // One tilde means "about" or a home folder far more often than it strikes out.
+        if (/^~[^~]/.test(token.raw)) writeInline(out.add('~'), [...token.tokens, TILDE])
+        else out.styled({ style: styles[token.type] }, () => writeInline(out, token.tokens))
         break
       case 'codespan':
         out.styled({ style: 'code' }, token.text)
@@ -109,23 +127,36 @@ function writeLink(out: Writer, { href, text, tokens }: Tokens.Link | Tokens.Ima
   }
 }
 
-function tableText(table: Tokens.Table): string {
-  const rows = [table.header, ...table.rows].map((row) =>
-    row.map((cell) => {
-      const out = new Writer()
-      writeInline(out, cell.tokens)
-      const links = out.spans.flatMap((span) => (span.style === 'link' ? [span.url] : []))
-      return [out.text, ...links.filter((url) => !url.startsWith(out.text))].join(' ')
+/** A grid if that fits a phone and hides no link, and otherwise a paragraph for each row. */
+function writeTable(out: Writer, { header, rows }: Tokens.Table): void {
+  const cells = [header, ...rows].map((row) =>
+    row.map(({ tokens }) => {
+      const cell = new Writer()
+      writeInline(cell, tokens)
+      return cell
     }),
   )
-  const widths = table.header.map((_, column) =>
-    rows.reduce((width, row) => Math.max(width, Math.min(row[column]?.length ?? 0, 40)), 0),
+  const widths = header.map((_, column) =>
+    cells.reduce((width, row) => Math.max(width, row[column]?.text.length ?? 0), 0),
   )
-  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)))
-  lines.splice(
-    1,
-    0,
-    widths.map((width) => '─'.repeat(width)),
-  )
-  return lines.map((line) => line.join('  ').trimEnd()).join('\n')
+  const rule = widths.map((width) => '─'.repeat(width)).join('  ')
+  const linked = cells.flat().some(({ spans }) => spans.some(({ style }) => style === 'link'))
+  if (!rows.length || (rule.length <= TABLE_CHARS && !linked)) {
+    const lines = cells.map((row) =>
+      row
+        .map(({ text }, column) => text.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    out.styled({ style: 'block' }, lines.toSpliced(1, 0, rule).join('\n'))
+    return
+  }
+  for (const [position, row] of rows.entries()) {
+    for (const [column, { tokens }] of row.entries()) {
+      if (position || column) out.add(column ? '\n' : '\n\n')
+      const name = header[column]?.tokens ?? []
+      out.styled({ style: 'bold' }, () => writeInline(out, name)).add(name.length ? ': ' : '')
+      writeInline(out, tokens)
+    }
+  }
 }

@@ -20,12 +20,22 @@ interface Row {
   message: string | null
 }
 
-/** Changes to cards first, then new messages in order, then the change that has waited longest. */
+/**
+ * Changes to cards first. Then a new card, behind the new messages that lead up to it. Then whatever
+ * has waited longest, so that a run of new messages leaves no earlier one half written.
+ */
 const NEXT_DUE = `
-  SELECT outbox.* FROM outbox INDEXED BY outbox_due JOIN places ON places.key = outbox.place
-  WHERE due AND channel = ? AND room = ?
-  ORDER BY message IS NOT NULL AND subject LIKE 'card:%' DESC, message IS NULL DESC,
-    iif(message IS NULL, id, at) LIMIT 1`
+  WITH waiting AS MATERIALIZED (
+    SELECT outbox.id, at, message IS NULL AS new, subject LIKE 'card:%' AS card
+    FROM outbox INDEXED BY outbox_due JOIN places ON places.key = outbox.place
+    WHERE due AND channel = ? AND room = ?
+  )
+  SELECT * FROM outbox WHERE id = (
+    SELECT id FROM waiting
+    ORDER BY card AND NOT new DESC,
+      new AND EXISTS (SELECT 1 FROM waiting WHERE card AND new) DESC, at, id
+    LIMIT 1
+  )`
 
 /**
  * The messages that each place should show. A row holds only the newest content of its message,
@@ -33,6 +43,8 @@ const NEXT_DUE = `
  */
 export class Outbox {
   private readonly sending = new Map<string, Promise<void>>()
+  /** The rows that are with their channel now, and so may be about to get a message. */
+  private readonly underWay = new Set<number>()
   private readonly limits = new Map<string, Channel['limits']>()
   private readonly stopping = new AbortController()
 
@@ -64,13 +76,16 @@ export class Outbox {
           ...part,
           buttons: position === parts.length - 1 ? buttons : [],
           notify: position === 0 && content.notify === true,
+          offersCommands: content.offersCommands,
         }
         this.db.run(upsert, place.key, subject, position, JSON.stringify(view), Date.now())
       }
       // Content can shrink, as when a mark in Markdown closes. A sent message cannot be left empty.
       const filler = JSON.stringify({ ...plain('·'), buttons: [], notify: false })
       const where = [place.key, subject, parts.length]
-      this.db.run(`DELETE FROM outbox ${spare} AND message IS NULL`, ...where)
+      const unsent = 'message IS NULL AND id NOT IN (SELECT value FROM json_each(?))'
+      const underWay = JSON.stringify([...this.underWay])
+      this.db.run(`DELETE FROM outbox ${spare} AND ${unsent}`, ...where, underWay)
       this.db.run(
         `UPDATE outbox SET view = ?, due = 1 ${spare} AND view != ?`,
         filler,
@@ -142,7 +157,9 @@ export class Outbox {
   private async send(channel: Channel, row: Row): Promise<void> {
     const { room, thread, private: isPrivate } = this.places.get(row.place)
     const to = { room, thread, private: isPrivate }
-    this.settle(row, await channel.send(to, JSON.parse(row.view) as View, row.message ?? undefined))
+    this.underWay.add(row.id)
+    const sent = channel.send(to, JSON.parse(row.view) as View, row.message ?? undefined)
+    this.settle(row, await sent.finally(() => this.underWay.delete(row.id)))
   }
 
   /** The row stays due if its content changed while it was being sent. */
@@ -152,7 +169,7 @@ export class Outbox {
   }
 }
 
-export function paceOf({ limits }: Channel, place: KnownPlace): number {
+function paceOf({ limits }: Channel, place: KnownPlace): number {
   return place.private ? limits.sendEveryMs : limits.groupSendEveryMs
 }
 

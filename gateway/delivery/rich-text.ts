@@ -6,6 +6,10 @@ type Style = Span extends infer Each
     : never
   : never
 
+const URL_CHARS_PER_SPAN = 100
+/** A platform takes a message without one of these for an empty one. */
+const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u
+
 /** Builds rich text from left to right. */
 export class Writer implements RichText {
   text = ''
@@ -40,17 +44,26 @@ export function split(rich: RichText, limits: { chars: number; spans: number }):
   let next = 0
   for (let start = 0; start < text.length;) {
     open = open.filter((span) => span.end > start)
-    const oneTooMany = rich.spans[next + Math.max(limits.spans - open.length, 0)]
+    const candidates = [...open, ...rich.spans.slice(next, next + limits.spans + 1)]
+    const oneTooMany = candidates[fitting(candidates, limits.spans).length]
     const limit = Math.min(start + limits.chars, Math.max(oneTooMany?.start ?? Infinity, start + 2))
     const end = limit >= text.length ? text.length : cutBefore(text, start, limit)
     for (let span = rich.spans[next]; span && span.start < end; span = rich.spans[++next]) {
       open.push(span)
     }
     const part = slice(text, open, start, end)
-    if (part.text) parts.push({ ...part, spans: part.spans.slice(0, limits.spans) })
+    if (VISIBLE.test(part.text)) parts.push({ ...part, spans: fitting(part.spans, limits.spans) })
     start = end
   }
   return parts
+}
+
+/** As many of the first spans as there is room for. */
+function fitting(spans: Span[], room: number): Span[] {
+  return spans.filter((span) => {
+    room -= span.style === 'link' ? Math.ceil(span.url.length / URL_CHARS_PER_SPAN) : 1
+    return room >= 0
+  })
 }
 
 function cutBefore(text: string, start: number, limit: number): number {

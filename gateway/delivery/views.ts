@@ -1,4 +1,5 @@
 // What a chat app shows for each part of a transcript.
+import { choiceOf } from '../cards/cards.ts'
 import type { Card, ToolCall } from '../chat/events.ts'
 import type { Item, ItemOf, Transcript } from '../chat/transcript.ts'
 import { count, oneLine } from '../text.ts'
@@ -16,6 +17,7 @@ const LEVELS = { info: '', warning: '⚠️ ', error: '⚠️ ' }
 export interface Content extends RichText {
   buttons?: Button[]
   notify?: boolean
+  offersCommands?: boolean
 }
 
 export function cardContent(card: Card, elsewhere?: string): Content {
@@ -36,10 +38,13 @@ export function cardContent(card: Card, elsewhere?: string): Content {
   if (!open) out.add('\n\n').styled({ style: 'bold' }, card.verdict ?? '')
   else if (card.typed) out.add('\n\n').styled({ style: 'italic' }, 'Or reply with your own answer.')
   else if (canDeny)
-    out.add('\n\n').styled({ style: 'italic' }, 'To say why not, reply “deny <reason>”.')
+    out
+      .add('\n\n')
+      .styled({ style: 'italic' }, 'To say why not, reply to this with “deny <reason>”.')
 
   const buttons = card.choices.map(({ label, effect }, position) => ({
-    label: oneLine(label, 60),
+    // One blank label would have the whole card refused.
+    label: oneLine(label, 60).toWellFormed() || `Choice ${position + 1}`,
     data: `${card.id}:${position}`,
     effect,
   }))
@@ -48,7 +53,7 @@ export function cardContent(card: Card, elsewhere?: string): Content {
 
 /** The card and the position of the choice that a button stands for. */
 export function readButton(data: string): { card: string; position: number } {
-  const [card = '', position] = data.split(':')
+  const [, card = '', position] = /^(.+):(\d+)$/.exec(data) ?? []
   return { card, position: Number(position) }
 }
 
@@ -88,6 +93,22 @@ export function echoContent({ author, text }: ItemOf<'prompt'>): Content {
   return out.styled({ style: 'quote' }, oneLine(text, 1000))
 }
 
+/** Whether a turn has calls and none has run: cards tell of those, and must not wait behind a status. */
+export function onlyAsked({ items }: Transcript, turn: number | null): boolean {
+  const ofTurn = items.filter((item) => item.turn === turn)
+  const tools = ofTurn.flatMap((item) => (item.type === 'tool' ? [item.tool.status] : []))
+  const held = ofTurn.filter(
+    (item) =>
+      item.type === 'card' &&
+      item.card.kind === 'permission' &&
+      choiceOf(item.card)?.effect !== 'allow',
+  )
+  const failed = tools.filter((status) => status === 'failed')
+  const noneRan = tools.every((status) => status === 'pending' || status === 'failed')
+  const planned = ofTurn.some((item) => item.type === 'plan')
+  return tools.length > 0 && noneRan && failed.length <= held.length && !planned
+}
+
 /** One message for a whole turn: its plan and latest calls, and in the end what it took. */
 export function statusContent({ items }: Transcript, turn: number | null): Content | undefined {
   const ofTurn = items.filter((item) => item.turn === turn)
@@ -108,15 +129,23 @@ export function statusContent({ items }: Transcript, turn: number | null): Conte
   for (const tool of tools.slice(-STATUS_TOOLS)) writeTool(out, tool)
   if (end) {
     const credits = end.credits ? ` · ${end.credits.toFixed(2)} credits` : ''
-    out.styled({ style: 'italic' }, `${Math.ceil(end.ms / 1000)} s${credits}`)
+    out.styled({ style: 'italic' }, `Took ${duration(end.ms)}${credits}`)
   }
   return out
 }
 
-function writeTool(out: Writer, { status, parent, command, title, paths }: ToolCall): void {
+function duration(ms: number): string {
+  const seconds = Math.max(Math.round(ms / 1000), 1)
+  return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`
+}
+
+function writeTool(out: Writer, tool: ToolCall): void {
+  const { status, parent, command, title, diffs, paths = diffs?.map(({ path }) => path) } = tool
   out.add(`${parent ? '   ' : ''}${MARKS[status]} `)
-  if (command === undefined) out.add(`${oneLine(title, 80)} `)
-  out.styled({ style: 'code' }, oneLine(command ?? paths?.join(', ') ?? '', 100)).add('\n')
+  if (command === undefined) out.add(oneLine(title, 80))
+  const detail = command ?? paths?.filter((path) => !title.includes(path)).join(', ')
+  if (detail && command === undefined) out.add(' ')
+  out.styled({ style: 'code' }, oneLine(detail ?? '', 100)).add('\n')
 }
 
 function writeDiffs(out: Writer, { diffs = [] }: Card): void {

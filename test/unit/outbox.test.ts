@@ -1,0 +1,121 @@
+import { EventEmitter } from 'node:events'
+import { expect, onTestFinished, test } from 'vitest'
+import { SendError } from '../../gateway/delivery/contract.ts'
+import { Outbox } from '../../gateway/delivery/outbox.ts'
+import { Places } from '../../gateway/delivery/places.ts'
+import { plain } from '../../gateway/delivery/rich-text.ts'
+import { Registry } from '../../gateway/plugin/registry.ts'
+import { Database } from '../../gateway/store/database.ts'
+import { migrations } from '../../gateway/store/migrations.ts'
+import { until } from '../support/until.ts'
+
+/** An outbox whose channel holds each send until the test settles it. */
+function setUp() {
+  const db = new Database(':memory:', migrations)
+  const [places, channels, changes] = [new Places(db), new Registry(), new EventEmitter()]
+  const outbox = new Outbox(db, places, channels, { warn() {} })
+  const sends = []
+  const channel = {
+    name: 'app',
+    limits: { chars: 10, spans: 5, buttons: 5, sendEveryMs: 1, groupSendEveryMs: 1 },
+    send: (to, view, replace) =>
+      new Promise((resolve, reject) => {
+        sends.push({ ...view, room: to.room, replace, resolve, reject })
+        changes.emit('change')
+      }),
+  }
+  const unplug = channels.add(channel)
+  onTestFinished(() => void outbox.stop())
+  const placeIn = (room) => places.note('app', { room, private: true })
+  return {
+    put: (subject, text, { room = 'a', ...rest } = {}) =>
+      outbox.put(placeIn(room), subject, { ...plain(text), ...rest }),
+    next: () => until(changes, () => sends.shift()),
+    plug: () => channels.add(channel),
+    unplug,
+  }
+}
+
+test('a slow platform gets only the newest content, as an edit', async () => {
+  const { put, next } = setUp()
+  put('answer', 'one')
+  const first = await next()
+  put('answer', 'two')
+  put('answer', 'three')
+  first.resolve('m1')
+  expect(await next()).toMatchObject({ text: 'three', replace: 'm1' })
+})
+
+test('a long message sounds once, and has its buttons at the end', async () => {
+  const { put, next } = setUp()
+  const buttons = [{ label: 'Allow', data: 'x' }]
+  put('card:x', 'the first and last', { buttons, notify: true })
+  const first = await next()
+  expect(first).toMatchObject({ text: 'the first', buttons: [], notify: true })
+  first.resolve('m1')
+  expect(await next()).toMatchObject({ text: 'and last', buttons, notify: false })
+})
+
+test('a part that is no longer needed while it is being sent is not mistaken for another', async () => {
+  const { put, next } = setUp()
+  put('answer', 'the first and last')
+  ;(await next()).resolve('m1')
+  const second = await next()
+  put('answer', 'the first')
+  put('other', 'news')
+  second.resolve('m2')
+  const third = await next()
+  third.resolve(third.replace ?? 'm3')
+  const replaced = [third, await next()].map(({ text, replace }) => [text, replace])
+  expect(Object.fromEntries(replaced)).toStrictEqual({ news: undefined, '·': 'm2' })
+})
+
+test('an earlier message is finished before new ones, unless a card is waiting', async () => {
+  const { put, next } = setUp()
+  const texts = async (count) => {
+    const sent = []
+    while (sent.length < count) {
+      const { text, resolve } = await next()
+      resolve(text)
+      sent.push(text)
+    }
+    await new Promise(setImmediate)
+    return sent
+  }
+  put('answer', 'half')
+  await texts(1)
+  put('answer', 'whole')
+  put('later', 'later')
+  expect(await texts(2)).toEqual(['whole', 'later'])
+  put('later', 'longer')
+  put('why', 'why')
+  put('card:x', 'card')
+  expect(await texts(3)).toEqual(['why', 'card', 'longer'])
+})
+
+test('a message that is refused for good does not hold up the next', async () => {
+  const { put, next } = setUp()
+  put('one', 'refused')
+  put('two', 'next')
+  ;(await next()).reject(new SendError('No'))
+  expect((await next()).text).toBe('next')
+})
+
+test('a room that must wait holds up no other', async () => {
+  const { put, next } = setUp()
+  put('one', 'waits')
+  ;(await next()).reject(new SendError('Later', 600_000))
+  put('two', 'behind it')
+  put('three', 'elsewhere', { room: 'b' })
+  expect((await next()).text).toBe('elsewhere')
+})
+
+test('messages wait for a channel that is away, and survive a failure', async () => {
+  const { put, next, plug, unplug } = setUp()
+  unplug()
+  put('one', 'kept')
+  await new Promise(setImmediate)
+  plug()
+  ;(await next()).reject(new Error('The network is down'))
+  expect((await next()).text).toBe('kept')
+})
