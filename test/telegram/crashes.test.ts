@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest'
+import { startBot } from '../support/telegram.ts'
+
+/** Kills the gateway once all that was sent is on record: while it waits to send something more. */
+async function crashAtRest({ telegram, gateway, owner }) {
+  const held = telegram.fail('sendMessage', 'hang', { when: ({ text }) => text.includes('/help') })
+  owner.say('/help')
+  await held
+  await gateway.crashAndRestart()
+}
+
+test('an update that was stored and not confirmed runs once', async () => {
+  const { telegram, gateway, owner } = await startBot()
+  const confirming = telegram.fail('getUpdates', 'hang', { when: ({ offset }) => offset })
+  void telegram.fail('sendMessage', 'hang')
+  owner.say('/new')
+  await Promise.all([confirming, telegram.called('sendMessage')])
+  expect(telegram.updates.unconfirmed).toHaveLength(1)
+  await gateway.crashAndRestart()
+  await owner.ask('/chats', 'Open one')
+  expect(owner.texts).toEqual([expect.stringContaining('a new chat'), expect.any(String)])
+  expect((await gateway.json('/api/chats')).chats).toHaveLength(1)
+})
+
+test('a crash mid-turn keeps the partial answer, says so, and offers to continue', async () => {
+  const bot = await startBot()
+  const { gateway, owner } = bot
+  const partial = await owner.ask('count 1000', '1, 2,')
+  await crashAtRest(bot)
+  const card = await owner.card('Continue')
+  const chat = await gateway.latestChat()
+  await chat.turnEnd(1)
+  await owner.sees((message) => message === partial && partial.text === chat.text(1).trim())
+  expect(owner.texts).toEqual([
+    partial.text,
+    expect.stringContaining('/help'),
+    '⚠️ The turn was interrupted. Postern was restarted.',
+    'Continue where it left off?',
+  ])
+  await owner.press(card, 'Continue')
+  await owner.sees(/^1,/, card)
+})
+
+test('a card that was open at a crash can still be answered', async () => {
+  const bot = await startBot()
+  const { gateway, owner } = bot
+  owner.say('run echo x >> runs')
+  const card = await owner.card()
+  await crashAtRest(bot)
+  expect(await owner.press(card, 'Allow')).toBe('Allowed by Owner.')
+  await owner.sees('exit code 0')
+  expect(await (await gateway.latestChat()).file('runs')).toBe('x\n')
+  expect(owner.texts.filter((text) => text.startsWith('Run a command'))).toEqual([card.text])
+})
