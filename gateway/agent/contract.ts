@@ -52,6 +52,8 @@ export interface Dialect {
 export interface Peer {
   readonly workspace: Workspace
   readonly log: Log
+  /** Resolves once the process can say no more. */
+  readonly closed: Promise<unknown>
   /** Unknown until `session/new` has returned. */
   sessionId(): string | undefined
   /** A request that bypasses `call`. It fails with an `RpcError`, or after `timeoutMs`. */

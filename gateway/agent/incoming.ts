@@ -76,7 +76,14 @@ export class Incoming extends EventEmitter<{ options: [] }> implements Handlers 
       this.complain(method, `made a request that was refused (${what}).`)
       throw error
     }
-    return asking.reply(asking.question && (await this.listener?.ask(asking)))
+    // A card that fails counts as withdrawn, because an agent may take an error reply for a yes.
+    const answer = await (asking.question && this.listener?.ask(asking))?.catch(
+      (error: unknown) => {
+        this.log.error({ err: error, method }, 'A question could not be asked')
+        return undefined
+      },
+    )
+    return asking.reply(answer)
   }
 
   garbage(line: string): void {
@@ -111,7 +118,7 @@ export class Incoming extends EventEmitter<{ options: [] }> implements Handlers 
   private readPlain(method: string, params: Params): Update[] {
     // Vendors' notifications are optional by definition, and start with an underscore.
     if (method.startsWith('_')) return []
-    const update = asObject(params.update)
+    const update = this.tools.withKind(asObject(params.update))
     const isOurs = this.isOurs(params)
     if (update.sessionUpdate === 'current_mode_update') {
       if (isOurs) this.options.noteCurrent('mode', asText(update.currentModeId) ?? '')
@@ -131,7 +138,7 @@ export class Incoming extends EventEmitter<{ options: [] }> implements Handlers 
     if (method !== 'session/request_permission') return undefined
     const request = readPermissionRequest(params)
     const id = request.toolCall.toolCallId
-    const change = { ...readToolChange(request.toolCall, this.folder), id }
+    const change = { ...readToolChange(this.tools.withKind(request.toolCall), this.folder), id }
     const known = this.tools.get(id)
     // What was announced stands in the transcript; what the request adds matters for the card.
     if (!known) this.take({ type: 'tool', tool: change })

@@ -45,6 +45,7 @@ export class Session {
     const dialect = setup.agent.dialect?.({
       workspace: setup.workspace,
       log: setup.log,
+      closed: connection.closed,
       sessionId: () => incoming.sessionId,
       request: (method, params, timeoutMs) => this.send(method, params, timeoutMs),
       emit: (update) => incoming.take(update),
@@ -149,9 +150,12 @@ export class Session {
     const { options } = this.incoming
     const [method, params] = options.requestFor(option, value)
     const result = await this.call(method, { sessionId: this.id, ...params })
+    const holds = (): boolean => this.options.find(({ id }) => id === option.id)?.current === value
+    // An update that has brought the value may be newer than the list in the result.
+    if (holds()) return
     if (!this.takeOptions(result) && option.kind) options.noteCurrent(option.kind, value)
     this.incoming.tellOptions()
-    if (this.options.find(({ id }) => id === option.id)?.current !== value) {
+    if (!holds()) {
       throw new AgentError('failed', `${this.setup.agent.label} did not take ${value}.`)
     }
   }

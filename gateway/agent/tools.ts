@@ -26,7 +26,7 @@ export function readToolChange(update: Params, folder: string): ToolChange | und
     title: asText(update.title),
     kind: asText(update.kind),
     status: STATUSES.find((status) => status === update.status),
-    ...readInput(update.rawInput),
+    ...readInput(update.rawInput, asText(update.kind)),
     paths: paths.length ? paths.map((path) => shownPath(path, folder)) : undefined,
     diffs: diffs.length ? diffs : undefined,
     output: texts.length ? texts.join('\n') : asText(update.rawOutput),
@@ -40,6 +40,12 @@ export class Tools {
 
   get(id: string): ToolCall | undefined {
     return this.calls.get(id)
+  }
+
+  /** An update need not repeat its call's kind, which decides how its input is read. */
+  withKind(update: Params): Params {
+    const known = this.calls.get(asText(update.toolCallId) ?? '')
+    return known && known.command === undefined ? { kind: known.kind, ...update } : update
   }
 
   /** Returns what is new, if anything is. An empty `input` takes back an earlier one. */
@@ -70,9 +76,10 @@ export class Tools {
   }
 }
 
-function readInput(input: unknown): Pick<ToolChange, 'command' | 'input'> {
+function readInput(input: unknown, kind = 'execute'): Pick<ToolChange, 'command' | 'input'> {
   if (!isObject(input)) return { input: input == null ? undefined : JSON.stringify(input) }
-  const command = asText(input.command)
+  // To any other tool, such as an MCP server's, `command` is an argument like the rest.
+  const command = kind === 'execute' ? asText(input.command) : undefined
   // Beside a command, a description is only what the agent says of it, and unset flags are noise.
   const rest = Object.entries(input).filter(
     ([key, value]) =>
