@@ -1,0 +1,120 @@
+// The v3 engine: the methods that it answers.
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { knobs } from './files.js'
+import { Failure, methodNotFound, request, requireFolder, serve, textsOf } from './rpc.js'
+import { never } from './script.js'
+import { Session } from './session.js'
+import { Turn } from './turn.js'
+
+const [readyAt, authMethod] = process.argv.slice(2)
+const sessions = new Map()
+const client = { declared: {}, hasToken: true }
+
+// It does not notice that its relay has gone.
+setInterval(() => {}, 60_000)
+process.stdout.on('error', () => {})
+
+function notFound(sessionId) {
+  return new Failure(-32000, `Session '${sessionId}' not found`)
+}
+
+function find({ sessionId }) {
+  if (!sessions.has(sessionId)) throw notFound(sessionId)
+  return sessions.get(sessionId)
+}
+
+function configure(params, id, value) {
+  const session = find(params)
+  session.set(id, value)
+  session.save()
+  session.tellOptions()
+  return session.configOptions
+}
+
+const methods = {
+  async initialize({ protocolVersion, clientCapabilities }) {
+    client.declared = clientCapabilities?._meta?.kiro ?? {}
+    if (authMethod !== 'cli') {
+      const { result } = await request('_kiro/auth/getAccessToken', {})
+      client.hasToken = Boolean(result?.accessToken)
+    }
+    await sleep(Math.max(0, readyAt - Date.now()))
+    const kiro = { replayMarking: true, strictSessionLoad: knobs.lenientLoad ? undefined : true }
+    return {
+      protocolVersion,
+      agentCapabilities: { loadSession: true, _meta: { kiro } },
+      authMethods: [{ id: 'aws-builder-id', name: 'AWS Builder ID' }],
+    }
+  },
+
+  'session/new'(params) {
+    requireFolder(params)
+    const session = new Session(`sess_${randomUUID()}`, params.cwd, client)
+    sessions.set(session.id, session)
+    session.save()
+    return { sessionId: session.id, ...session.open() }
+  },
+
+  'session/load'(params) {
+    requireFolder(params)
+    if (knobs.hangOnLoad) return never()
+    const { requireExisting, noReplay } = params._meta?.kiro ?? {}
+    const session = new Session(params.sessionId, params.cwd, client)
+    if (!session.restore() && requireExisting && !knobs.lenientLoad) throw notFound(session.id)
+    sessions.set(session.id, session)
+    for (const [update, kiro] of noReplay ? [] : session.history) {
+      session.update(update, { ...kiro, replay: true })
+    }
+    return session.open()
+  },
+
+  'session/set_config_option': (params) => ({
+    configOptions: configure(params, params.configId, params.value),
+  }),
+
+  'session/set_mode'(params) {
+    configure(params, 'mode', params.modeId)
+    return {}
+  },
+
+  async 'session/prompt'(params) {
+    const [session, texts] = [find(params), textsOf(params.prompt)]
+    await session.turn?.abort()
+    return new Turn(session).prompt(texts)
+  },
+
+  async 'session/cancel'(params) {
+    const { turn } = find(params)
+    if (turn?.started) await turn.abort()
+  },
+
+  /** A steer that comes between turns stays queued, and the next turn reads it. */
+  '_session/steer'(params) {
+    const { message, messageId = `steer-${randomUUID()}` } = params
+    const session = find(params)
+    if (!message) throw new Error('_session/steer: missing or empty message')
+    session.steers.push({ messageId, message })
+    session.info('steering_queued', { messageId, content: message })
+    session.onSteer?.()
+    return { queued: true, messageId }
+  },
+
+  '_session/steer/clear'(params) {
+    const dropped = find(params).steers.splice(0)
+    return { cleared: true, messageIds: dropped.map(({ messageId }) => messageId) }
+  },
+
+  '_kiro/session/compact'(params) {
+    const session = find(params)
+    if (session.turn) return { success: false }
+    if (knobs.failCompact) session.info('summarization_failed', { reason: 'The model is busy' })
+    else session.compact()
+    return { success: !knobs.failCompact }
+  },
+}
+
+serve(methods, (_params, method) => {
+  if (method.startsWith('_kiro')) throw new Error(`Unknown ext method: ${method}`)
+  methodNotFound()
+})

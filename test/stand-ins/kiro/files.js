@@ -1,0 +1,57 @@
+// What the simulator keeps on disk. Knobs and the log sit beside the sign-in, because that is the
+// one folder that a test and a confined agent both see.
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, isAbsolute, join } from 'node:path'
+
+const { HOME, KIRO_HOME = '' } = process.env
+export const signInFolder = join(HOME, '.local/share/kiro-cli')
+const obeyed = isAbsolute(KIRO_HOME) && !`${HOME}/`.startsWith(join(KIRO_HOME, '/'))
+export const kiroHome = obeyed ? KIRO_HOME : join(HOME, '.kiro')
+
+/** Read from knobs.json when a process starts. */
+export const knobs = {
+  /** From the launch to the reply to `initialize`. */
+  startMs: 0,
+  /** From opening a session to the update that first lists the models. */
+  modelsMs: 30,
+  /** From a prompt to `turn_start`. A cancel in between is lost. */
+  turnStartMs: 0,
+  /** `session/load` never answers. */
+  hangOnLoad: false,
+  /** Stored sessions are not found. */
+  forgetSessions: false,
+  /** Like a release that knows nothing of `requireExisting`. */
+  lenientLoad: false,
+  /** Like a 2.x release, which exits when it is signed out. */
+  exitSignedOut: false,
+  /** Sessions begin with autopilot off, so a turn that changes files ends with a review. */
+  supervised: false,
+  /** Questions come as permission requests, whatever the client declared. */
+  noUserInput: false,
+  /** Compacting on request fails. */
+  failCompact: false,
+  ...readJson(join(signInFolder, 'knobs.json')),
+}
+
+export function isSignedIn() {
+  return existsSync(join(signInFolder, 'data.sqlite3')) || Boolean(process.env.KIRO_API_KEY)
+}
+
+/** Logs a launch, or a frame from the client. */
+export function record(entry) {
+  if (!existsSync(signInFolder)) return
+  appendFileSync(join(signInFolder, 'received.jsonl'), `${JSON.stringify(entry)}\n`)
+}
+
+export function readJson(file) {
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined
+}
+
+export function readText(file) {
+  return existsSync(file) ? readFileSync(file, 'utf8') : undefined
+}
+
+export function writeText(file, text) {
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, text)
+}

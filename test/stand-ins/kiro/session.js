@@ -1,0 +1,114 @@
+// A v3 session: its options, its history on disk, and the updates that name it.
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { kiroHome, knobs, readJson, writeText } from './files.js'
+import { notify } from './rpc.js'
+
+const MODES = { vibe: 'Default', spec: 'Spec', plan: 'Plan', autonomous: 'Autonomous' }
+export const MODELS = {
+  auto: { name: 'Auto' },
+  'claude-opus-5': { name: 'Claude Opus 5', effortLevels: ['low', 'medium', 'high', 'max'] },
+  'claude-sonnet-5': { name: 'Claude Sonnet 5', effortLevels: ['low', 'medium', 'high'] },
+}
+
+export class Session {
+  mode = 'vibe'
+  model = 'auto'
+  autopilot = knobs.supervised ? 'off' : 'on'
+  /** The updates that a load replays. */
+  history = []
+  /** What the user has said, as the model knows it. */
+  heard = []
+  steers = []
+  modelsListed = false
+
+  constructor(id, cwd, client) {
+    Object.assign(this, { id, cwd, client })
+    const hash = createHash('sha256').update(cwd).digest('hex').slice(0, 16)
+    this.file = join(kiroHome, 'sessions', hash, id, 'session.json')
+  }
+
+  /** The effort is not stored. */
+  save() {
+    const { mode, model, history, heard, asked } = this
+    writeText(this.file, JSON.stringify({ mode, model, history, heard, asked }))
+  }
+
+  restore() {
+    const stored = knobs.forgetSessions ? undefined : readJson(this.file)
+    Object.assign(this, stored)
+    this.set('model', this.model)
+    return stored !== undefined
+  }
+
+  /** Any value is taken. A bad model fails the next prompt. */
+  set(id, value) {
+    if (['mode', 'model', 'autopilot'].includes(id)) this[id] = value
+    if (id === 'effortLevel' && this.effortLevel) this.effortLevel = value
+    if (id === 'model') this.effortLevel = MODELS[value]?.effortLevels && 'high'
+  }
+
+  get configOptions() {
+    const select = (id, name, values, category) => ({
+      type: 'select',
+      id,
+      name,
+      category,
+      currentValue: this[id],
+      options: values.map(([value, label = value]) => ({ value, name: label })),
+    })
+    const models = Object.entries(MODELS).map(([id, { name }]) => [id, name])
+    const levels = MODELS[this.model]?.effortLevels?.map((level) => [level])
+    return [
+      select('mode', 'Mode', Object.entries(MODES), 'mode'),
+      this.modelsListed && select('model', 'Model', models, 'model'),
+      this.modelsListed && levels && select('effortLevel', 'Effort', levels),
+      select('autopilot', 'Autopilot', Object.entries({ on: 'Autopilot', off: 'Supervised' })),
+    ].filter(Boolean)
+  }
+
+  /** Sends what precedes the reply to `session/new` or `session/load`, and returns that reply. */
+  open() {
+    notify('_kiro/governance/state', { sessionId: this.id, isEnterprise: false })
+    notify('_kiro/mcp/status', { sessionId: this.id, servers: [] })
+    notify('_kiro/sessions/changed', { upserted: [{ sessionId: this.id }], deleted: [] })
+    const availableCommands = [{ name: 'quick-spec', description: 'Steering: quick-spec' }]
+    this.update({ sessionUpdate: 'available_commands_update', availableCommands })
+    setTimeout(() => {
+      this.modelsListed = true
+      this.tellOptions()
+    }, knobs.modelsMs)
+    const availableModes = Object.entries(MODES).map(([id, name]) => ({ id, name }))
+    return {
+      modes: { currentModeId: this.mode, availableModes },
+      configOptions: this.configOptions,
+    }
+  }
+
+  tellOptions() {
+    this.update({ sessionUpdate: 'config_option_update', configOptions: this.configOptions })
+  }
+
+  compact() {
+    this.info('summarization_started')
+    this.info('summarization_completed', { conversationSummary: this.heard.join('\n') })
+    this.info('context_usage', { usagePercentage: 1 })
+  }
+
+  frame(update, kiro) {
+    const params = { sessionId: this.id, update: { ...update, _meta: kiro && { kiro } } }
+    return { method: 'session/update', params }
+  }
+
+  update(update, kiro) {
+    notify('session/update', this.frame(update, kiro).params)
+  }
+
+  info(kind, fields) {
+    this.update({ sessionUpdate: 'session_info_update', title: fields?.title }, { kind, ...fields })
+  }
+
+  remember(update, kiro) {
+    this.history.push([update, kiro])
+  }
+}
