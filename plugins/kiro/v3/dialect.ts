@@ -1,0 +1,209 @@
+import {
+  asObject,
+  asObjects,
+  asText,
+  type AgentError,
+  type AgentOption,
+  type Asking,
+  type Dialect,
+  type Params,
+  type Peer,
+  type Update,
+} from '../../../gateway/api.ts'
+import { explained, kiroError } from '../errors.ts'
+import { Calls } from './calls.ts'
+import { Compaction } from './compaction.ts'
+import { Handshake } from './handshake.ts'
+import { readInfo, readSharedInfo } from './info.ts'
+import { declineElicitation, showUrl } from './mcp.ts'
+import { metaOf, notice } from './meta.ts'
+import { askPermission } from './permission.ts'
+import { askChoice, askUserInput, isQuestion } from './questions.ts'
+import { askReview, isReview } from './review.ts'
+import { Steers } from './steers.ts'
+import { Turns } from './turns.ts'
+import { Words } from './words.ts'
+
+/** Hands each frame of Kiro's v3 engine to the part that understands it. */
+export class V3Dialect implements Dialect {
+  private readonly handshake = new Handshake()
+  private readonly words = new Words()
+  private readonly turns: Turns
+  private readonly steers: Steers
+  private readonly calls: Calls
+  private readonly compaction: Compaction
+  /** Kiro announces an error before it fails the prompt with the same one. */
+  private announced?: AgentError
+  private opening = ''
+
+  constructor(private readonly peer: Peer) {
+    this.turns = new Turns(peer)
+    this.steers = new Steers(peer)
+    this.calls = new Calls(peer)
+    this.compaction = new Compaction(peer)
+  }
+
+  call(
+    method: string,
+    params: Params,
+    plain: (params: Params) => Promise<Params>,
+  ): Promise<Params> {
+    const send = (given: Params): Promise<Params> => explained(plain(given))
+    switch (method) {
+      case 'initialize':
+        return this.handshake.initialize(params, send)
+      case 'session/load':
+        return this.handshake.load(params, send)
+      case 'session/prompt':
+        this.opening = asText(asObjects(params.prompt)[0]?.text) ?? ''
+        return this.prompt(() => send(params))
+      case 'session/cancel':
+        return this.turns.cancel().then(() => ({}))
+      default:
+        return send(params)
+    }
+  }
+
+  translate(method: string, params: Params, plain: (params: Params) => Update[]): Update[] {
+    if (method === '_kiro/tools/content_chunk') return readLiveOutput(params)
+    const update = asObject(params.update)
+    const meta = metaOf(update)
+    if (meta.replay === true) {
+      this.handshake.noteReplay()
+      return []
+    }
+    if (update.sessionUpdate !== 'session_info_update') {
+      return plain(params).flatMap((each) => this.amend(each, update, meta))
+    }
+    const ours = this.peer.sessionId() ?? params.sessionId
+    if (params.sessionId !== ours || meta.agentSubtaskId) return this.readOthersInfo(meta)
+    return [...plain(params).filter((each) => !this.isEcho(each)), ...this.readOwnInfo(meta)]
+  }
+
+  ask(
+    method: string,
+    params: Params,
+    plain: (params: Params) => Asking | undefined,
+  ): Promise<Asking | undefined> | Asking | undefined {
+    const { peer, calls, turns } = this
+    this.compaction.noteLife()
+    switch (method) {
+      case 'session/request_permission':
+        if (isReview(params)) return askReview(params, calls.diffs(), peer.workspace.folder)
+        if (isQuestion(params)) return askChoice(params, turns.canceller())
+        return askPermission(plain(params), params, calls, peer)
+      case '_kiro/userInput':
+        return askUserInput(params, turns.canceller())
+      case '_kiro/mcp/elicitation':
+        return declineElicitation(params, peer)
+      case '_kiro/openExternalUrl':
+        return showUrl(params, peer)
+      default:
+        return plain(params)
+    }
+  }
+
+  async steer(id: string, text: string): Promise<boolean> {
+    return (await this.turns.joinable()) && this.steers.offer(id, text)
+  }
+
+  async compact(): Promise<boolean> {
+    await this.compaction.request()
+    return true
+  }
+
+  private async prompt(send: () => Promise<Params>): Promise<Params> {
+    try {
+      const result = await this.turns.prompt(() => {
+        this.calls.beginTurn()
+        return this.compaction.watch(send())
+      })
+      if (this.announced && result.stopReason === 'error') throw this.announced
+      if (this.announced) this.peer.emit(notice('error', this.announced.message))
+      return result
+    } finally {
+      this.announced = undefined
+      for (const update of this.words.flushAll()) this.peer.emit(update)
+      await this.steers.takeBack()
+    }
+  }
+
+  private amend(plain: Update, update: Params, meta: Params): Update[] {
+    switch (plain.type) {
+      case 'text':
+      case 'thought': {
+        this.compaction.noteLife()
+        const messageId = asText(meta.replayId) ?? plain.messageId
+        const said = { ...plain, messageId, parent: this.calls.parentOf(meta) ?? plain.parent }
+        return this.steers.anyRead ? this.words.filter(said) : [said]
+      }
+      case 'tool': {
+        this.compaction.noteLife()
+        const tool = this.calls.amend(plain.tool, update)
+        if (!tool) return []
+        const rest = this.peer.tool(tool.id) ? [] : this.words.flush(tool.parent)
+        return [...rest, { type: 'tool', tool }]
+      }
+      case 'options':
+        return [{ type: 'options', options: plain.options.map(withEffortKind) }]
+      default:
+        return [plain]
+    }
+  }
+
+  private readOwnInfo(meta: Params): Update[] {
+    switch (meta.kind) {
+      case 'turn_start':
+        return this.turns.noteStart() ? [notice('info', 'Kiro began a turn of its own.')] : []
+      case 'turn_end':
+        this.turns.noteEnd()
+        return this.words.flushAll()
+      case 'focus_update':
+        if (meta.status === 'idle') this.turns.noteIdle()
+        return []
+      case 'steering_injected':
+        this.steers.injected(asText(meta.messageId) ?? '')
+        return []
+      case 'steering_cleared':
+        this.steers.cleared(meta.messageIds)
+        return []
+      case 'summarization_started':
+        return this.compaction.started()
+      case 'summarization_completed':
+        return this.compaction.completed()
+      case 'summarization_failed':
+        return this.compaction.failed(meta.reason)
+      case 'display_error': {
+        const error = kiroError(asText(meta.message) ?? 'an error', asText(meta.errorType))
+        if (!this.turns.isPrompted) return [notice('error', error.message)]
+        this.announced = error
+        return []
+      }
+      default:
+        return readInfo(meta)
+    }
+  }
+
+  /** From a subagent or a workflow. A steer can reach one of those, and has then been read. */
+  private readOthersInfo(meta: Params): Update[] {
+    return meta.kind === 'steering_injected' ? this.readOwnInfo(meta) : readSharedInfo(meta)
+  }
+
+  /** Kiro's first title is only the start of the prompt, which may be a recap. */
+  private isEcho(update: Update): boolean {
+    const squeeze = (text: string): string => text.replace(/\s+|\.\.\.$/g, '')
+    return update.type === 'title' && squeeze(this.opening).startsWith(squeeze(update.title))
+  }
+}
+
+function readLiveOutput(params: Params): Update[] {
+  const id = asText(params.toolCallId)
+  const text = asText(asObject(asObject(params.content).content).text)
+  return id && text ? [{ type: 'tool_output', id, text }] : []
+}
+
+/** Kiro's effort is known by its id. Its `thinking` switch is something else. */
+function withEffortKind(option: AgentOption): AgentOption {
+  if (option.id === 'effortLevel') return { ...option, kind: 'effort' }
+  return option.kind === 'effort' ? { ...option, kind: undefined } : option
+}
