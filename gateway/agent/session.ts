@@ -1,4 +1,5 @@
 import { on } from 'node:events'
+import { setImmediate } from 'node:timers/promises'
 import manifest from '../../package.json' with { type: 'json' }
 import type { AgentOption, OptionKind } from '../chat/events.ts'
 import { settlesWithin } from '../deadline.ts'
@@ -162,6 +163,8 @@ export class Session {
 
   async stop(now = false): Promise<void> {
     this.alive = false
+    // The replies for cards that were just withdrawn go out before its input is closed.
+    if (!now) await setImmediate()
     await this.child.stop(now)
     await this.closed
   }
