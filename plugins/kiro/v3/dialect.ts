@@ -87,6 +87,7 @@ export class V3Dialect implements Dialect {
   ): Promise<Asking | undefined> | Asking | undefined {
     const { peer, calls, turns } = this
     this.compaction.noteLife()
+    turns.noteRequest()
     switch (method) {
       case 'session/request_permission':
         if (isReview(params)) return askReview(params, calls.diffs(), peer.workspace.folder)

@@ -62,6 +62,11 @@ export class Turns {
     return true
   }
 
+  /** A turn that asks something is under way, whether or not it has said so. */
+  noteRequest(): void {
+    if (this.prompted?.state === 'sent') this.prompted.start()
+  }
+
   noteEnd(): void {
     if (this.own) this.noteIdle()
     else if (this.prompted?.state === 'started') this.prompted.end()

@@ -8,12 +8,9 @@ import { Session } from './session.js'
 import { Turn } from './turn.js'
 
 const [readyAt, authMethod] = process.argv.slice(2)
+const relay = process.ppid
 const sessions = new Map()
 const client = { declared: {}, hasToken: true }
-
-// It does not notice that its relay has gone.
-setInterval(() => {}, 60_000)
-process.stdout.on('error', () => {})
 
 function notFound(sessionId) {
   return new Failure(-32000, `Session '${sessionId}' not found`)
@@ -117,4 +114,8 @@ const methods = {
 serve(methods, (_params, method) => {
   if (method.startsWith('_kiro')) throw new Error(`Unknown ext method: ${method}`)
   methodNotFound()
+}).on('close', () => {
+  // It ends with its input, unless that ended because the relay was killed.
+  setInterval(() => process.ppid === relay && process.exit(0), 20)
 })
+process.stdout.on('error', () => {})

@@ -18,7 +18,7 @@ const FLAGS = {
 }
 
 export async function acp(args, account) {
-  record({ launch: { args, env: process.env } })
+  record({ launch: { args: ['acp', ...args], env: process.env } })
   const flags = readFlags(args)
   const old = V2_ONLY.filter((name) => name in flags).map((name) => `--${name}`)
   const engine = flags['agent-engine'] ?? (old.length ? 'v2' : 'v3')
@@ -67,7 +67,7 @@ function relay(args) {
     stdio: ['pipe', 'pipe', 'inherit'],
   })
   engine.stdin.on('error', () => {})
-  process.stdin.on('end', () => engine.kill()).pipe(engine.stdin)
+  process.stdin.pipe(engine.stdin)
   engine.stdout.pipe(process.stdout)
   engine.on('close', (code) => process.stdout.write('', () => process.exit(code ?? 0)))
 }
