@@ -88,9 +88,14 @@ capabilities:
             - POSTERN_SPARE
             - POSTERN_PLUGINS
             - POSTERN_LOG_LEVEL
-            - POSTERN_AGENTS_GEMINI_MODEL
+            - POSTERN_KIRO_BIN
+            - KIRO_API_KEY
+            - POSTERN_KIRO_ENGINE
             - GEMINI_API_KEY
             - GOOGLE_GEMINI_BASE_URL
+            - POSTERN_AGENTS_GEMINI_MODEL
+            - TELEGRAM_BOT_TOKEN
+            - POSTERN_TELEGRAM_API_URL
             - LANG
             - LC_ALL
             - TZ
