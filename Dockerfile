@@ -4,14 +4,14 @@ ARG BASE_IMAGE=node:24-trixie-slim
 FROM ${BASE_IMAGE} AS build
 WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci --loglevel=error
+RUN npm ci --loglevel=error --no-update-notifier
 COPY . .
 RUN npm run build
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \
   && apt-get install -y --no-install-recommends \
-    bash ca-certificates curl git tini util-linux \
+    acl bash ca-certificates curl git tini util-linux \
     build-essential jq less openssh-client procps python3 python3-venv ripgrep unzip xz-utils \
   && rm -rf /var/lib/apt/lists/*
 
@@ -25,10 +25,12 @@ RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; f
   && install -o root -g agent -m 0660 /dev/null /etc/sandbox-persistent.sh \
   && chown root:agent /home/agent \
   && chmod 0770 /home/agent \
+  && install -d -o root -g agent -m 0750 /projects \
   && install -d -o postern -g postern -m 0711 /var/lib/postern
 
 WORKDIR /opt/postern
 COPY --from=build /src/dist dist
+COPY --from=build /src/node_modules/node-pty node_modules/node-pty
 COPY package.json start.sh ./
 COPY bin/postern.js bin/
 COPY scripts/image.sh scripts/

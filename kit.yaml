@@ -75,10 +75,15 @@ capabilities:
             - POSTERN_HOST
             - POSTERN_PORT
             - POSTERN_PUBLIC_URL
+            - POSTERN_ALLOWED_HOSTS
+            - POSTERN_TRUSTED_PROXIES
             - POSTERN_TOKEN
             - POSTERN_OWNERS
+            - POSTERN_PAIRED_OWNERS
             - POSTERN_MEMBERS
             - POSTERN_PROJECT
+            - POSTERN_PROJECTS
+            - POSTERN_RECLAIM_DAYS
             - POSTERN_AGENT
             - POSTERN_CONFINE
             - POSTERN_READABLE
@@ -96,6 +101,8 @@ capabilities:
             - POSTERN_AGENTS_GEMINI_MODEL
             - TELEGRAM_BOT_TOKEN
             - POSTERN_TELEGRAM_API_URL
+            - SANDBOX_NAME
+            - POSTERN_SANDBOX_FORGE_PROBES
             - LANG
             - LC_ALL
             - TZ

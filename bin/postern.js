@@ -8,6 +8,8 @@ import { fileURLToPath } from 'node:url'
 const packagedNode = fileURLToPath(new URL('../node_modules/.bin/node', import.meta.url))
 
 if (Number.parseInt(process.versions.node) >= 24) {
+  // Libraries warn of Node's old modules, and a user can do nothing about that.
+  process.noDeprecation = true
   module.enableCompileCache(fileURLToPath(new URL('../dist/cache', import.meta.url)))
   await import('../dist/server/postern.js')
   module.flushCompileCache()

@@ -23,3 +23,20 @@ export class Refusal extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+const SQLITE_CAUSES: Record<number, string | undefined> = {
+  8: 'The state folder is read-only. Make it writable, or set POSTERN_HOME to another folder.',
+  10: "The state folder's disk cannot be written, and may be full. Free some space, then start again.",
+  11: 'The database is damaged, and has been left as it is. Restore a backup: see docs/command-line.md.',
+  13: "The state folder's disk is full. Free some space, then start again.",
+  26: 'The database is damaged, and has been left as it is. Restore a backup: see docs/command-line.md.',
+}
+
+/** The error as a refusal, if it is one or its cause is one that the user can mend. */
+export function explain(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error
+  const { code, errcode = 0 } = Object(error) as { code?: string; errcode?: number }
+  // The low byte of SQLite's code is the kind of failure.
+  const message = SQLITE_CAUSES[code === 'ENOSPC' ? 13 : code === 'EROFS' ? 8 : errcode & 0xff]
+  return message ? new Refusal('unavailable', message) : undefined
+}

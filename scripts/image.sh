@@ -15,6 +15,8 @@ export POSTERN_HOME="${POSTERN_HOME:-/var/lib/postern}" POSTERN_HOST="${POSTERN_
 export LANG="${LANG:-C.UTF-8}"
 launcher=/opt/postern/bin/postern.js
 log=/var/log/postern.log
+# The group of chats that an owner has told to work directly in a project.
+direct_group=19999
 capabilities=-all,+setuid,+setgid,+kill,+chown
 
 fail() {
@@ -34,10 +36,18 @@ gate() {
   parent=$(dirname "$top")
   case $parent in
     # Gated already, or needed by everyone. The gateway refuses a project that is left open.
-    /home/agent | /home/agent/* | / | /home | /opt | /tmp | /var | /var/lib | /var/tmp) ;;
-    /etc | /etc/* | /run | /run/* | /usr | /usr/* | /dev | /dev/* | /opt/postern*) ;;
-    *) case $POSTERN_HOME/ in "$parent"/*) ;; *) chown root:agent "$parent" && chmod 0750 "$parent" ;; esac ;;
+    /home/agent | /home/agent/* | / | /home | /opt | /tmp | /var | /var/lib | /var/tmp) return ;;
+    /etc | /etc/* | /run | /run/* | /usr | /usr/* | /dev | /dev/* | /opt/postern*) return ;;
   esac
+  case $POSTERN_HOME/ in "$parent"/*) return ;; esac
+  close "$parent"
+}
+
+close() {
+  chown root:agent "$1"
+  chmod 0750 "$1"
+  # Without this, all that is lost is working directly in a project, and the gateway says so.
+  setfacl -m "group:$direct_group:x" "$1" 2>/dev/null || true
 }
 
 prepare() {
@@ -46,13 +56,18 @@ prepare() {
   install -d -o postern -g postern -m 0711 "$POSTERN_HOME" 2>/dev/null ||
     fail "The state folder $POSTERN_HOME cannot be written. Mount a writable volume there."
   install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
+  # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
+  [ ! -d "$POSTERN_HOME/data" ] || chown -hR postern:postern "$POSTERN_HOME/data"
+  [ ! -d "$POSTERN_HOME/workspaces" ] ||
+    find "$POSTERN_HOME/workspaces" -maxdepth 1 -user root -exec chown -h postern {} +
 
   # What the operator's shell reads and runs. sbx may have set their owners since the build.
   chown root:agent /home/agent /etc/sandbox-persistent.sh
   chmod 0770 /home/agent
   chmod 0660 /etc/sandbox-persistent.sh
 
+  close /projects
   project=${POSTERN_PROJECT:-${WORKSPACE_DIR:-}}
   if [ -d "$project" ]; then gate "$project"; fi
   # sbx mounts any further folders that it was given in the same way.
@@ -101,18 +116,19 @@ greet() {
   # Outside sbx no hook has started anything, so there is nothing to wait for.
   [ -n "${SANDBOX_NAME:-}${SANDBOX_ID:-}${IS_SANDBOX:-}" ] || [ -f "$log" ] || need_root
   waited=0
-  until link=$(node "$launcher" link 2>/dev/null); do
+  until node "$launcher" greet 2>/dev/null; do
     waited=$((waited + 1))
-    if [ "$waited" = 60 ]; then
-      cause=$(grep '^postern: ' "$log" 2>/dev/null | tail -n 2) || true
-      echo "The gateway has not started. See $log and /var/log/sbx-kit-startup.log." >&2
-      echo "$cause" >&2
-      break
-    fi
+    cause=$(tail -n 2 "$log" 2>/dev/null | grep '^postern: ' || true)
+    case $waited,$cause in
+      60,* | *,*'with status 2,'*)
+        printf '%s\n' "The gateway has not started. See $log and /var/log/sbx-kit-startup.log." "$cause" >&2
+        [ -t 0 ] || exit 2
+        exec bash
+        ;;
+    esac
     sleep 0.5
   done
-  [ -z "$link" ] || printf 'Postern is running. Sign in once with\n\n  %s\n\n' "$link"
-  echo 'Leaving this shell does not stop Postern. For another link, run: postern link'
+  echo 'Leaving this shell does not stop Postern. If something is wrong, run: postern doctor'
   if [ -t 0 ]; then exec bash; fi
 }
 

@@ -19,9 +19,13 @@ export class People {
 
   /** Nothing for a stranger. */
   identify({ id, name }: Author): Person | undefined {
-    const { owners, members } = this.settings.core
-    if (owners.includes(id)) return { id, name, role: 'owner' }
+    const { members } = this.settings.core
+    if (this.owners.includes(id)) return { id, name, role: 'owner' }
     return members.includes(id) ? { id, name, role: 'member' } : undefined
+  }
+
+  ownersOn(channel: string): string[] {
+    return this.owners.filter((id) => id.startsWith(`${channel}:`))
   }
 
   /** Unconfined, a member's agent could read everything that the gateway can. */
@@ -32,5 +36,9 @@ export class People {
       'Chats cannot be confined on this machine, so only owners are let in. ' +
         'An owner can install bubblewrap, or accept the risk with POSTERN_CONFINE=none.',
     )
+  }
+
+  private get owners(): string[] {
+    return [...new Set([...this.settings.core.owners, ...this.settings.core.pairedOwners])]
   }
 }

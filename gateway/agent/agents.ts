@@ -57,6 +57,10 @@ export class Agents {
     return (await agent.check?.(this.workspaces.checks)) ?? ''
   }
 
+  forgetReadiness(): void {
+    this.readiness = undefined
+  }
+
   /** Why the default agent could not run a turn, in words that are safe to tell anyone. */
   problem(): Promise<string | undefined> {
     if (!this.readiness || Date.now() - this.readiness.at > READINESS_MS) {
@@ -93,7 +97,9 @@ export class Agents {
       await this.check(this.get(this.defaultName))
       return undefined
     } catch (error) {
-      return NOT_READY[error instanceof AgentError ? error.kind : 'failed']
+      return error instanceof AgentError
+        ? (error.openly ?? NOT_READY[error.kind])
+        : NOT_READY.failed
     }
   }
 }

@@ -99,6 +99,8 @@ export class AgentError extends Error {
     /** After `signed_out` and `gone` the process is of no more use, and is replaced. */
     readonly kind: 'missing' | 'signed_out' | 'gone' | 'failed',
     message: string,
+    /** The reason for /readyz to give to anyone, if that of its kind would mislead. */
+    readonly openly?: string,
   ) {
     super(message)
   }

@@ -54,8 +54,12 @@ export class Pool {
     this.use(session)
     if (!session.alive) return
     const ms = this.settings.core.idleSeconds * 1000
-    this.idle.set(session, expires ? setTimeout(() => this.evict(session), ms) : undefined)
+    this.idle.set(session, expires ? setTimeout(() => void this.evict(session), ms) : undefined)
     this.admit()
+  }
+
+  async stopIdle(): Promise<void> {
+    await Promise.all([...this.idle.keys()].map((session) => this.evict(session)))
   }
 
   async stop(): Promise<void> {
@@ -103,12 +107,12 @@ export class Pool {
     // A slot is free only once its process has gone, which makes the cap a hard one.
     for (const session of this.idle.keys()) {
       if (this.leaving >= this.waiting.size) break
-      this.evict(session)
+      void this.evict(session)
     }
   }
 
-  private evict(session: Session): void {
+  private evict(session: Session): Promise<void> {
     this.use(session)
-    void session.stop()
+    return session.stop()
   }
 }

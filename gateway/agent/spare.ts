@@ -2,7 +2,8 @@ import { backoffMs } from '../deadline.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Settings } from '../settings/settings.ts'
-import type { Projects } from '../workspace/project.ts'
+import type { Furnisher } from '../project/furnisher.ts'
+import type { Project, Projects } from '../project/projects.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Agents } from './agents.ts'
 import type { Agent } from './contract.ts'
@@ -37,12 +38,13 @@ export class Spare {
     private readonly pool: Pool,
     private readonly workspaces: Workspaces,
     private readonly projects: Projects,
+    private readonly furnisher: Furnisher,
     private readonly settings: Settings,
     private readonly log: Log,
   ) {}
 
   start(): void {
-    this.settings.on('change', () => this.reviewIn(REFILL_MS))
+    this.settings.on('change', () => this.refresh())
     for (const id of this.workspaces.unclaimed()) void this.remove(id)
     this.reviewIn(0)
   }
@@ -53,8 +55,9 @@ export class Spare {
   }
 
   /** The spare, if it is just what a chat would get by starting afresh now. */
-  async claim(agentName: string): Promise<Session | undefined> {
-    if (agentName !== this.agents.defaultName) return undefined
+  async claim(agentName: string, project?: Project): Promise<Session | undefined> {
+    const isDefault = project?.name === this.projects.get(null)?.name
+    if (!isDefault || agentName !== this.agents.defaultName) return undefined
     const next = this.next
     this.next = undefined
     try {
@@ -67,6 +70,12 @@ export class Spare {
     } finally {
       this.reviewIn(REFILL_MS)
     }
+  }
+
+  /** Looks at the spare soon, because something that it depends on has changed. */
+  refresh(): void {
+    this.failures = 0
+    this.reviewIn(REFILL_MS)
   }
 
   private reviewIn(ms: number): void {
@@ -93,8 +102,9 @@ export class Spare {
     try {
       // Taken before the copy and the start, so that a change during either makes the spare stale.
       const conditions = await this.conditions()
-      const workspace = await this.workspaces.create(this.settings.core.project)
+      const workspace = await this.furnisher.create(this.projects.get(null))
       id = workspace.id
+      await this.furnisher.setUp(workspace)
       const { signal } = this.stopping
       const session = await this.agents.start(conditions.agent, workspace, { signal })
       this.pool.rest(session, { expires: false })
@@ -112,12 +122,12 @@ export class Spare {
 
   private async conditions(): Promise<Conditions> {
     const agent = this.agents.get(this.agents.defaultName)
-    const { project, readable, startSeconds } = this.settings.core
-    const [identity, snapshot] = await Promise.all([
+    const { readable, startSeconds } = this.settings.core
+    const [identity, project] = await Promise.all([
       this.agents.check(agent),
-      this.projects.snapshot(project),
+      this.furnisher.stamp(this.projects.get(null)),
     ])
-    return { agent, stamp: JSON.stringify([identity, snapshot.stamp, readable, startSeconds]) }
+    return { agent, stamp: JSON.stringify([identity, project, readable, startSeconds]) }
   }
 
   private async isFresh(warm: Warm): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import type { Audit } from '../access/audit.ts'
 import { requireOwner, type Person } from '../access/people.ts'
 import type { Chats } from '../chat/chats.ts'
 import {
@@ -35,6 +36,7 @@ export class Cards extends EventEmitter<CardEvents> {
     private readonly db: Database,
     private readonly journal: Journal,
     private readonly chats: Chats,
+    private readonly audit: Audit,
   ) {
     super()
   }
@@ -107,6 +109,17 @@ export class Cards extends EventEmitter<CardEvents> {
     const waiter = this.waiters.get(card.id)
     this.db.transaction(() => {
       this.save(card, by)
+      const { id, chat, kind, title, command, paths = card.diffs?.map(({ path }) => path) } = card
+      const decision = { choice: card.answer?.choice, text: card.answer?.text }
+      this.audit.record(`card.${card.state}`, by, {
+        card: id,
+        chat,
+        kind,
+        title,
+        command,
+        paths,
+        ...decision,
+      })
       if (!waiter && card.answer) this.emit('unawaited', card)
     })
     waiter?.(card)

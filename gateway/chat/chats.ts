@@ -12,6 +12,8 @@ export interface Chat {
   title: string | null
   agent: string
   origin: string | null
+  project: string | null
+  direct: number
   workspace: string | null
   session: string | null
   turns: number
@@ -91,6 +93,15 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   setTitle(id: string, title: string): void {
     this.db.run('UPDATE chats SET title = ? WHERE id = ?', oneLine(title, TITLE_CHARS), id)
     this.touch(id)
+  }
+
+  setProject(id: string, project: string | null, direct: boolean): void {
+    this.db.run(
+      'UPDATE chats SET project = ?, direct = ? WHERE id = ?',
+      project,
+      Number(direct),
+      id,
+    )
   }
 
   setWorkspace(id: string, workspace: string): void {

@@ -1,10 +1,12 @@
+import type { Invites } from '../access/invites.ts'
+import { pair } from '../access/pairing.ts'
 import type { People, Person } from '../access/people.ts'
 import type { Cards } from '../cards/cards.ts'
 import { readTypedAnswer } from '../cards/typed-answer.ts'
 import type { Inbound } from '../delivery/contract.ts'
 import type { KnownPlace } from '../delivery/places.ts'
 import { readButton } from '../delivery/views.ts'
-import { messageOf, Refusal } from '../errors.ts'
+import { explain, messageOf, Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
@@ -19,12 +21,12 @@ import { senderOf, type SenderParts, type Source } from './senders.ts'
 const MESSAGE_CHARS = 200_000
 /** Longer than any platform keeps an event that it might deliver again. */
 const KEEP_MS = 7 * 24 * 3600_000
-const STRANGER_EVERY_MS = 60_000
 const PRESS_WORDS_CHARS = 200
 
 export interface InboxParts extends SenderParts {
   db: Database
   people: People
+  invites: Invites
   cards: Cards
   runners: Runners
   commands: Registry<Command>
@@ -52,7 +54,7 @@ export class Inbox {
       } catch (error) {
         // An event that always fails must not hold up the rest. If even the reply cannot be
         // stored, as on a full disk, the event fails and the platform delivers it again.
-        words = this.explain(error)
+        words = this.wordsFor(error)
         if (event.type !== 'press') senderOf({ place: place.key, key }, this.parts).reply(words)
       }
       return words && event.type === 'press' ? oneLine(words, PRESS_WORDS_CHARS) : undefined
@@ -88,16 +90,24 @@ export class Inbox {
     return this.parts.db.run(sql, key, Date.now()) > 0
   }
 
-  private explain(error: unknown): string {
-    if (error instanceof Refusal) return error.message
+  private wordsFor(error: unknown): string {
+    const refusal = explain(error)
+    if (refusal) return refusal.message
     this.parts.log.error({ err: error }, 'An event from a channel could not be handled')
     return 'Postern could not handle that, and its log says why. Try it again.'
   }
 
   private route(key: string, place: KnownPlace, event: Inbound): string | undefined {
-    const { people, cards, delivery } = this.parts
+    const { people, cards, delivery, invites } = this.parts
     const id = event.from && `${place.channel}:${event.from.id}`
-    const person = id && people.identify({ id, name: oneLine(event.from?.name ?? '', 64) || id })
+    const from = id && { id, name: oneLine(event.from?.name ?? '', 64) || id }
+    const paired =
+      from && event.type === 'message' && pair(event.text, from, place.private, invites)
+    if (paired) {
+      delivery.tell(place, `pair:${id}:${paired}:${thisMinute()}`, paired)
+      return undefined
+    }
+    const person = from && people.identify(from)
     if (event.called === false && !(person && place.chat)) return undefined
     if (!person) return this.turnAway(id, place, event)
     people.admit(person)
@@ -118,9 +128,9 @@ export class Inbox {
 
   private turnAway(id: string | undefined, place: KnownPlace, event: Inbound): string {
     const text = id
-      ? `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS.`
+      ? `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS, or gives you a code from \`postern pair\`.`
       : 'Postern cannot tell who sent that. Send it under your own name.'
-    const subject = `stranger:${id}:${Math.floor(Date.now() / STRANGER_EVERY_MS)}`
+    const subject = `stranger:${id}:${thisMinute()}`
     if (event.type !== 'press') this.parts.delivery.tell(place, subject, text)
     return text
   }
@@ -166,4 +176,9 @@ export class Inbox {
   private finish(key: string): void {
     this.parts.db.run('UPDATE inbox SET unfinished = NULL WHERE key = ?', key)
   }
+}
+
+/** In a subject, so that a stranger is told the same thing once a minute at most. */
+function thisMinute(): number {
+  return Math.floor(Date.now() / 60_000)
 }

@@ -28,6 +28,16 @@ export class Runners {
     return this.runners.get(chat)?.seat.awake === true
   }
 
+  isActive(chat: string): boolean {
+    return this.runners.has(chat)
+  }
+
+  /** The agent has changed, as by a sign-in: idle processes go, and the kept messages run. */
+  async renew(): Promise<void> {
+    await this.parts.pool.stopIdle()
+    this.runWaiting()
+  }
+
   /** Closes the turns that the last gateway died in, and takes up the prompts that it left waiting. */
   recover(): void {
     const { chats, queue } = this.parts
@@ -35,12 +45,16 @@ export class Runners {
       for (const prompt of queue.waiting(chat)) queue.mark(prompt, 'queued')
       endTurn(this.parts, chat, { outcome: 'interrupted', reason: 'Postern was restarted.' })
     }
-    for (const chat of queue.chatsWaiting()) this.of(chat).kick()
+    this.runWaiting()
   }
 
   async stop(): Promise<void> {
     this.stopped = true
     await Promise.all([...this.runners.values()].map((runner) => runner.close()))
+  }
+
+  private runWaiting(): void {
+    for (const chat of this.parts.queue.chatsWaiting()) this.of(chat).kick()
   }
 
   private actOn(card: Card): void {

@@ -5,8 +5,11 @@ import type { Pool } from '../agent/pool.ts'
 import type { Session } from '../agent/session.ts'
 import type { Spare } from '../agent/spare.ts'
 import { messageOf } from '../errors.ts'
+import type { Furnisher } from '../project/furnisher.ts'
+import type { Projects } from '../project/projects.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Workspace } from '../workspace/contract.ts'
+import type { Storage } from '../workspace/storage.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Chats } from './chats.ts'
 import { optionKinds, POSTERN, type NoticeLevel } from './events.ts'
@@ -17,6 +20,9 @@ export interface SeatParts {
   pool: Pool
   spare: Spare
   workspaces: Workspaces
+  projects: Projects
+  furnisher: Furnisher
+  storage: Storage
   chats: Chats
   journal: Journal
   settings: Settings
@@ -79,10 +85,14 @@ export class Seat {
   }
 
   private async furnish(): Promise<Workspace> {
-    const { chats, settings, spare, workspaces } = this.parts
+    const { chats, settings, spare, projects, furnisher } = this.parts
     settings.reload()
-    const warm = await spare.claim(chats.get(this.chat).agent)
-    const workspace = warm?.workspace ?? (await workspaces.create(settings.core.project))
+    const { agent, project: name, direct } = chats.get(this.chat)
+    const project = projects.get(name)
+    const problem = this.parts.storage.problem()
+    if (problem) this.say('warning', problem)
+    const warm = direct ? undefined : await spare.claim(agent, project)
+    const workspace = warm?.workspace ?? (await furnisher.create(project, direct === 1))
     chats.setWorkspace(this.chat, workspace.id)
     if (warm) this.take(warm)
     this.restIfUnused()
@@ -92,12 +102,25 @@ export class Seat {
   private async wake(): Promise<Session> {
     const { signal } = this.interrupt
     const workspace = await this.workspace()
+    await this.setUp(workspace)
     // Two processes must never hold one session.
     if (this.session && !this.session.alive) await this.session.closed
     const session = this.session?.alive ? this.session : await this.start(workspace, signal)
     if (session !== this.session) this.take(session)
     await this.restoreOptions(session)
     return session
+  }
+
+  private async setUp(workspace: Workspace): Promise<void> {
+    const { furnisher, workspaces } = this.parts
+    const command = furnisher.pendingSetup(workspace)
+    if (command) {
+      this.say('info', `Setting the workspace up: ${command}`)
+      await furnisher.setUp(workspace)
+    }
+    const { warning } = workspaces.facts(workspace.id)
+    if (warning) this.say('warning', warning)
+    workspaces.note(workspace.id, { needsSetup: 0, warning: null })
   }
 
   private async start(workspace: Workspace, signal: AbortSignal): Promise<Session> {

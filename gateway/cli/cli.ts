@@ -1,67 +1,68 @@
 import { parseArgs } from 'node:util'
+import { closest } from 'fastest-levenshtein'
 import manifest from '../../package.json' with { type: 'json' }
-import { messageOf, Refusal } from '../errors.ts'
+import { explain, messageOf, Refusal } from '../errors.ts'
 import type { Plugin } from '../plugin/contract.ts'
-import { StateFolder } from '../store/state-folder.ts'
-import { askGateway } from './control.ts'
+import { commands } from './commands.ts'
 
-const HELP = `Usage: postern [command] [options]
+const OPTIONS = {
+  demo: { type: 'boolean' },
+  report: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const
 
-Commands:
-  serve      Run the gateway in the foreground (the default)
-  link       Print a one-time sign-in address for a browser
-
-Options:
-  --demo     Serve with the demo agent, which needs no account
-  --help     Show this
-  --version  Show the version
-
-Settings come from config.json in POSTERN_HOME and from the environment: see docs/settings.md.`
-
-/** The `postern` command. `bundled` is a function so that `postern link` need not load them. */
+/** The `postern` command. */
 export async function runCli(args: string[], bundled: () => Promise<Plugin[]>): Promise<void> {
+  // A full disk can strike anywhere. Whatever was stored is safe, so ending is the right answer.
+  process.on('uncaughtException', die)
   try {
-    const { values, positionals } = parse(args)
-    const command = positionals.join(' ') || 'serve'
-    if (values.help) return console.log(HELP)
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
+    if (values.help) return console.log(help())
     if (values.version) return console.log(manifest.version)
-    if (command === 'link')
-      return console.log(await askGateway(new StateFolder(process.env), 'link'))
-    if (command !== 'serve') {
-      throw new Refusal('invalid', `There is no command "${command}". See postern --help.`)
+    const [name = 'serve', argument, ...extra] = positionals
+    const command = Object.hasOwn(commands, name) ? commands[name] : undefined
+    if (!command) {
+      const nearest = closest(name, Object.keys(commands))
+      throw new Refusal('invalid', `There is no command "${name}". Did you mean ${nearest}?`)
     }
-    await serve(await bundled(), values.demo === true)
+    const { usage = '' } = command
+    const strayOption = Object.keys(values).some((option) => !usage.includes(`--${option}`))
+    if (extra.length || strayOption || (argument && !/^\[?\w/.test(usage))) {
+      throw new Refusal('invalid', `Usage: postern ${name} ${usage}`.trim())
+    }
+    process.exitCode = (await command.run({ ...values, argument, bundled })) ?? 0
   } catch (error) {
-    console.error(error instanceof Refusal ? `postern: ${error.message}` : error)
-    // Whatever had started by then must not keep the process alive.
-    process.exit(error instanceof Refusal ? 2 : 1)
+    const misspelt = (error as NodeJS.ErrnoException).code?.startsWith('ERR_PARSE_ARGS')
+    die(
+      misspelt
+        ? new Refusal('invalid', `${messageOf(error).split('. ')[0]}. See postern --help.`)
+        : error,
+    )
   }
 }
 
-async function serve(plugins: Plugin[], demo: boolean): Promise<void> {
-  const { startGateway } = await import('../main.ts')
-  const env = demo ? { ...process.env, POSTERN_AGENT: 'demo' } : process.env
-  const gateway = await startGateway(plugins, env)
-  console.log(`Postern is serving at ${gateway.url}`)
-  // A link is a key, so it is kept out of log files unless the demo was asked for.
-  if (demo || process.stdout.isTTY) console.log(`Sign in once with ${gateway.link()}`)
-  else console.log('For a sign-in link, run: postern link')
-
-  let stopping: Promise<void> | undefined
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => void (stopping ??= gateway.stop().then(() => process.exit(0))))
-  }
+function die(error: unknown): never {
+  // Whoever reads our output, such as `head`, has had enough.
+  if ((error as NodeJS.ErrnoException).code === 'EPIPE') process.exit(0)
+  const refusal = explain(error)
+  // The stack and no more: an error's other fields can hold secrets.
+  console.error(
+    `postern: ${refusal?.message ?? (error instanceof Error ? error.stack : String(error))}`,
+  )
+  process.exit(refusal ? 2 : 1)
 }
 
-function parse(args: string[]): {
-  values: Record<string, boolean | undefined>
-  positionals: string[]
-} {
-  const flag = { type: 'boolean' } as const
-  const options = { demo: flag, help: { ...flag, short: 'h' }, version: flag }
-  try {
-    return parseArgs({ args, options, allowPositionals: true })
-  } catch (error) {
-    throw new Refusal('invalid', `${messageOf(error).split('. ')[0]}. See postern --help.`)
-  }
+function help(): string {
+  const lines = Object.entries(commands).map(
+    ([name, { usage = '', summary }]) => `  ${`${name} ${usage}`.padEnd(34)}${summary}`,
+  )
+  return [
+    'Usage: postern [command] [--help] [--version]',
+    '',
+    ...lines,
+    '',
+    '--demo serves with the demo agent, which needs no account.',
+    'Settings come from config.json in POSTERN_HOME and from the environment: see docs/settings.md.',
+  ].join('\n')
 }

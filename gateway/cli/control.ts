@@ -1,37 +1,63 @@
 // How the `postern` command reaches the running gateway. The socket's folder decides who may.
 import { once } from 'node:events'
 import { chmodSync, rmSync } from 'node:fs'
-import { connect, createServer } from 'node:net'
+import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http'
+import { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
-import { Refusal } from '../errors.ts'
+import { pipeline } from 'node:stream/promises'
+import { messageOf, Refusal } from '../errors.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 
-/** Answers each connection's one word with one text. Returns a function that stops serving. */
-export async function serveControl(
-  state: StateFolder,
-  answers: Record<string, (() => string) | undefined>,
-): Promise<() => void> {
+export type Order =
+  'link' | 'greet' | 'pair' | 'token' | 'reset-token' | 'doctor' | 'backup' | 'audit'
+export type Output = string | Iterable<string> | AsyncIterable<string | Uint8Array>
+export type Orders = Record<Order, () => Output | Promise<Output>>
+
+/** Returns a function that stops serving. */
+export async function serveControl(state: StateFolder, orders: Orders): Promise<() => void> {
+  async function answer(name: string, response: ServerResponse): Promise<void> {
+    try {
+      if (!Object.hasOwn(orders, name)) throw new Error('The running Postern is another version.')
+      await pipeline(Readable.from(await orders[name as Order]()), response, { end: false })
+    } catch (error) {
+      // Output may have left already, so a failure is told at its end.
+      response.addTrailers({ failure: encodeURIComponent(messageOf(error).toWellFormed()) })
+    }
+    response.end()
+  }
   rmSync(state.socket, { force: true })
-  const server = createServer((socket) => {
-    socket.on('error', () => socket.destroy())
-    socket.once('data', (word) => socket.end(answers[word.toString()]?.() ?? ''))
+  const server = createServer(({ url = '' }, response) => {
+    response.flushHeaders()
+    void answer(url.slice(1), response)
   })
   await once(server.listen(state.socket), 'listening')
   chmodSync(state.socket, 0o666)
   return () => server.close()
 }
 
-export async function askGateway(state: StateFolder, word: string): Promise<string> {
+/** The running gateway's output for an order, or nothing if none is running. */
+export async function askGateway(state: StateFolder, order: Order): Promise<Output | undefined> {
   try {
     process.chdir(state.path)
-    const socket = connect(state.socket)
-    socket.write(word)
-    return await text(socket)
+    const asking = request({ socketPath: state.socket, path: `/${order}`, agent: false }).end()
+    const [response] = (await once(asking, 'response')) as [IncomingMessage]
+    return checked(response)
   } catch (error) {
-    const denied = (error as NodeJS.ErrnoException).code === 'EACCES'
-    const message = denied
-      ? `This user may not reach the Postern on ${state.path}.`
-      : `No Postern is running on ${state.path}. Start it, or set POSTERN_HOME to its state folder.`
-    throw new Refusal('unavailable', message)
+    if ((error as NodeJS.ErrnoException).code !== 'EACCES') return undefined
+    throw new Refusal('forbidden', `This user may not reach the Postern on ${state.path}.`)
   }
+}
+
+export function textOf(output: Output): Promise<string> {
+  return text(Readable.from(output))
+}
+
+async function* checked(response: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    yield* response
+  } catch {
+    throw new Refusal('unavailable', 'The gateway stopped before it had finished. Try again.')
+  }
+  const { failure } = response.trailers
+  if (failure) throw new Refusal('unavailable', decodeURIComponent(failure))
 }

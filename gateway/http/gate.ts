@@ -16,17 +16,23 @@ export class Gate {
   ) {}
 
   /** Refuses what another site's page could have caused, by pointing its name here or by script. */
-  checkSite({ headers: { host = '', origin } }: FastifyRequest): void {
-    const { publicUrl, host: bound } = this.settings.core
+  checkSite({ host, headers: { origin } }: FastifyRequest): void {
+    const { publicUrl, allowedHosts, host: bound } = this.settings.core
     const outside = publicUrl ? new URL(publicUrl) : undefined
     const name = URL.parse(`http://${host}`)?.hostname.replace(/^\[|\]$/g, '') ?? ''
-    if (!isIP(name) && !['localhost', bound, outside?.hostname].includes(name)) {
-      const cure = 'To serve under that name, set POSTERN_PUBLIC_URL.'
+    if (!isIP(name) && !['localhost', bound, outside?.hostname, ...allowedHosts].includes(name)) {
+      const cure = 'To serve under that name, set POSTERN_PUBLIC_URL or POSTERN_ALLOWED_HOSTS.'
       throw new Refusal('forbidden', `This gateway does not answer to that host name. ${cure}`)
     }
     if (origin !== undefined && URL.parse(origin)?.host !== host && origin !== outside?.origin) {
       throw new Refusal('forbidden', 'Requests from other sites are refused.')
     }
+  }
+
+  /** Calls back whenever someone who was signed in may no longer be. */
+  onRevoked(listener: () => void): void {
+    this.devices.on('revoked', listener)
+    this.settings.on('change', listener)
   }
 
   identify(request: FastifyRequest): Person | undefined {
@@ -45,7 +51,8 @@ export class Gate {
   }
 
   signIn(request: FastifyRequest, reply: FastifyReply, code: string): void {
-    const secret = this.devices.signIn(code, request.headers['user-agent']?.slice(0, 300) ?? '')
+    const browser = request.headers['user-agent']?.slice(0, 300) ?? ''
+    const secret = this.devices.signIn(code, { address: request.ip.slice(0, 64), browser })
     reply.setCookie(cookieName(request), secret, {
       path: '/',
       httpOnly: true,
@@ -63,5 +70,5 @@ export class Gate {
 
 /** Cookies ignore ports, so two gateways on one machine would otherwise sign each other out. */
 function cookieName(request: FastifyRequest): string {
-  return `postern-${digest(request.headers.host ?? '').slice(0, 8)}`
+  return `postern-${digest(request.host).slice(0, 8)}`
 }

@@ -2,8 +2,8 @@ import type { AddressInfo } from 'node:net'
 import cookies from '@fastify/cookie'
 import files from '@fastify/static'
 import sockets, { type WebSocket } from '@fastify/websocket'
-import { fastify, type FastifyError, type FastifyReply } from 'fastify'
-import { messageOf, Refusal, refusalStatus } from '../errors.ts'
+import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
+import { explain, messageOf, Refusal, refusalStatus } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -26,11 +26,7 @@ const HEADERS = {
 
 /** Serves the routes that have been added, each behind the gate. */
 export class HttpServer {
-  private readonly app = fastify({
-    bodyLimit: BODY_BYTES,
-    forceCloseConnections: true,
-    frameworkErrors: (error, _, reply) => this.fail(error, reply as FastifyReply),
-  })
+  private readonly app: FastifyInstance
   /** Each open socket, with a check that whoever opened it is still signed in. */
   private readonly open = new Map<WebSocket, () => boolean>()
   private pings?: NodeJS.Timeout
@@ -40,7 +36,16 @@ export class HttpServer {
     private readonly gate: Gate,
     private readonly settings: Settings,
     private readonly log: Log,
-  ) {}
+  ) {
+    const { trustedProxies } = settings.core
+    this.app = fastify({
+      bodyLimit: BODY_BYTES,
+      forceCloseConnections: true,
+      // Their word is taken for the host name, and for the address in the audit log. It grants nothing.
+      trustProxy: trustedProxies.length ? trustedProxies : false,
+      frameworkErrors: (error, _, reply) => this.fail(error, reply as FastifyReply),
+    })
+  }
 
   /** The address to give to a browser. */
   get url(): string {
@@ -64,11 +69,8 @@ export class HttpServer {
       reply.headers(HEADERS)
       if (!PROBES.includes(request.routeOptions.url ?? '')) this.gate.checkSite(request)
     })
-    app.addHook('onResponse', async (request) => {
-      if (request.routeOptions.url === '/api/sign-out') this.closeSignedOut()
-    })
     for (const route of this.routes.all()) this.mount(route)
-    this.settings.on('change', () => this.closeSignedOut())
+    this.gate.onRevoked(() => this.closeSignedOut())
 
     const { host, port } = this.settings.core
     await app.listen({ host, port }).catch((error: unknown) => {
@@ -144,9 +146,16 @@ export class HttpServer {
   }
 
   private fail(error: Error & { statusCode?: number }, reply: FastifyReply): void {
-    const status = error instanceof Refusal ? refusalStatus[error.code] : (error.statusCode ?? 500)
+    const refusal = explain(error)
+    const status = refusal ? refusalStatus[refusal.code] : (error.statusCode ?? 500)
     if (status === 500) this.log.error({ err: error }, 'A request failed')
-    const message = status === 500 ? 'Postern failed on this request; see its log.' : error.message
-    reply.code(status).type('application/json').send({ error: message })
+    const { message } =
+      status === 500
+        ? new Error('Postern failed on this request; see its log.')
+        : (refusal ?? error)
+    reply
+      .code(status)
+      .type('application/json')
+      .send({ error: this.settings.secrets.mask(message) })
   }
 }

@@ -2,10 +2,11 @@ import type { z } from 'zod'
 import type { Person } from '../access/people.ts'
 import type { Agent } from '../agent/contract.ts'
 import type { Command } from '../chat/commands/contract.ts'
-import type { Answer, Card, ChatSummary, JournalEvent, Question } from '../chat/events.ts'
+import type { Answer, Author, Card, ChatSummary, JournalEvent, Question } from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
 import type { Route } from '../http/contract.ts'
 import type { Log } from '../log.ts'
+import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
@@ -13,8 +14,10 @@ import type { Workspace } from '../workspace/contract.ts'
 export interface Items {
   agent: Agent
   channel: Channel
+  check: Check
   command: Command
   route: Route
+  step: Step
 }
 
 export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
@@ -34,14 +37,50 @@ export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
 export interface Host {
   log: Log
   signal: AbortSignal
+  /** Resolves once the gateway serves, which it never does for a command such as `postern backup`. */
+  serving: Promise<void>
   add<Point extends keyof Items>(point: Point, item: Items[Point]): void
   items<Point extends keyof Items>(point: Point): Items[Point][]
   /** Says what is wrong with the plugin, for /status and the log. No argument means all is well. */
   report(problem?: string): void
+  /** What was last reported, or why one of the plugin's channels has given up. */
+  problem(): string | undefined
+  /** `fetch` with the proxy settings. Its errors name the host and the cause, and never the path. */
+  fetch(url: string | URL, init?: RequestInit): Promise<Response>
+  /** Writes to the audit log. */
+  audit(event: string, by: Author, details?: object): void
+  /** Changes the plugin's settings in config.json, which restarts it. `undefined` removes a key. */
+  save(changes: Record<string, unknown>): void
+  /** Whether the environment sets this key, so that `save` would be refused. */
+  isFixed(key: string): boolean
+  /** A folder for what the plugin installs. Every workspace can read it, and none can write it. */
+  toolsFolder(): string
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
   /** How the gateway stands, for an owner to see. */
   status(): Promise<{ agent: string; confinement: string; problems: string[] }>
+
+  agents: {
+    /** An empty workspace of no chat, for running an agent's own commands. */
+    checks: Workspace
+    /** If not, programs run with the user's real HOME. */
+    confined: boolean
+    defaultName(): string
+    /** Call it after a sign-in, sign-out or install: idle agents go, and kept messages run. */
+    changed(): Promise<void>
+  }
+
+  owners: {
+    /** The ids of a channel's owners. */
+    on(channel: string): string[]
+    /** A one-time code. Whoever sends `/pair <code>` in a private chat becomes an owner. */
+    invite(): string
+  }
+
+  setup: {
+    steps(): Promise<ShownStep[]>
+    act(step: string, action: string, values: Record<string, string>, by: Person): Promise<void>
+  }
 
   chats: {
     open(): string

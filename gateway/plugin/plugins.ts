@@ -1,27 +1,19 @@
-import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
 import { backoffMs } from '../deadline.ts'
 import type { Channel } from '../delivery/contract.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { Values } from '../settings/read.ts'
-import type { Settings } from '../settings/settings.ts'
-import { Database } from '../store/database.ts'
-import type { StateFolder } from '../store/state-folder.ts'
-import type { Host, Items, Plugin } from './contract.ts'
-import type { Registry } from './registry.ts'
-import { services, type ServiceParts } from './services.ts'
+import type { Host, Plugin } from './contract.ts'
+import { hostFor, type HostParts, type Life } from './host.ts'
+import type { Registries } from './points.ts'
 
 /** A plugin that has run this long since its last failure starts again without delay. */
 const HEALTHY_MS = 60_000
 
-export type Registries = { [Point in keyof Items]: Registry<Items[Point]> }
-
-export interface PluginParts extends ServiceParts {
+export interface PluginParts extends HostParts {
+  plugins: Plugin[]
   registries: Registries
-  settings: Settings
-  state: StateFolder
-  confinement: string
   log: Logger
 }
 
@@ -37,27 +29,27 @@ interface Run {
 /** Starts each plugin, and starts it again when it fails or its settings change. */
 export class Plugins {
   private readonly runs = new Map<Plugin, Run>()
+  /** Resolves once the plugins whose settings have changed are set up again. */
+  settled: Promise<unknown> = Promise.resolve()
   /** Channels listen only once the gateway has recovered from its last run. */
-  private readonly listening = Promise.withResolvers<void>()
+  private readonly serving = Promise.withResolvers<void>()
   private stopped = false
 
-  constructor(
-    private readonly plugins: Plugin[],
-    private readonly parts: PluginParts,
-  ) {}
+  constructor(private readonly parts: PluginParts) {}
 
   async start(): Promise<void> {
-    for (const plugin of this.plugins) await this.run(plugin, 0)
-    this.parts.settings.on('change', () => {
-      for (const [plugin, { values }] of this.runs) {
-        if (!isDeepStrictEqual(values, this.parts.settings.of(plugin.name)))
-          void this.run(plugin, 0)
-      }
+    const { plugins, settings } = this.parts
+    for (const plugin of plugins) await this.run(plugin, 0)
+    settings.on('change', () => {
+      const changed = plugins.filter(
+        (plugin) => !isDeepStrictEqual(this.runs.get(plugin)?.values, settings.of(plugin.name)),
+      )
+      this.settled = Promise.all([this.settled, ...changed.map((plugin) => this.run(plugin, 0))])
     })
   }
 
-  listen(): void {
-    this.listening.resolve()
+  serve(): void {
+    this.serving.resolve()
   }
 
   stop(): void {
@@ -89,8 +81,9 @@ export class Plugins {
   /** A `Refusal` means that only other settings can help, so the plugin waits for those. */
   private fail(plugin: Plugin, run: Run, error: unknown): void {
     if (run.stop.signal.aborted) return
-    halt(run)
-    run.problem = messageOf(error)
+    // One that waits for other settings keeps what it added, such as the step that asks for them.
+    if (!(error instanceof Refusal)) halt(run)
+    run.problem = this.parts.settings.secrets.mask(messageOf(error))
     // The message only: an error's other fields can hold the plugin's secrets.
     this.parts.log.error(
       { plugin: plugin.name },
@@ -102,11 +95,11 @@ export class Plugins {
   }
 
   private hostFor(plugin: Plugin, run: Run): Host {
-    const { registries, agents, inbox, state, confinement } = this.parts
+    const { registries, inbox } = this.parts
     const { signal } = run.stop
     const log = this.parts.log.child({ plugin: plugin.name })
     const listen = async (channel: Channel): Promise<void> => {
-      await this.listening.promise
+      await this.serving.promise
       if (signal.aborted) return
       await channel.listen(async (event) => {
         signal.throwIfAborted()
@@ -115,31 +108,23 @@ export class Plugins {
       throw new Error(`its channel ${channel.name} stopped listening`)
     }
 
-    return {
-      ...services(this.parts, signal),
+    const life: Life = {
       log,
       signal,
+      serving: this.serving.promise,
       add: (point, item) => {
         signal.throwIfAborted()
         signal.addEventListener('abort', registries[point].add(item))
         if ('listen' in item) listen(item).catch((error: unknown) => this.fail(plugin, run, error))
       },
       items: (point) => registries[point].all(),
+      problem: () => run.problem,
       report(problem) {
         if (problem && problem !== run.problem) log.warn(problem)
         if (!signal.aborted) run.problem = problem
       },
-      database(migrations) {
-        const db = new Database(join(state.data, `plugin-${plugin.name}.db`), migrations)
-        signal.addEventListener('abort', () => db.close())
-        return db
-      },
-      status: async () => ({
-        agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
-        confinement,
-        problems: [(await agents.problem()) ?? [], this.problems()].flat(),
-      }),
     }
+    return hostFor(plugin.name, life, this.parts, () => this.problems())
   }
 }
 

@@ -13,6 +13,11 @@ export class Registry<Item extends { name: string }> extends EventEmitter<{ add:
     return () => this.items.set(item.name, undefined)
   }
 
+  /** For the gateway's own items, which stay. */
+  addAll(...lists: Item[][]): void {
+    for (const item of lists.flat()) this.add(item)
+  }
+
   get(name: string): Item | undefined {
     return this.items.get(name)
   }

@@ -1,4 +1,30 @@
+import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
+import { secret } from './secrets.ts'
+
+export function isGitUrl(source: string): boolean {
+  return /^(https?|ssh|git|file):\/\/|^\w[\w.-]*@\w[\w.-]*:/.test(source)
+}
+
+export const projectName = z.string().regex(/^[\p{L}\p{N}._-]{1,60}$/u)
+
+const projectShape = {
+  /** A folder or a git address. */
+  source: z.string(),
+  setup: z.string().optional(),
+  check: z.string().optional(),
+  /** Ignored files that workspaces get all the same, as git pathspecs. */
+  copy: z.array(z.string()).default([]),
+}
+const project = z.strictObject(projectShape, {
+  error(issue) {
+    const [key] = issue.code === 'unrecognized_keys' ? issue.keys : []
+    return (
+      key && `unknown key "${key}"; the nearest is "${closest(key, Object.keys(projectShape))}"`
+    )
+  },
+})
+export type ProjectSettings = z.infer<typeof project>
 
 const people = z
   .array(z.string().regex(/^[a-z][\w-]*:[^\s@]+$/, 'expected channel:id, such as chatapp:42'))
@@ -9,10 +35,18 @@ export const coreSchema = z.object({
   host: z.string().default('127.0.0.1'),
   port: z.int().min(0).max(65_535).default(8080),
   publicUrl: z.url({ protocol: /^https?$/ }).optional(),
-  token: z.string().optional(),
+  allowedHosts: z.array(z.hostname().toLowerCase()).default([]),
+  trustedProxies: z
+    .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected an address or a range'))
+    .default([]),
+  token: secret(z.string().optional()),
   owners: people,
+  // Apart from `owners`, which the environment may fix.
+  pairedOwners: people,
   members: people,
   project: z.string().optional(),
+  projects: z.record(projectName, project).default({}),
+  reclaimDays: z.number().min(0).default(14),
   agent: z.string().optional(),
   confine: z.enum(['auto', 'groups', 'bubblewrap', 'none']).default('auto'),
   readable: z.array(z.string().startsWith('/', 'expected an absolute path')).default([]),

@@ -16,6 +16,10 @@ export interface Section {
 /** Read before any schema is: they say where the settings are, or belong to a child process. */
 const OTHER_VARIABLES = ['POSTERN_HOME', 'POSTERN_WORKSPACE']
 
+export function isSet(value: string | undefined): boolean {
+  return tidy(value) !== undefined
+}
+
 export function variableOf(section: Section, key: string): string {
   const words = [section.name, key.replace(/[A-Z]/g, '_$&')].filter(Boolean).join('_')
   return section.variables?.[key] ?? `POSTERN_${words.replaceAll('-', '_').toUpperCase()}`
@@ -99,6 +103,13 @@ function parseValue(schema: z.ZodType, value: unknown): z.ZodSafeParseResult<unk
   if (issue.expected === 'array') {
     return schema.safeParse(value.split(',').flatMap((entry) => entry.trim() || []))
   }
+  if (issue.expected === 'record') {
+    try {
+      return schema.safeParse(tidy(JSON.parse(value)))
+    } catch {
+      return asGiven
+    }
+  }
   if (issue.expected === 'boolean' && /^(true|false|1|0)$/i.test(value)) {
     return schema.safeParse(/^(true|1)$/i.test(value))
   }
@@ -109,6 +120,9 @@ function parseValue(schema: z.ZodType, value: unknown): z.ZodSafeParseResult<unk
 
 function tidy(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(tidy)
+  if (isValues(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, tidy(each)]))
+  }
   return typeof value === 'string' ? value.trim() || undefined : (value ?? undefined)
 }
 
@@ -118,8 +132,8 @@ function describe(error: z.ZodError, given: unknown): string {
     const values = issue.values.map(String)
     return `expected one of ${values.join(', ')}; the nearest is ${closest(given, values)}`
   }
-  const entry = typeof issue?.path[0] === 'number' ? `entry ${issue.path[0] + 1}: ` : ''
-  return entry + (issue?.message ?? '').replace(/^Invalid input: /, '')
+  const path = issue?.path.map((at) => (typeof at === 'number' ? `entry ${at + 1}` : String(at)))
+  return [...(path ?? []), issue?.message.replace(/^Invalid input: /, '')].join(': ')
 }
 
 function keysOf(section: Section): string[] {

@@ -1,29 +1,55 @@
 import { EventEmitter } from 'node:events'
+import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { messageOf } from '../errors.ts'
-import { coreSchema, type CoreSettings } from './core.ts'
-import { checkNames, readConfigFile, readSection, type Section, type Values } from './read.ts'
+import { messageOf, Refusal } from '../errors.ts'
+import { coreSchema, isGitUrl, type CoreSettings } from './core.ts'
+import {
+  checkNames,
+  isSet,
+  readConfigFile,
+  readSection,
+  variableOf,
+  type Section,
+  type Values,
+} from './read.ts'
+import { Secrets } from './secrets.ts'
 
 const core: Section = { settings: coreSchema }
 // The gateway moves into its state folder, so a relative path means where it was started.
 const startFolder = process.cwd()
 
+export function resolveSource(source: string): string {
+  return isGitUrl(source) ? source : resolve(startFolder, source.replace(/^~(?=\/|$)/, homedir()))
+}
+
 export function readCore(file: Values, env: NodeJS.ProcessEnv): CoreSettings {
   const settings = readSection(core, file, env) as CoreSettings
-  const project = settings.project ?? env.WORKSPACE_DIR?.trim()
-  const absolute = project && resolve(startFolder, project.replace(/^~(?=\/|$)/, homedir()))
-  return { ...settings, project: absolute || undefined }
+  const projects = Object.entries(settings.projects).map(
+    ([name, project]) => [name, { ...project, source: resolveSource(project.source) }] as const,
+  )
+  const project = settings.project ?? (env.WORKSPACE_DIR?.trim() || undefined)
+  const isName = project === undefined || Object.hasOwn(settings.projects, project)
+  return {
+    ...settings,
+    projects: Object.fromEntries(projects),
+    project: isName ? project : resolveSource(project),
+  }
+}
+
+interface Reading {
+  core: CoreSettings
+  plugins: Map<string | undefined, Values>
+  warnings: string[]
 }
 
 /** The settings in force. A change to config.json is taken whole, or not at all. */
 export class Settings extends EventEmitter<{ change: [] }> {
-  core: CoreSettings
-  readonly warnings: string[]
+  readonly secrets = new Secrets()
   /** Why config.json, as it stands, is not in force. */
   problem?: string
-  private plugins: Map<string | undefined, Values>
+  private reading: Reading
 
   constructor(
     private readonly file: string,
@@ -31,34 +57,78 @@ export class Settings extends EventEmitter<{ change: [] }> {
     private readonly sections: Section[],
   ) {
     super()
-    ;({ core: this.core, plugins: this.plugins, warnings: this.warnings } = this.read())
+    this.reading = this.read(readConfigFile(file))
+  }
+
+  get core(): CoreSettings {
+    return this.reading.core
+  }
+
+  get warnings(): string[] {
+    return this.reading.warnings
   }
 
   of(plugin: string): Values {
-    return this.plugins.get(plugin) ?? {}
+    return this.reading.plugins.get(plugin) ?? {}
+  }
+
+  /** Whether a variable fixes this key of a plugin, or of the core. */
+  isFromEnvironment(plugin: string | undefined, key: string): boolean {
+    return isSet(this.env[this.variable(plugin, key)])
+  }
+
+  /** Changes keys in config.json, where `undefined` removes one, and puts them in force. */
+  save(plugin: string | undefined, changes: Values): void {
+    const fixed = Object.keys(changes).find((key) => this.isFromEnvironment(plugin, key))
+    if (fixed) {
+      const variable = this.variable(plugin, fixed)
+      throw new Refusal(
+        'conflict',
+        `${variable} is set in the environment, which wins. Change it there.`,
+      )
+    }
+    // Read again, and refused if it is faulty, so that no edit made by hand is overwritten.
+    const file = readConfigFile(this.file)
+    this.read(file)
+    const changed = plugin ? { [plugin]: { ...(file[plugin] as Values), ...changes } } : changes
+    const text = `${JSON.stringify({ ...file, ...changed }, null, 2)}\n`
+    this.read(JSON.parse(text) as Values)
+
+    const draft = `${this.file}.draft`
+    try {
+      rmSync(draft, { force: true })
+      writeFileSync(draft, text, { mode: 0o600, flush: true })
+      renameSync(draft, this.file)
+    } catch (error) {
+      throw new Refusal('unavailable', `${this.file} cannot be written (${messageOf(error)}).`)
+    }
+    this.reload()
   }
 
   reload(): void {
-    let next
+    const before = this.reading
     try {
-      next = this.read()
+      this.reading = this.read(readConfigFile(this.file))
       this.problem = undefined
     } catch (error) {
       this.problem = `${messageOf(error)} The earlier settings stay in force.`
-      return
     }
-    if (isDeepStrictEqual([next.core, next.plugins], [this.core, this.plugins])) return
-    this.core = next.core
-    this.plugins = next.plugins
-    this.emit('change')
+    if (!isDeepStrictEqual(before, this.reading)) this.emit('change')
   }
 
-  private read(): { core: CoreSettings; plugins: Settings['plugins']; warnings: string[] } {
-    const file = readConfigFile(this.file)
-    return {
-      plugins: new Map(this.sections.map((each) => [each.name, readSection(each, file, this.env)])),
-      warnings: checkNames([core, ...this.sections], file, this.env),
-      core: readCore(file, this.env),
-    }
+  private variable(plugin: string | undefined, key: string): string {
+    return variableOf(this.sections.find(({ name }) => name === plugin) ?? core, key)
+  }
+
+  private read(file: Values): Reading {
+    const plugins = this.sections.map((section) => {
+      const values = readSection(section, file, this.env)
+      this.secrets.learn(section.settings, values)
+      return [section.name, values] as const
+    })
+    const warnings = checkNames([core, ...this.sections], file, this.env)
+    const values = readCore(file, this.env)
+    this.secrets.learn(coreSchema, values)
+    return { core: values, plugins: new Map(plugins), warnings }
   }
 }

@@ -4,7 +4,12 @@ export const migrations = [
   CREATE TABLE workspaces (
     id TEXT PRIMARY KEY,
     gid INTEGER NOT NULL UNIQUE,
-    project TEXT
+    origin TEXT,                        -- what it was made from
+    needsSetup INTEGER NOT NULL,
+    warning TEXT,
+    bytes INTEGER,
+    measuredAt INTEGER NOT NULL DEFAULT 0,
+    reclaimedAt INTEGER NOT NULL DEFAULT 0
   ) STRICT;
 
   CREATE TABLE chats (
@@ -12,6 +17,8 @@ export const migrations = [
     title TEXT,
     agent TEXT NOT NULL,
     origin TEXT,                        -- the place where it began; null for a browser
+    project TEXT,                       -- null for the default
+    direct INTEGER NOT NULL DEFAULT 0,
     workspace TEXT UNIQUE REFERENCES workspaces (id),
     session TEXT,                       -- the agent's own id for the conversation
     picked TEXT NOT NULL DEFAULT '{}',  -- the mode, model and effort that people chose
@@ -90,8 +97,19 @@ export const migrations = [
     expiresAt INTEGER NOT NULL
   ) STRICT;
 
+  CREATE TABLE invites (
+    hash TEXT PRIMARY KEY,
+    expiresAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    json TEXT NOT NULL
+  ) STRICT;
+
   CREATE TABLE devices (
     id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,                 -- browser or script
     hash TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
     createdAt INTEGER NOT NULL

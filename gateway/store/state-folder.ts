@@ -1,8 +1,8 @@
-import { mkdirSync } from 'node:fs'
+import { accessSync, constants, mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { messageOf, Refusal } from '../errors.ts'
+import { explain, messageOf, Refusal } from '../errors.ts'
 
 const SQLITE_BUSY = 5
 
@@ -13,6 +13,9 @@ export class StateFolder {
   readonly data: string
   readonly workspaces: string
   readonly signIns: string
+  readonly clones: string
+  /** What plugins install. Every workspace can read it, and none can write it. */
+  readonly tools: string
   /** Relative to `path`, because a socket's address has room for only about 100 bytes. */
   readonly socket = 'run/control.sock'
 
@@ -22,6 +25,8 @@ export class StateFolder {
     this.data = join(this.path, 'data')
     this.workspaces = join(this.path, 'workspaces')
     this.signIns = join(this.path, 'sign-ins')
+    this.clones = join(this.path, 'clones')
+    this.tools = join(this.path, 'tools')
   }
 
   /**
@@ -30,7 +35,9 @@ export class StateFolder {
    */
   claim(): () => void {
     try {
-      for (const folder of [this.data, this.workspaces, join(this.path, 'run')]) {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 })
+      accessSync(this.path, constants.W_OK)
+      for (const folder of [this.data, this.workspaces, this.tools, join(this.path, 'run')]) {
         mkdirSync(folder, { recursive: true, mode: 0o700 })
       }
       const lock = new DatabaseSync(join(this.data, 'lock'))
@@ -38,6 +45,8 @@ export class StateFolder {
       return () => lock.close()
     } catch (error) {
       const taken = (error as { errcode?: number }).errcode === SQLITE_BUSY
+      const known = explain(error)
+      if (known) throw known
       const problem = taken
         ? `Another Postern is already running on ${this.path}. Stop it`
         : `The state folder ${this.path} cannot be used (${messageOf(error)}). Mend that`

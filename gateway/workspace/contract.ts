@@ -10,6 +10,8 @@ export interface Program {
   readable?: string[]
   /** The one folder, relative to HOME, that every workspace shares: where the agent signs in. */
   signIn?: string
+  /** Runs it on a terminal, for a program that prompts. All of its output is then on stdout. */
+  terminal?: boolean
 }
 
 export interface Exit {

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
@@ -11,9 +10,10 @@ import {
 } from './confine/confinement.ts'
 import type { Child, Exit, Program, RunOptions, RunResult } from './contract.ts'
 import { isAlive, listProcesses, signal, withDescendants, type ProcessEntry } from './processes.ts'
+import { startOnPipes } from './pipes.ts'
 import { findProgram, inheritedEnvironment } from './programs.ts'
+import { startOnTerminal } from './terminal.ts'
 
-const STDERR_CHARS = 4000
 const OUTPUT_BYTES = 256 * 1024 * 1024
 const EXIT_ON_EOF_MS = 1500
 const EXIT_ON_SIGTERM_MS = 5000
@@ -32,12 +32,12 @@ export class Spawner {
       ...program.env,
       [WORKSPACE_VARIABLE]: site.gate,
     }
-    return this.start(this.confinement.inWorkspace(site, found(program)), env, site)
+    return this.start(this.confinement.inWorkspace(site, found(program)), env, program, site)
   }
 
   asOperator(folder: string, program: Program): Child {
     const env = { HOME: this.confinement.operatorHome(), ...program.env }
-    return this.start(this.confinement.asOperator(folder, found(program)), env)
+    return this.start(this.confinement.asOperator(folder, found(program)), env, program)
   }
 
   /** Kills what these workspaces run that no living child of the gateway accounts for. */
@@ -67,29 +67,13 @@ export class Spawner {
     )
   }
 
-  private start({ argv, cwd }: Launch, env: Program['env'], site?: Site): Child {
-    const [command = '', ...args] = argv
-    // Its own session: it cannot reach our terminal, and a Ctrl-C there leaves its end to us.
-    const process = spawn(command, args, {
-      cwd,
-      env: { ...inheritedEnvironment(), ...env },
-      detached: true,
+  private start(launch: Launch, env: Program['env'], { terminal }: Program, site?: Site): Child {
+    const start = terminal ? startOnTerminal : startOnPipes
+    const { pid, stdin, stdout, gone, exited } = start(launch, {
+      ...inheritedEnvironment(),
+      ...env,
     })
-    const { pid, stdin, stdout } = process
-    const exit = Promise.withResolvers<Exit>()
-    let stderr = ''
-    process.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = (stderr + text).slice(-STDERR_CHARS)
-    })
-    const stderrClosed = new Promise((resolve) => process.stderr.once('close', resolve))
-    // Writing to a child that has gone fails, and its exit says why.
-    stdin.on('error', () => undefined)
-    process.on('error', (error) => exit.resolve({ code: 127, signal: null, stderr: error.message }))
-    process.on('exit', (code, signal) => {
-      if (pid) this.running.delete(pid)
-      // The reason for an early exit may follow it, but a grandchild can hold the pipe for ever.
-      void settlesWithin(stderrClosed, 200).then(() => exit.resolve({ code, signal, stderr }))
-    })
+    void gone.then(() => pid && this.running.delete(pid))
 
     const stop = async (now = false): Promise<void> => {
       if (!pid) return
@@ -101,16 +85,16 @@ export class Spawner {
       }
       if (!now) {
         stdin.end()
-        if (!(await settlesWithin(exit.promise, EXIT_ON_EOF_MS))) {
+        if (!(await settlesWithin(exited, EXIT_ON_EOF_MS))) {
           send('SIGTERM')
-          await settlesWithin(exit.promise, EXIT_ON_SIGTERM_MS)
+          await settlesWithin(exited, EXIT_ON_SIGTERM_MS)
         }
       }
       send('SIGKILL')
-      await exit.promise
+      await exited
       if (site) await this.killStrays([site])
     }
-    const child = { stdin, stdout, exited: exit.promise, stop }
+    const child = { stdin, stdout, exited, stop }
     if (pid) this.running.set(pid, child)
     return child
   }

@@ -1,35 +1,59 @@
 import { existsSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf, Refusal } from '../errors.ts'
+import { Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
 import type { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
-import { shorten } from '../text.ts'
-import { ownFolders, type Site } from './confine/confinement.ts'
+import type { Site } from './confine/confinement.ts'
 import { ConfinedWorkspace } from './confined.ts'
 import type { Workspace } from './contract.ts'
-import { copyProject } from './copy.ts'
 import { shell } from './programs.ts'
-import type { Projects } from './project.ts'
-import { succeeded, type Spawner } from './spawner.ts'
+import { runScript } from './script.ts'
+import type { Spawner } from './spawner.ts'
 
 // Within the 65,536 ids that a container with a user namespace has.
 const FIRST_GID = 20_000
 const CHECKS = 'checks'
-const COPY_TRIES = 3
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
+const MOUNT_ELSEWHERE = 'Mount it in a folder under /projects.'
 
-interface Row {
-  id: string
-  gid: number
-  project: string | null
+/** What a workspace was made from. */
+export interface Origin {
+  name: string
+  source: string
+  /** Whether it is the project's own folder, and no copy. */
+  direct: boolean
+  /** With the commit that each began at. None for a plain folder. */
+  repositories: { prefix: string; submodule: boolean; head: string }[]
 }
 
-export function siteAt(state: StateFolder, { id, gid }: Pick<Row, 'id' | 'gid'>): Site {
+/** What changes about a workspace. */
+interface Notes {
+  needsSetup: number
+  /** What its chat has yet to be told. */
+  warning: string | null
+  bytes: number | null
+  measuredAt: number
+  reclaimedAt: number
+}
+
+export interface Facts extends Notes {
+  id: string
+  gid: number
+  origin?: Origin
+}
+
+type Row = Omit<Facts, 'origin'> & { origin: string | null }
+
+function siteAt(
+  state: StateFolder,
+  { id, gid, origin }: Pick<Facts, 'id' | 'gid' | 'origin'>,
+): Site {
   const gate = join(state.workspaces, id)
-  const [folder, home, tmp] = [join(gate, 'work'), join(gate, 'home'), join(gate, 'tmp')]
-  return { id, gid, gate, folder, home, tmp }
+  const [work, home, tmp] = [join(gate, 'work'), join(gate, 'home'), join(gate, 'tmp')]
+  if (!origin?.direct) return { id, gid, gate, home, tmp, folder: work, own: [work, home, tmp] }
+  return { id, gid, gate, home, tmp, folder: origin.source, own: [home, tmp] }
 }
 
 /** An empty workspace of no chat, for asking a program about itself. */
@@ -37,7 +61,7 @@ export function checksSite(state: StateFolder): Site {
   return siteAt(state, { id: CHECKS, gid: FIRST_GID })
 }
 
-/** Makes, finds and removes workspaces. */
+/** Keeps track of workspaces and their folders. */
 export class Workspaces {
   readonly checks: Workspace
 
@@ -45,56 +69,53 @@ export class Workspaces {
     private readonly db: Database,
     private readonly state: StateFolder,
     private readonly spawner: Spawner,
-    private readonly projects: Projects,
   ) {
-    spawner.confinement.makeFolders(checksSite(state))
-    this.checks = new ConfinedWorkspace(checksSite(state), spawner)
+    this.checks = this.open(checksSite(state))
   }
 
   get(id: string): ConfinedWorkspace {
-    return new ConfinedWorkspace(siteAt(this.state, this.row(id)), this.spawner)
+    return this.open(siteAt(this.state, this.facts(id)))
   }
 
-  projectOf(id: string): string | undefined {
-    return this.row(id).project ?? undefined
+  facts(id: string): Facts {
+    return fromRow(this.db.one<Row>('SELECT * FROM workspaces WHERE id = ?', id))
   }
 
-  /** A copy of the project as it is now. */
-  async create(project: string | undefined): Promise<Workspace> {
-    if (project) await this.probeGate(project)
-    // A file that is saved or deleted while it is being copied fails the copy.
-    for (let tries = 1; ; tries++) {
-      const snapshot = await this.projects.snapshot(project)
-      const workspace = this.add(project)
-      try {
-        await copyProject(this.projects, snapshot, workspace)
-        return workspace
-      } catch (error) {
-        await this.remove(workspace.id)
-        if (tries < COPY_TRIES) continue
-        const cause = shorten(messageOf(error), 500)
-        throw new Refusal('unavailable', `The project could not be copied: ${cause}`)
-      }
-    }
+  note(id: string, notes: Partial<Notes>): void {
+    const columns = Object.keys(notes).map((name) => `${name} = ?`)
+    this.db.run(`UPDATE workspaces SET ${columns.join()} WHERE id = ?`, ...Object.values(notes), id)
+  }
+
+  /** An empty one. The user's own folder needs no setting up. */
+  add(origin?: Origin): Workspace {
+    const id = newId()
+    const sql = `INSERT INTO workspaces (id, gid, origin, needsSetup)
+      SELECT ?, coalesce(max(gid), ?) + 1, ?, ? FROM workspaces`
+    this.db.run(sql, id, FIRST_GID, origin ? JSON.stringify(origin) : null, Number(!origin?.direct))
+    return this.get(id)
   }
 
   /** Only for a workspace that no chat has had: it holds no work. */
   async remove(id: string): Promise<void> {
-    const workspace = this.get(id)
-    const { site } = workspace
+    const site = siteAt(this.state, this.facts(id))
     if (existsSync(site.gate)) {
-      this.spawner.confinement.makeFolders(site)
       await this.spawner.killStrays([site])
-      succeeded(await workspace.run(shell(EMPTY, ...ownFolders(site)), { timeoutMs: 600_000 }))
-      for (const folder of [...ownFolders(site), site.gate]) rmdirSync(folder)
+      await runScript(this.open({ ...site, folder: site.tmp }), EMPTY, site.own)
+      for (const folder of [...site.own, site.gate]) rmdirSync(folder)
     }
     this.db.run('DELETE FROM workspaces WHERE id = ?', id)
   }
 
   /** Ends the processes that an earlier gateway left behind. */
   async killStrays(): Promise<void> {
-    const sites = this.db.all<Row>('SELECT * FROM workspaces').map((row) => siteAt(this.state, row))
+    const rows = this.db.all<Pick<Row, 'id' | 'gid'>>('SELECT id, gid FROM workspaces')
+    const sites = rows.map((row) => siteAt(this.state, row))
     await this.spawner.killStrays([checksSite(this.state), ...sites])
+  }
+
+  claimed(): string[] {
+    const sql = 'SELECT workspace FROM chats WHERE workspace IS NOT NULL'
+    return this.db.all<{ workspace: string }>(sql).map((row) => row.workspace)
   }
 
   unclaimed(): string[] {
@@ -104,24 +125,26 @@ export class Workspaces {
   }
 
   /** Under `groups` a workspace has the uid that owns the project, so only a gate keeps it out. */
-  private async probeGate(project: string): Promise<void> {
+  async probeGate(folder: string): Promise<void> {
     if (this.spawner.confinement.name !== 'groups') return
-    const { code } = await this.checks.run(shell('[ -w "$1" ] || [ -O "$1" ]', project))
+    const { code } = await this.checks.run(shell('[ -w "$1" ] || [ -O "$1" ]', folder))
     if (code !== 0) return
-    const cure = 'Mount it under /home/agent, or in a folder of its own such as /projects/app.'
-    throw new Refusal('unavailable', `Every chat could change the project ${project}. ${cure}`)
+    const message = `Every chat could change the project ${folder}. ${MOUNT_ELSEWHERE}`
+    throw new Refusal('unavailable', message)
   }
 
-  private add(project: string | undefined): Workspace {
-    const id = newId()
-    const sql = 'INSERT INTO workspaces SELECT ?, coalesce(max(gid), ?) + 1, ? FROM workspaces'
-    this.db.run(sql, id, FIRST_GID, project ?? null)
-    const workspace = this.get(id)
-    this.spawner.confinement.makeFolders(workspace.site)
-    return workspace
+  async probeDirect(workspace: Workspace): Promise<void> {
+    if ((await workspace.run(shell('[ -w . ]'))).code === 0) return
+    const cure = this.spawner.confinement.name === 'groups' ? MOUNT_ELSEWHERE : 'Is it writable?'
+    throw new Refusal('unavailable', `A chat cannot work directly in ${workspace.folder}. ${cure}`)
   }
 
-  private row(id: string): Row {
-    return this.db.one<Row>('SELECT * FROM workspaces WHERE id = ?', id)
+  private open(site: Site): ConfinedWorkspace {
+    this.spawner.confinement.makeFolders(site)
+    return new ConfinedWorkspace(site, this.spawner)
   }
+}
+
+function fromRow(row: Row): Facts {
+  return { ...row, origin: row.origin === null ? undefined : (JSON.parse(row.origin) as Origin) }
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { definePlugin } from '../../gateway/api.ts'
+import { definePlugin, secret } from '../../gateway/api.ts'
 import { gemini } from './gemini.ts'
 
 export default definePlugin({
   name: 'agents',
   settings: z.object({
-    geminiApiKey: z.string().optional(),
+    geminiApiKey: secret(z.string().optional()),
     geminiUrl: z.url().optional(),
     geminiModel: z.string().optional(),
   }),

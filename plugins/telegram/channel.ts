@@ -4,7 +4,7 @@ import { poll } from './poll.ts'
 import { send, showTyping } from './send.ts'
 
 export function telegramChannel(host: Host, token: string, apiUrl: string): Channel {
-  const client = connect(token, apiUrl)
+  const client = connect(host, token, apiUrl)
   return {
     name: 'telegram',
     // Telegram takes 100 entities. The rest are left for those that `entitiesOf` adds.

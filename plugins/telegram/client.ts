@@ -1,10 +1,9 @@
-import { Agent as HttpAgent } from 'node:http'
-import { Agent as HttpsAgent } from 'node:https'
-import { Api, HttpError } from 'grammy'
-import { asObject, asText, type MessageId } from '../../gateway/api.ts'
+import { Api, GrammyError, HttpError } from 'grammy'
+import { messageOf, Refusal, type Host, type MessageId } from '../../gateway/api.ts'
 
 /** Longer than any poll, which has a deadline of its own. */
 const CALL_SECONDS = 35
+const VERIFY_SECONDS = 8
 
 export interface Client {
   api: Api
@@ -12,18 +11,25 @@ export interface Client {
   botId: number
 }
 
-/** grammy's client, behind the proxy that the environment names. None of its errors holds the token. */
-export function connect(token: string, apiUrl: string): Client {
-  const { protocol, host, href } = new URL(apiUrl)
-  const Agent = protocol === 'https:' ? HttpsAgent : HttpAgent
-  const api = new Api(token, {
-    apiRoot: href.replace(/\/+$/, ''),
-    timeoutSeconds: CALL_SECONDS,
-    baseFetchConfig: { agent: new Agent({ keepAlive: true, proxyEnv: process.env }) },
-  })
+/** grammy's client, on the gateway's way out. None of its errors holds the token. */
+export function connect(
+  host: Host,
+  token: string,
+  apiUrl: string,
+  timeoutSeconds = CALL_SECONDS,
+): Client {
+  const url = new URL(apiUrl)
+  const fetch = (address: string, init: RequestInit): Promise<Response> => {
+    // grammy's signal is a polyfill, which Node's own fetch refuses.
+    const abort = new AbortController()
+    if (init.signal?.aborted) abort.abort()
+    init.signal?.addEventListener('abort', () => abort.abort())
+    return host.fetch(address, { ...init, signal: abort.signal })
+  }
+  const api = new Api(token, { apiRoot: url.href.replace(/\/+$/, ''), timeoutSeconds, fetch })
   api.config.use(async (call, method, payload, signal) => {
     const answer = await call(method, payload, signal).catch((error: unknown) => {
-      throw new Error(`${host} cannot be reached (${causeOf(error)}).`)
+      throw new Error(causeOf(error instanceof HttpError ? error.error : error, url.host))
     })
     if (answer.ok) return answer
     // A server that is not Telegram may quote the path, and the token is part of that.
@@ -43,9 +49,24 @@ export function fromMessageId(botId: number, id: MessageId): number | undefined 
   return bot === String(botId) ? Number(number) : undefined
 }
 
-/** Never the error's own message, which quotes the address with the token in it. */
-function causeOf(error: unknown): string {
-  const cause = asObject(error instanceof HttpError ? error.error : error)
-  if (cause.type === 'invalid-json') return 'what answers is not the Bot API'
-  return asText(cause.code) ?? 'no answer in time'
+/** The bot's user name, if Telegram knows the token. */
+export async function verify(host: Host, token: string, apiUrl: string): Promise<string> {
+  try {
+    return (await connect(host, token, apiUrl, VERIFY_SECONDS).api.getMe()).username
+  } catch (error) {
+    const unknown = error instanceof GrammyError && [401, 404].includes(error.error_code)
+    throw unknown ? wrongToken() : error
+  }
+}
+
+export function wrongToken(): Refusal {
+  const cure = 'Copy it again from @BotFather into the set-up page or TELEGRAM_BOT_TOKEN.'
+  return new Refusal('invalid', `Telegram does not know the bot token. ${cure}`)
+}
+
+function causeOf(error: unknown, host: string): string {
+  if (error instanceof SyntaxError) return `What answers at ${host} is not the Bot API.`
+  const message = messageOf(error)
+  // The gateway's own errors name the host, the cause and any cure.
+  return message.includes(host) ? message : `${host} cannot be reached (no answer in time).`
 }

@@ -102,5 +102,8 @@ function withoutAddress(text: string, { username }: UserFromGetMe): string {
   const bare = text
     .replace(new RegExp(`^@${username}\\b[,:]?\\s*|\\s@${username}$`, 'gi'), '')
     .replace(new RegExp(`^(/\\w+)@${username}\\b`, 'i'), '$1')
-  return !bare || /^\/start(\s+[\w-]+)?$/i.test(bare) ? '/help' : bare
+  // A link to the bot arrives as /start and whatever the link carried.
+  return !bare || /^\/start$/i.test(bare)
+    ? '/help'
+    : bare.replace(/^\/start(?=\s+[\w-]+$)/i, '/pair')
 }

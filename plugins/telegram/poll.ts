@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GrammyError, type Api } from 'grammy'
 import type { Update, UserFromGetMe } from 'grammy/types'
-import { messageOf, Refusal, type Host, type Inbound, type Receive } from '../../gateway/api.ts'
-import type { Client } from './client.ts'
+import { messageOf, type Host, type Inbound, type Receive } from '../../gateway/api.ts'
+import { wrongToken, type Client } from './client.ts'
 import { toInbound, UPDATE_KINDS } from './inbound.ts'
 
 const POLL_SECONDS = 25
@@ -46,10 +46,7 @@ export async function poll({ api }: Client, host: Host, receive: Receive): Promi
     } catch (error) {
       if (host.signal.aborted) return
       const refusal = error instanceof GrammyError ? error : undefined
-      if (refusal?.error_code === 401) {
-        const cure = 'Copy it again from @BotFather into TELEGRAM_BOT_TOKEN or config.json.'
-        throw new Refusal('unauthenticated', `Telegram does not know the bot token. ${cure}`)
-      }
+      if (refusal?.error_code === 401) throw wrongToken()
       host.report(refusal ? explain(refusal) : `No messages are coming in: ${messageOf(error)}`)
       // A short poll shows at once that all is well again, but only a long one meets a rival.
       timeout = refusal?.error_code === 409 ? POLL_SECONDS : 0

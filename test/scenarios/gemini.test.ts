@@ -2,6 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { GEMINI_KEY, startGeminiModel } from '../stand-ins/gemini-model.js'
 import { startGateway } from '../support/gateway.ts'
+import { startBot } from '../support/telegram.ts'
 
 async function geminiEnv() {
   const model = await startGeminiModel()
@@ -13,6 +14,27 @@ async function geminiEnv() {
     GOOGLE_GEMINI_BASE_URL: model.url,
   }
 }
+
+test('from Telegram: Allow makes the file, Deny makes none, and the chat survives a restart', async () => {
+  const { gateway, owner } = await startBot({ env: await geminiEnv() })
+  const card = await owner.card('Allow', owner.say('run echo hello > allowed.txt'))
+  expect(card.text).toContain('echo hello > allowed.txt')
+  const chat = await gateway.latestChat()
+  expect(await chat.file('allowed.txt')).toBeUndefined()
+  await owner.press(card, 'Allow')
+  await owner.sees('It is done.')
+  expect(await chat.file('allowed.txt')).toBe('hello\n')
+
+  await owner.press(await owner.card('Deny', owner.say('run echo no > denied.txt')), 'Deny')
+  await owner.sees('It was not done.')
+  await chat.turnEnd(2)
+  expect(await chat.file('denied.txt')).toBeUndefined()
+
+  await gateway.crashAndRestart()
+  const answer = await owner.ask('what did I say?', 'Earlier you said')
+  expect(answer.text).toContain('run echo hello > allowed.txt')
+  expect(owner.texts.join()).not.toContain('could not be loaded')
+})
 
 test('cards show its exact command and diff, and only the modes that ask are offered', async () => {
   const gateway = await startGateway({ env: await geminiEnv() })

@@ -8,7 +8,11 @@ test('events carry their number, author, turn and the agent’s own message id',
   await chat.ask(chunk('m1', 'a') + chunk('m1', 'b') + chunk('m2', 'c'))
 
   expect(chat.events.map(({ seq }) => seq)).toEqual(chat.events.map((_, index) => index + 1))
-  expect(chat.events[0]).toMatchObject({ type: 'prompt', author: { id: 'api:token' }, turn: null })
+  expect(chat.events[0]).toMatchObject({
+    type: 'prompt',
+    author: { id: 'script:token' },
+    turn: null,
+  })
   expect(chat.items('text')).toMatchObject([
     { text: 'ab', messageId: 'm1', turn: 1 },
     { text: 'c', messageId: 'm2', turn: 1 },

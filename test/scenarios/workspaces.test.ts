@@ -13,16 +13,7 @@ import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
 import { Gateway, scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
-import { startPuppetGateway } from '../support/puppet.ts'
-
-/** What a shell command prints in a chat's workspace. */
-async function sh(chat, command) {
-  return (await chat.ask(`say(sh(${JSON.stringify(`exec 2>&1; ${command}; true`)}))`)).text
-}
-
-async function chatOn(project, env = {}) {
-  return (await startPuppetGateway({ POSTERN_PROJECT: project, ...env })).newChat()
-}
+import { chatOn, sh, startPuppetGateway } from '../support/puppet.ts'
 
 test('a workspace is a clone on its own branch, with the uncommitted work and no more', async () => {
   const names = { 'ünï côde.txt': 'u', '-dash': 'd', 'new\nline': 'n', 'back\\slash': 'b' }
@@ -66,14 +57,12 @@ test('a workspace is a clone on its own branch, with the uncommitted work and no
 
 test('with no project it is an empty repository, and a plain folder is copied whole', async () => {
   const empty = await (await startPuppetGateway()).newChat()
-  expect(await sh(empty, 'git status -sb')).toMatch(
-    /^## No commits yet on postern\/\w+\n\?\? prompts/,
-  )
+  expect(await sh(empty, 'git status -sb')).toMatch(/^## No commits yet on postern\/\w+\n$/)
 
   const project = scratch({ 'a/b.txt': 'b', '.hidden': 'h' })
   mkdirSync(join(project, 'empty'))
   execFileSync('mkfifo', [join(project, 'pipe')])
-  expect(await sh(await chatOn(project), 'find . ! -name prompts.log | LC_ALL=C sort')).toBe(
+  expect(await sh(await chatOn(project), 'find . | LC_ALL=C sort')).toBe(
     '.\n./.hidden\n./a\n./a/b.txt\n./empty\n',
   )
 })
@@ -101,7 +90,7 @@ test('shallow clones, repositories with no commit, worktrees and submodules come
 test('a state folder inside the project is never copied', async () => {
   const project = scratch({ 'a.txt': 'a', 'state/config.json': '{"token":"secret"}' })
   const chat = await chatOn(project, { POSTERN_HOME: join(project, 'state') })
-  expect(await sh(chat, 'ls')).toBe('a.txt\nprompts.log\n')
+  expect(await sh(chat, 'ls')).toBe('a.txt\n')
 })
 
 test('a project that is missing is named, and the message runs once it is there', async () => {
@@ -155,7 +144,7 @@ test('bubblewrap hides the gateway, other chats and the user’s home', async (c
   expect(seen).toMatch(/PATH=/)
   expect(seen).not.toMatch(/hush-|test-token/)
   expect(await sh(one, `ls ${gateway.state} ${gateway.state}/workspaces | wc -w`)).toMatch(
-    /^\s*4\n/,
+    /^\s*5\n/,
   )
   await sh(one, `touch ${project}/planted`)
   expect(existsSync(join(project, 'planted'))).toBe(false)

@@ -41,6 +41,17 @@ export class Client {
     return new Chat(this, id)
   }
 
+  /** A step of the set-up page, as it stands. */
+  async step(name) {
+    return (await this.json('/api/setup')).steps.find((step) => step.name === name)
+  }
+
+  /** Takes one of a step's actions, and returns the step as it then stands. */
+  async act(name, action, values) {
+    const { steps } = await this.json(`/api/setup/${name}`, { action, values })
+    return steps.find((step) => step.name === name)
+  }
+
   /** The chat that was last active, on whatever channel. */
   async latestChat() {
     return this.chat((await this.json('/api/chats')).chats[0].id)

@@ -9,6 +9,15 @@ export function startPuppetGateway(env = {}, config) {
   return startGateway({ env: { POSTERN_PLUGINS: PUPPET, POSTERN_AGENT: 'puppet', ...env }, config })
 }
 
+/** What a shell command prints in a chat's workspace. */
+export async function sh(chat, command) {
+  return (await chat.ask(`say(sh(${JSON.stringify(`exec 2>&1; ${command}; true`)}))`)).text
+}
+
+export async function chatOn(project, env = {}) {
+  return (await startPuppetGateway({ POSTERN_PROJECT: project, ...env })).newChat()
+}
+
 /** Lets every script that waits in `gate(name)` go on. */
 export function openGate(gateway, name) {
   for (const folder of workspaceFolders(gateway)) writeFileSync(join(folder, name), '')
@@ -21,7 +30,8 @@ export function workspaceFolders(gateway) {
 
 /** The last block of each prompt that reached the chat's agent. */
 export async function promptsRun(chat) {
-  const log = (await chat.file('prompts.log')) ?? ''
+  const [, id] = /Workspace: (\w+)/.exec(await chat.command('/status'))
+  const log = readFileSync(join(chat.client.state, 'workspaces', id, 'tmp/prompts.log'), 'utf8')
   return log.split('\n').flatMap((line) => (line ? [JSON.parse(line).at(-1)] : []))
 }
 

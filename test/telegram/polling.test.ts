@@ -39,7 +39,7 @@ test('a poll that is never answered is given up, and the token stays out of the 
   void telegram.fail('sendMessage', 'reset')
   const gateway = await startGateway({ env: { ...telegram.env, POSTERN_LOG_LEVEL: 'debug' } })
   await telegram.owner.ask('/help')
-  expect(gateway.output).toMatch(/ECONNRESET[^]*no answer in time[^]*was not sent/)
+  expect(gateway.output).toMatch(/other side closed[^]*no answer in time[^]*was not sent/)
   expect(gateway.output).not.toContain(telegram.token.split(':')[1])
   expect(Math.max(...telegram.calls.map(({ params }) => params.timeout ?? 0))).toBe(25)
 })

@@ -1,29 +1,8 @@
-import { once } from 'node:events'
-import { createServer, request } from 'node:http'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { startGateway } from '../support/gateway.ts'
 import { startTelegram } from '../support/telegram.ts'
 
 const owners = ['telegram:42']
-
-/** A forwarding proxy that lists what it is asked for, and opens no tunnel. */
-async function startProxy() {
-  const asked = []
-  const server = createServer((incoming, response) => {
-    asked.push(incoming.url)
-    const { method, headers } = incoming
-    const onward = request(incoming.url, { method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    )
-    incoming.pipe(onward).on('error', () => response.destroy())
-  }).on('connect', ({ url }, socket) => {
-    asked.push(`CONNECT ${url}`)
-    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-  return { asked, url: `http://127.0.0.1:${server.address().port}` }
-}
 
 test('a wrong token stops only this plugin, and a right one in config.json starts it', async () => {
   const telegram = await startTelegram({ mayRefuse: /^getMe: Unauthorized/ })
@@ -56,27 +35,4 @@ test('another bot’s updates and messages are not taken for the first one’s',
   await second.owner.sees('Queued')
   await second.owner.ask('/stop', 'Withdrawn: Owner stopped the turn.')
   expect(twin.text).toContain('/status')
-})
-
-test('calls go through the proxy, unless NO_PROXY names the host', async () => {
-  const [proxy, telegram] = [await startProxy(), await startTelegram()]
-  const env = { ...telegram.env, HTTP_PROXY: proxy.url }
-  const gateway = await startGateway({ env })
-  await telegram.owner.ask('/help')
-  await gateway.stop()
-  expect(proxy.asked.length).toBeGreaterThanOrEqual(telegram.calls.length)
-
-  const direct = await startTelegram()
-  await startGateway({ env: { ...env, ...direct.env, NO_PROXY: '127.0.0.1' } })
-  await direct.owner.ask('/help')
-  expect(proxy.asked.filter((url) => url.startsWith(direct.url))).toEqual([])
-})
-
-test('an https address is asked of the proxy as a tunnel', async () => {
-  const [proxy, telegram] = [await startProxy(), await startTelegram()]
-  const { host } = new URL(telegram.url)
-  const env = { HTTPS_PROXY: proxy.url, POSTERN_TELEGRAM_API_URL: `https://${host}` }
-  const gateway = await startGateway({ env: { ...telegram.env, ...env } })
-  await gateway.logged(/cannot be reached \(ERR_PROXY_TUNNEL\)/)
-  expect(proxy.asked[0]).toBe(`CONNECT ${host}`)
 })

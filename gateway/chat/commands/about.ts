@@ -1,7 +1,9 @@
 import type { Agents } from '../../agent/agents.ts'
 import type { Cards } from '../../cards/cards.ts'
+import { settlesWithin } from '../../deadline.ts'
 import type { Registry } from '../../plugin/registry.ts'
-import { count } from '../../text.ts'
+import { count, size } from '../../text.ts'
+import type { Storage } from '../../workspace/storage.ts'
 import type { Workspaces } from '../../workspace/workspaces.ts'
 import type { Chats } from '../chats.ts'
 import type { Journal } from '../journal.ts'
@@ -18,7 +20,8 @@ export interface AboutParts {
   runners: Runners
   agents: Agents
   workspaces: Workspaces
-  confinement: string
+  storage: Storage
+  confinement: { name: string }
   /** What is wrong with the gateway's plugins or settings. */
   problems(): string[]
 }
@@ -41,23 +44,24 @@ export function aboutCommands(parts: AboutParts): Command[] {
       name: 'status',
       summary: 'Show what this chat is doing, and with what',
       async run(call) {
-        const { confinement } = parts
+        const confinement = parts.confinement.name
         const lines = call.current
-          ? chatStatus(parts, call.current)
+          ? await chatStatus(parts, call.current)
           : ['There is no chat here yet.']
         const risk = confinement === 'none' ? ' (the agent can reach all that Postern can)' : ''
         lines.push(`Confinement: ${confinement}${risk}`)
         // The agent is asked only if its own work does not show that it can run.
         const awake = call.current && parts.runners.isAwake(call.current)
         const problems = [awake ? [] : ((await parts.agents.problem()) ?? [])].flat()
-        if (call.person.role === 'owner') problems.push(...parts.problems())
+        if (call.person.role === 'owner')
+          problems.push(...parts.problems(), ...[parts.storage.problem() ?? []].flat())
         call.reply([...lines, ...problems.map((problem) => `⚠️ ${problem}`)].join('\n'))
       },
     },
   ]
 }
 
-function chatStatus(parts: AboutParts, id: string): string[] {
+async function chatStatus(parts: AboutParts, id: string): Promise<string[]> {
   const chat = parts.chats.get(id)
   const [cards, waiting] = [parts.cards.open(id).length, parts.queue.size(id)]
   const activity = chat.inTurn ? 'working' : waiting ? 'not started yet' : 'idle'
@@ -71,8 +75,6 @@ function chatStatus(parts: AboutParts, id: string): string[] {
       kind ? [`${name}: ${values.find((value) => value.id === current)?.name ?? current}`] : [],
   )
   const context = chat.context === null ? [] : [`Context: ${Math.round(chat.context)}% used`]
-  const project =
-    chat.workspace && (parts.workspaces.projectOf(chat.workspace) ?? 'an empty repository')
   return [
     `Chat: ${chat.title ?? 'New chat'} (${id})`,
     `State: ${state.flat().join(', ')}`,
@@ -80,6 +82,16 @@ function chatStatus(parts: AboutParts, id: string): string[] {
     ...options,
     ...context,
     `Used: ${count(chat.turns, 'turn')}${chat.credits ? `, ${chat.credits.toFixed(2)} credits` : ''}`,
-    `Workspace: ${project ? `${chat.workspace}, made from ${project}` : 'made on first use'}`,
+    `Workspace: ${chat.workspace ? await describeWorkspace(parts, chat.workspace) : 'made on first use'}`,
   ]
+}
+
+async function describeWorkspace({ workspaces, storage }: AboutParts, id: string): Promise<string> {
+  // A large one takes long to measure, and then its last size will do.
+  await settlesWithin(storage.measure(id), 500)
+  const { origin, bytes } = workspaces.facts(id)
+  const from = origin
+    ? `${origin.direct ? 'directly in' : 'a copy of'} ${origin.name}`
+    : 'no project'
+  return [id, from, bytes === null ? [] : size(bytes)].flat().join(', ')
 }

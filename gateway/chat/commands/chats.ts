@@ -36,6 +36,8 @@ export function chatCommands(chats: Chats, agents: Agents): Command[] {
       run(call) {
         const left = call.current && chats.summary(call.current)
         const chat = chats.create(agents.defaultName, call.place?.key)
+        // The project carries over. Working directly in it is chosen anew each time.
+        if (left) chats.setProject(chat, chats.get(left.id).project, false)
         const busy = left && left.state !== 'idle'
         const note = busy ? ` The last one is not finished; /resume ${left.id} returns to it.` : ''
         call.goTo(chat, `This is a new chat, with a workspace of its own.${note}`)

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { StateFolder } from '../../store/state-folder.ts'
 import { findProgram, inheritedEnvironment, searchPath } from '../programs.ts'
-import { ownFolders, unconfined, type Confinement } from './confinement.ts'
+import { unconfined, type Confinement } from './confinement.ts'
 
 /**
  * The system is visible and read-only. Hidden are other processes, the gateway's state, and the
@@ -46,8 +46,11 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
         ['--die-with-parent', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
         hidden.flatMap((folder) => ['--tmpfs', folder]),
         mount('--ro-bind-try', outermost(shown)),
+        // Before the state folder is hidden, since that may lie inside the project.
+        mount('--bind', [site.folder]),
         ['--tmpfs', state.path],
-        mount('--bind', [...ownFolders(site), ...signIn]),
+        mount('--ro-bind', [state.tools]),
+        mount('--bind', [...site.own, ...signIn]),
         mount('--ro-bind-try', signIn.flatMap(programsIn)),
         ['--chdir', site.folder, '--', program.command, ...program.args],
       ].flat()

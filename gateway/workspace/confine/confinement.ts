@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Program } from '../contract.ts'
 import { variableOf, type ProcessEntry } from '../processes.ts'
 
-/** Where one workspace lives. `gate` is the gateway's; the three folders in it are the agent's. */
+/** Where one workspace lives. `gate` is the gateway's, and the folders in it are the agent's. */
 export interface Site {
   id: string
   gid: number
@@ -12,6 +12,8 @@ export interface Site {
   folder: string
   home: string
   tmp: string
+  /** The folders behind the gate: all three, unless the workspace is directly in a project. */
+  own: string[]
 }
 
 /** A program whose command is an absolute path. */
@@ -32,16 +34,14 @@ export interface Confinement {
   /** With the rights of whoever owns the project, and none of the gateway's. */
   asOperator(folder: string, program: FoundProgram): Launch
   operatorHome(): string
+  /** Makes a folder behind `gate` that the operator can use and no workspace can, and returns it. */
+  operatorFolder(gate: string, name: string): string
   /** The gate of the workspace that a process belongs to, among these. */
   gateOf(entry: ProcessEntry, sites: Site[]): string | undefined
 }
 
 /** Marks a workspace's processes, so that those which outlive their parent can still be found. */
 export const WORKSPACE_VARIABLE = 'POSTERN_WORKSPACE'
-
-export function ownFolders(site: Site): string[] {
-  return [site.folder, site.home, site.tmp]
-}
 
 function direct(cwd: string, { command, args }: FoundProgram): Launch {
   return { argv: [command, ...args], cwd }
@@ -51,7 +51,7 @@ function direct(cwd: string, { command, args }: FoundProgram): Launch {
 export const unconfined: Confinement = {
   name: 'none',
   makeFolders(site) {
-    for (const folder of ownFolders(site)) mkdirSync(folder, { recursive: true, mode: 0o700 })
+    for (const folder of site.own) mkdirSync(folder, { recursive: true, mode: 0o700 })
   },
   signInFolder(relative) {
     const folder = join(homedir(), relative)
@@ -61,5 +61,9 @@ export const unconfined: Confinement = {
   inWorkspace: (site, program) => direct(site.folder, program),
   asOperator: direct,
   operatorHome: homedir,
+  operatorFolder(gate, name) {
+    mkdirSync(join(gate, name), { recursive: true, mode: 0o700 })
+    return join(gate, name)
+  },
   gateOf: (entry) => variableOf(entry, WORKSPACE_VARIABLE),
 }

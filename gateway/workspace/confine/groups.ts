@@ -1,9 +1,19 @@
-import { chmodSync, chownSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs'
 import { basename, join } from 'node:path'
 import type { StateFolder } from '../../store/state-folder.ts'
-import { ownFolders, type Confinement, type FoundProgram, type Launch } from './confinement.ts'
+import { type Confinement, type FoundProgram, type Launch } from './confinement.ts'
 
 const AGENT_USER = 'agent'
+/** The image's start script lets this group, and so chats that work directly, through a project's gate. */
+const DIRECT_GID = 19_999
 
 /**
  * One uid, and one group per workspace: each workspace sits behind a folder that only its group
@@ -17,17 +27,24 @@ export function groups(state: StateFolder): Confinement {
 
   // Node's own uid and gid options would keep the capabilities. The folder is entered only once
   // they are gone: the gateway may not enter it, and a child must not inherit one past a gate.
-  const launch = (gid: number, folder: string, { command, args }: FoundProgram): Launch => ({
+  const launch = (
+    gid: number,
+    folder: string,
+    { command, args }: FoundProgram,
+    direct = false,
+  ): Launch => ({
     cwd: '/',
     argv: [
-      ['/usr/bin/setpriv', `--reuid=${agent.uid}`, `--regid=${gid}`, '--clear-groups'],
+      ['/usr/bin/setpriv', `--reuid=${agent.uid}`, `--regid=${gid}`],
+      direct ? `--groups=${DIRECT_GID}` : '--clear-groups',
       ['--inh-caps=-all', '--ambient-caps=-all', '--no-new-privs'],
       ['/bin/sh', '-c', 'cd -- "$0" && exec "$@"', folder, command, ...args],
     ].flat(),
   })
   const makeOwned = (folder: string, mode: number, uid: number, gid: number): void => {
-    if (existsSync(folder)) return
-    mkdirSync(folder)
+    if (!existsSync(folder)) mkdirSync(folder)
+    // A gate is set each time, since one that was restored from a backup is not yet its group's.
+    if (statSync(folder).uid !== ownUid) return
     chmodSync(folder, mode)
     chownSync(folder, uid, gid)
   }
@@ -36,16 +53,22 @@ export function groups(state: StateFolder): Confinement {
     name: 'groups',
     makeFolders(site) {
       makeOwned(site.gate, 0o710, ownUid, site.gid)
-      for (const folder of ownFolders(site)) makeOwned(folder, 0o700, agent.uid, site.gid)
+      for (const folder of site.own) makeOwned(folder, 0o700, agent.uid, site.gid)
     },
     signInFolder(relative) {
       const folder = join(state.signIns, basename(relative))
       makeOwned(folder, 0o700, agent.uid, agent.gid)
       return folder
     },
-    inWorkspace: (site, program) => launch(site.gid, site.folder, program),
+    inWorkspace: (site, program) =>
+      launch(site.gid, site.folder, program, !site.own.includes(site.folder)),
     asOperator: (folder, program) => launch(agent.gid, folder, program),
     operatorHome: () => agent.home,
+    operatorFolder(gate, name) {
+      makeOwned(gate, 0o710, ownUid, agent.gid)
+      makeOwned(join(gate, name), 0o700, agent.uid, agent.gid)
+      return join(gate, name)
+    },
     gateOf: (entry, sites) => sites.find((site) => site.gid === entry.gid)?.gate,
   }
 }
@@ -54,6 +77,8 @@ export function groups(state: StateFolder): Confinement {
 function closeState(state: StateFolder): void {
   mkdirSync(state.signIns, { recursive: true })
   for (const folder of [state.path, state.workspaces, state.signIns]) chmodSync(folder, 0o711)
+  chmodSync(state.data, 0o700)
+  chmodSync(state.tools, 0o755)
   for (const entry of readdirSync(state.path, { withFileTypes: true })) {
     if (entry.isFile()) chmodSync(join(state.path, entry.name), 0o600)
   }

@@ -57,7 +57,7 @@ const tools = {
 
 async function prompt({ prompt }) {
   const texts = prompt.map(({ text }) => text)
-  appendFileSync('prompts.log', `${JSON.stringify(texts)}\n`)
+  appendFileSync(`${process.env.TMPDIR}/prompts.log`, `${JSON.stringify(texts)}\n`)
   cancel = Promise.withResolvers()
   const scope = { ...tools, texts, opened, cancelled: cancel.promise }
   // Postern's own prompts, such as a late answer, are prose: they run the script in `resume.js`.

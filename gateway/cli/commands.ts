@@ -1,0 +1,167 @@
+import { createWriteStream, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import { createGzip } from 'node:zlib'
+import { describe, type Diagnosis } from '../doctor/doctor.ts'
+import { messageOf, Refusal } from '../errors.ts'
+import type { Plugin } from '../plugin/contract.ts'
+import { StateFolder } from '../store/state-folder.ts'
+import { size } from '../text.ts'
+import { askGateway, textOf, type Order, type Output } from './control.ts'
+import { installService, serviceStatus, uninstallService } from './service.ts'
+
+export interface Invocation {
+  argument?: string
+  demo?: boolean
+  report?: string
+  /** A function, so that a command which only talks to the gateway need not load them. */
+  bundled(): Promise<Plugin[]>
+}
+
+interface CliCommand {
+  usage?: string
+  summary: string
+  /** Returns the exit status, if that is not 0. */
+  run(invocation: Invocation): Promise<number | void> | number | void
+}
+
+const state = new StateFolder(process.env)
+// Reaching the gateway moves this process into the state folder.
+const startFolder = process.cwd()
+
+export const commands: Record<string, CliCommand> = {
+  serve: {
+    usage: '[--demo]',
+    summary: 'Run the gateway in the foreground (the default)',
+    run: serve,
+  },
+  link: { summary: 'Print a one-time sign-in address for a browser', run: print('link') },
+  greet: { summary: 'Print such an address, and what is still to set up', run: print('greet') },
+  pair: {
+    summary: 'Print a one-time code that makes you an owner in a chat app',
+    run: print('pair'),
+  },
+  token: { summary: 'Print a new bearer token for scripts', run: print('token') },
+  'reset-token': { summary: 'Sign every browser and script out', run: print('reset-token') },
+  doctor: {
+    usage: '[--report <file>]',
+    summary: 'Try everything, and say how to fix what fails',
+    run: doctor,
+  },
+  audit: { summary: 'Print the log of sign-ins and decisions, as JSON lines', run: print('audit') },
+  backup: {
+    usage: '[file]',
+    summary: 'Write the settings, chats and workspaces to a .tar.gz',
+    run: backup,
+  },
+  service: {
+    usage: 'install|uninstall|status',
+    summary: 'Manage a systemd user unit',
+    run: service,
+  },
+}
+
+async function serve(invocation: Invocation): Promise<void> {
+  const { openGateway } = await import('../main.ts')
+  const env = invocation.demo ? { ...process.env, POSTERN_AGENT: 'demo' } : process.env
+  const gateway = await openGateway(await invocation.bundled(), env)
+  const url = await gateway.serve()
+  const signalled = new Promise((stop) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
+  })
+  console.log(`Postern is serving at ${url}`)
+  // A link is a key, so it is kept out of log files unless the demo was asked for.
+  if (invocation.demo || process.stdout.isTTY)
+    console.log(await textOf(await gateway.orders.greet()))
+  else console.log('For a sign-in link, run: postern link')
+  // Not awaited, so that the launcher goes on to save its compile cache.
+  void signalled.then(() => gateway.close()).then(() => process.exit(0))
+}
+
+/** Has the running gateway carry out an order. Most can also be done with the state folder alone. */
+async function order<Result>(
+  name: Order,
+  invocation: Invocation,
+  use: (output: Output) => Promise<Result>,
+): Promise<Result> {
+  const output = await askGateway(state, name)
+  if (output) return use(output)
+  const owner = statSync(state.path, { throwIfNoEntry: false })?.uid
+  const isOurs = owner === process.getuid?.() || (owner === undefined && name === 'doctor')
+  if (name === 'link' || name === 'greet' || !isOurs) {
+    const cure = 'Start it, or set POSTERN_HOME to its state folder.'
+    throw new Refusal('unavailable', `No Postern is running on ${state.path}. ${cure}`)
+  }
+  process.chdir(startFolder)
+  const { openGateway } = await import('../main.ts')
+  const gateway = await openGateway(await invocation.bundled(), {
+    ...process.env,
+    POSTERN_LOG_LEVEL: 'error',
+  })
+  try {
+    return await use(await gateway.orders[name]())
+  } finally {
+    await gateway.close()
+  }
+}
+
+function print(name: Order): CliCommand['run'] {
+  return (invocation) =>
+    order(name, invocation, (output) =>
+      pipeline(Readable.from(output), process.stdout, { end: false }),
+    )
+}
+
+async function doctor(invocation: Invocation): Promise<number> {
+  const { findings, report } = JSON.parse(await order('doctor', invocation, textOf)) as Diagnosis
+  for (const finding of findings) console.log(describe(finding))
+  if (invocation.report) {
+    const file = resolve(startFolder, invocation.report)
+    await writing(file, async () => writeFileSync(file, report, { mode: 0o600 }))
+    console.log(`\nA report, with secrets taken out, is in ${file}. Read it before you share it.`)
+  }
+  return findings.some((finding) => finding.state === 'failed') ? 1 : 0
+}
+
+async function backup(invocation: Invocation): Promise<void> {
+  const stamp = new Date().toISOString().slice(0, 19).replaceAll(':', '')
+  const file = resolve(startFolder, invocation.argument ?? `postern-${stamp}.tar.gz`)
+  if (existsSync(file)) throw new Refusal('conflict', `${file} exists already. Give another name.`)
+  // Named only once it is whole.
+  const part = `${file}.part`
+  try {
+    await order('backup', invocation, (archive) =>
+      writing(file, () =>
+        pipeline(
+          Readable.from(archive),
+          createGzip({ level: 1 }),
+          createWriteStream(part, { mode: 0o600, flush: true }),
+        ),
+      ),
+    )
+    renameSync(part, file)
+  } finally {
+    rmSync(part, { force: true })
+  }
+  console.log(
+    `Wrote ${file} (${size(statSync(file).size)}). It holds your tokens, so keep it private.`,
+  )
+}
+
+function service({ argument }: Invocation): number | void {
+  if (argument === 'install') return console.log(installService(state))
+  if (argument === 'uninstall') return console.log(uninstallService())
+  if (argument !== 'status')
+    throw new Refusal('invalid', 'Say postern service install, uninstall or status.')
+  const { running, text } = serviceStatus()
+  console.log(text)
+  return running ? 0 : 1
+}
+
+async function writing(file: string, write: () => Promise<void>): Promise<void> {
+  await write().catch((error: unknown) => {
+    if (error instanceof Refusal) throw error
+    throw new Refusal('unavailable', `${file} cannot be written (${messageOf(error)}).`)
+  })
+}

@@ -1,0 +1,62 @@
+import type { Audit } from '../access/audit.ts'
+import type { Devices } from '../access/devices.ts'
+import { INVITE_MINUTES, type Invites } from '../access/invites.ts'
+import { diagnose } from '../doctor/doctor.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Check } from '../setup/contract.ts'
+import type { Steps } from '../setup/steps.ts'
+import { backUp } from '../store/backup.ts'
+import type { StateFolder } from '../store/state-folder.ts'
+import { count } from '../text.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Orders } from './control.ts'
+
+export interface OrderParts {
+  devices: Devices
+  invites: Invites
+  audit: Audit
+  steps: Steps
+  checks: Registry<Check>
+  wire: string[]
+  settings: Settings
+  state: StateFolder
+  workspaces: Workspaces
+  url(): string
+}
+
+/** What the gateway does for the `postern` command. */
+export function orders(parts: OrderParts): Orders {
+  const { devices, invites, settings } = parts
+  const link = (): string => `${parts.url()}/sign-in#${devices.newCode()}`
+  return {
+    link: () => `${link()}\n`,
+    async greet() {
+      const open = (await parts.steps.all()).filter((step) => step.state !== 'done')
+      const lines = open.map(({ title, summary, optional, state }) => {
+        return `  - ${title}${optional && state === 'todo' ? ' (optional)' : ''}: ${summary}\n`
+      })
+      const todo = lines.length
+        ? `Still to set up, on the page behind that link:\n${lines.join('')}`
+        : 'All is set up.\n'
+      return `Sign in once with ${link()}\n\n${todo}`
+    },
+    pair: () =>
+      `To become an owner, send this to the bot in a private chat within ${INVITE_MINUTES} minutes:\n\n` +
+      `  /pair ${invites.code()}\n`,
+    token: () => `${devices.newToken()}\n`,
+    'reset-token'() {
+      const revoked = devices.revokeAll()
+      invites.withdrawAll()
+      const fixed = settings.isFromEnvironment(undefined, 'token')
+      if (settings.core.token && !fixed) settings.save(undefined, { token: undefined })
+      return [
+        `Signed out ${count(revoked, 'device')}. For a new link or token, run postern link or postern token.\n`,
+        fixed ? 'POSTERN_TOKEN is set in the environment and still works. Change it there.\n' : '',
+      ].join('')
+    },
+    doctor: async () => JSON.stringify(await diagnose(parts.checks, settings, parts.wire)),
+    backup: () => backUp(parts.state, parts.workspaces),
+    audit: () => parts.audit.lines(),
+  }
+}

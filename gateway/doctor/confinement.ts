@@ -1,0 +1,79 @@
+import { join } from 'node:path'
+import { newId } from '../ids.ts'
+import { fromBytes, type Operator } from '../project/operator.ts'
+import type { Projects } from '../project/projects.ts'
+import { isGitUrl } from '../settings/core.ts'
+import type { Check } from '../setup/contract.ts'
+import type { StateFolder } from '../store/state-folder.ts'
+import type { Confinement } from '../workspace/confine/confinement.ts'
+import { runScript } from '../workspace/script.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+
+const TRY_READS = `for path; do
+  if [ -n "$(ls -A "$path/" 2>/dev/null || head -c 1 "$path" 2>/dev/null)" ]; then echo "read $path"; fi
+done`
+// Whether a write took is judged from outside: a hidden folder may have a writable stand-in.
+const TRY_WRITES = 'for path; do touch "$path" 2>/dev/null || true; done'
+const FIND_WRITES = `for path; do
+  if [ -e "$path" ]; then rm -f "$path"; echo "write to $(dirname "$path")"; fi
+done`
+
+export interface ConfinementParts {
+  confinement: Confinement
+  state: StateFolder
+  workspaces: Workspaces
+  projects: Projects
+  operator: Operator
+}
+
+/** Has a workspace try the reads and writes that confinement must deny. */
+export function confinementCheck(parts: ConfinementParts): Check {
+  const { confinement, state, workspaces, projects, operator } = parts
+  async function breaches(): Promise<string[]> {
+    const other = workspaces.add()
+    try {
+      await runScript(other, 'echo private >file')
+      const secrets = [
+        state.data,
+        state.config,
+        join(state.path, 'run'),
+        `/proc/${process.pid}/environ`,
+      ]
+      const folders = projects.all().flatMap(({ source }) => (isGitUrl(source) ? [] : [source]))
+      const name = `.postern-probe-${newId()}`
+      const probes = [state.tools, import.meta.dirname, confinement.operatorHome(), ...folders].map(
+        (folder) => join(folder, name),
+      )
+      const read = await runScript(workspaces.checks, TRY_READS, [...secrets, other.folder])
+      await runScript(workspaces.checks, TRY_WRITES, probes)
+      const written = fromBytes(await operator.run('/', FIND_WRITES, { args: probes }))
+      return (read + written).split('\n').filter(Boolean)
+    } finally {
+      await workspaces.remove(other.id)
+    }
+  }
+
+  return {
+    name: 'Confinement',
+    async run() {
+      if (confinement.name === 'none') {
+        return {
+          state: 'failed',
+          text: 'There is none: an approved command can read every chat and every secret.',
+          fix: 'Use the image, or install bubblewrap on Linux, and leave POSTERN_CONFINE unset.',
+        }
+      }
+      const found = await breaches()
+      if (!found.length) {
+        const denied =
+          "the gateway's state, another workspace, the projects and the operator's files"
+        return { state: 'ok', text: `By ${confinement.name}. A workspace was denied ${denied}.` }
+      }
+      return {
+        state: 'failed',
+        text: `A workspace can ${found.join(', and ')}.`,
+        fix: 'In the image, mount projects under /projects and restart it. See docs/security.md.',
+      }
+    },
+  }
+}

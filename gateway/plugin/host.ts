@@ -1,0 +1,80 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Audit } from '../access/audit.ts'
+import type { Invites } from '../access/invites.ts'
+import type { People } from '../access/people.ts'
+import type { Spare } from '../agent/spare.ts'
+import { outboundFetch } from '../outbound.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Steps } from '../setup/steps.ts'
+import { Database } from '../store/database.ts'
+import type { StateFolder } from '../store/state-folder.ts'
+import type { Confinement } from '../workspace/confine/confinement.ts'
+import type { Storage } from '../workspace/storage.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Host } from './contract.ts'
+import { services, type ServiceParts } from './services.ts'
+
+export interface HostParts extends ServiceParts {
+  audit: Audit
+  confinement: Confinement
+  invites: Invites
+  people: People
+  settings: Settings
+  spare: Spare
+  state: StateFolder
+  steps: Steps
+  storage: Storage
+  workspaces: Workspaces
+}
+
+/** The members of a host that follow the plugin's own life. */
+export type Life = Pick<Host, 'log' | 'signal' | 'serving' | 'add' | 'items' | 'report' | 'problem'>
+
+/** What one run of a plugin is given. */
+export function hostFor(
+  name: string,
+  life: Life,
+  parts: HostParts,
+  problems: () => string[],
+): Host {
+  const { agents, audit, confinement, invites, people, runners, settings, spare, state, steps } =
+    parts
+  return {
+    ...life,
+    ...services(parts, life.signal),
+    fetch: outboundFetch,
+    audit: (event, by, details) => audit.record(`${name}.${event}`, by, details),
+    save: (changes) => settings.save(name, changes),
+    isFixed: (key) => settings.isFromEnvironment(name, key),
+    database(migrations) {
+      const db = new Database(join(state.data, `plugin-${name}.db`), migrations)
+      life.signal.addEventListener('abort', () => db.close())
+      return db
+    },
+    toolsFolder() {
+      mkdirSync(join(state.tools, name), { recursive: true })
+      return join(state.tools, name)
+    },
+    status: async () => ({
+      agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
+      confinement: confinement.name,
+      problems: [await agents.problem(), parts.storage.problem(), ...problems()].flatMap(
+        (each) => each ?? [],
+      ),
+    }),
+    agents: {
+      checks: parts.workspaces.checks,
+      confined: confinement.name !== 'none',
+      defaultName: () => agents.defaultName,
+      async changed() {
+        agents.forgetReadiness()
+        await life.serving
+        await runners.renew()
+        spare.refresh()
+      },
+    },
+    owners: { on: (channel) => people.ownersOn(channel), invite: () => invites.code() },
+    setup: { steps: () => steps.all(), act: (...request) => steps.act(...request) },
+  }
+}

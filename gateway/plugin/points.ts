@@ -1,0 +1,15 @@
+import type { Items } from './contract.ts'
+import { Registry } from './registry.ts'
+
+export type Registries = { [Point in keyof Items]: Registry<Items[Point]> }
+
+export function newRegistries(): Registries {
+  return {
+    agent: new Registry(),
+    channel: new Registry(),
+    check: new Registry(),
+    command: new Registry(),
+    route: new Registry(),
+    step: new Registry(),
+  }
+}

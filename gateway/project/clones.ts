@@ -1,0 +1,62 @@
+import { join } from 'node:path'
+import { messageOf, Refusal } from '../errors.ts'
+import { digest } from '../ids.ts'
+import { isGitUrl } from '../settings/core.ts'
+import type { StateFolder } from '../store/state-folder.ts'
+import { oneLine } from '../text.ts'
+import type { Confinement } from '../workspace/confine/confinement.ts'
+import type { Operator } from './operator.ts'
+import { shownSource, type Project } from './projects.ts'
+
+const CLONE_MS = 30 * 60_000
+
+// Cloned under another name first, so that a clone that was cut off is never taken for whole.
+const UPDATE = `
+  export GIT_HTTP_LOW_SPEED_LIMIT=1 GIT_HTTP_LOW_SPEED_TIME=20
+  if [ ! -d "$2" ]; then
+    rm -rf "$2.part"
+    git clone -q -- "$1" "$2.part"
+    mv "$2.part" "$2"
+    cd "$2"
+  else
+    cd "$2"
+    git fetch -q --prune origin
+    if git rev-parse -q --verify '@{upstream}' >/dev/null 2>&1; then git reset -q --hard '@{upstream}'; fi
+  fi
+  [ ! -f .gitmodules ] || git submodule -q update --init --recursive`
+
+/** Where each project's files are. One that is given by address has a clone in the state folder. */
+export class Clones {
+  private readonly busy = new Map<string, Promise<unknown>>()
+
+  constructor(
+    private readonly operator: Operator,
+    private readonly confinement: Confinement,
+    private readonly state: StateFolder,
+  ) {}
+
+  folderOf({ source }: Pick<Project, 'source'>): string {
+    return isGitUrl(source) ? join(this.state.clones, 'all', digest(source).slice(0, 16)) : source
+  }
+
+  /** Runs `work` on the project as it is now. A clone is not updated again until `work` is done. */
+  async read<Result>(project: Project, work: (folder: string) => Promise<Result>): Promise<Result> {
+    const folder = this.folderOf(project)
+    if (!isGitUrl(project.source)) return work(folder)
+    const turn = Promise.allSettled([this.busy.get(folder)]).then(async () => {
+      await this.update(project, folder)
+      return work(folder)
+    })
+    this.busy.set(folder, turn)
+    return turn
+  }
+
+  private async update(project: Project, folder: string): Promise<void> {
+    const parent = this.confinement.operatorFolder(this.state.clones, 'all')
+    const options = { args: [project.source, folder], timeoutMs: CLONE_MS }
+    await this.operator.run(parent, UPDATE, options).catch((error: unknown) => {
+      const cause = oneLine(messageOf(error).replaceAll(project.source, shownSource(project)), 300)
+      throw new Refusal('unavailable', `${shownSource(project)} cannot be fetched: ${cause}`)
+    })
+  }
+}

@@ -1,0 +1,74 @@
+import type { Workspace } from '../workspace/contract.ts'
+import { pipe } from '../workspace/transfer.ts'
+import { shell } from '../workspace/programs.ts'
+import { runScript } from '../workspace/script.ts'
+import type { Operator } from './operator.ts'
+import type { Snapshot } from './reader.ts'
+
+// A pack and not a bundle, because a bundle cannot carry a shallow clone.
+export const SEND_HISTORY = `cd "./$1"
+  git pack-objects -q --revs --stdout --delta-base-offset --missing=allow-promisor`
+const TAKE_HISTORY = 'cd "./$1"; git index-pack --stdin >/dev/null'
+const SEND_FILES = 'tar -cf - --no-recursion --null -T -'
+const TAKE_FILES = 'tar -xpf - --no-same-owner'
+
+const INIT = `cd "./$1"
+  git init -q --template= --object-format="$2" --initial-branch="$3"
+  [ -z "$4" ] || printf %s "$4" >.git/shallow`
+// The files came as they were, so only the index is left to fill: what differs is uncommitted work.
+const SET_REFS = `cd "./$1"
+  git update-ref --stdin
+  git update-ref HEAD "$2"
+  git reset -q`
+const SET_IDENTITY = `
+  [ -z "$2" ] || git config --file "$1" user.name "$2"
+  [ -z "$3" ] || git config --file "$1" user.email "$3"`
+
+/** A plain folder gets a repository out of its sight, which remembers how the files began. */
+export const WITH_BASELINE = 'export GIT_DIR="$1/.postern-baseline" GIT_WORK_TREE=.'
+const MAKE_BASELINE = `${WITH_BASELINE}
+  git init -q --template=
+  mkdir "$GIT_DIR/info"
+  printf '%s\\n' node_modules/ .venv/ __pycache__/ >"$GIT_DIR/info/exclude"
+  git add -A
+  git update-ref refs/baseline "$(git write-tree)"`
+
+export function branchOf(workspace: Workspace): string {
+  return `postern/${workspace.id}`
+}
+
+/** Fills an empty workspace from a snapshot. Only bytes cross: no link, hook, remote or setting. */
+export async function copyProject(
+  operator: Operator,
+  folder: string | undefined,
+  { repositories, files, identity }: Snapshot,
+  workspace: Workspace,
+): Promise<void> {
+  const transfer = async (send: string, input: Buffer, take: string, at = ''): Promise<void> => {
+    const taker = await workspace.spawn(shell(take, at))
+    await pipe(operator.spawn(folder ?? '/', send, [at]), input, taker)
+  }
+  if (files.length) {
+    const names = files.map((name) => `./${name}\0`).join('')
+    await transfer(SEND_FILES, Buffer.from(names, 'latin1'), TAKE_FILES)
+  }
+  const blank = { prefix: '', format: 'sha1', head: '', refs: '', shallow: '' }
+  for (const { prefix, format, head, refs, shallow } of folder ? repositories : [blank]) {
+    await runScript(workspace, INIT, [prefix, format, branchOf(workspace), shallow])
+    // In the repository too, because unconfined the user's own HOME is kept.
+    await setIdentity(workspace, `./${prefix}.git/config`, identity)
+    if (!head) continue
+    const tips = [head, ...(refs.match(/\w+$/gm) ?? [])]
+    await transfer(SEND_HISTORY, Buffer.from(`${tips.join('\n')}\n`), TAKE_HISTORY, prefix)
+    await runScript(workspace, SET_REFS, [prefix, head], refs)
+  }
+  if (folder && !repositories.length) await runScript(workspace, MAKE_BASELINE, [workspace.home])
+}
+
+export async function setIdentity(
+  workspace: Workspace,
+  file: string,
+  { name, email }: Snapshot['identity'],
+): Promise<void> {
+  if (name || email) await runScript(workspace, SET_IDENTITY, [file, name, email])
+}

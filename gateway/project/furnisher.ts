@@ -1,0 +1,117 @@
+import { messageOf, Refusal } from '../errors.ts'
+import { digest } from '../ids.ts'
+import { isGitUrl } from '../settings/core.ts'
+import { shorten } from '../text.ts'
+import type { Workspace } from '../workspace/contract.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Clones } from './clones.ts'
+import { runProjectCommand } from './commands.ts'
+import { copyProject, setIdentity } from './copy.ts'
+import type { Operator } from './operator.ts'
+import type { Project, Projects } from './projects.ts'
+import type { Reader, Snapshot } from './reader.ts'
+
+const COPY_TRIES = 3
+
+export interface FurnisherParts {
+  workspaces: Workspaces
+  projects: Projects
+  clones: Clones
+  reader: Reader
+  operator: Operator
+}
+
+/** Makes workspaces from projects. */
+export class Furnisher {
+  constructor(private readonly parts: FurnisherParts) {}
+
+  /** Changes whenever a workspace made now would differ. */
+  async stamp(project: Project | undefined): Promise<string> {
+    const { reader } = this.parts
+    const { stamp } = await this.read(project, (folder) => reader.snapshot(folder, project?.copy))
+    return digest(JSON.stringify([project, stamp]))
+  }
+
+  /** Throws unless workspaces could be made from the project. */
+  async verify(project: Project): Promise<void> {
+    await this.stamp(project)
+    await this.probeGate(project)
+  }
+
+  /** A copy of the project as it is now or, if `direct`, a workspace in its very folder. */
+  async create(project: Project | undefined, direct = false): Promise<Workspace> {
+    if (project) await this.probeGate(project)
+    return this.read(project, async (folder) => {
+      // A file that is saved or deleted while it is being copied fails the copy.
+      for (let tries = 1; ; tries++) {
+        const snapshot = await this.parts.reader.snapshot(folder, project?.copy)
+        try {
+          return await this.fill(project, folder, snapshot, direct)
+        } catch (error) {
+          if (error instanceof Refusal) throw error
+          if (tries < COPY_TRIES) continue
+          const cause = shorten(messageOf(error), 500)
+          throw new Refusal('unavailable', `The project could not be copied: ${cause}`)
+        }
+      }
+    })
+  }
+
+  /** The project's set-up command, if this workspace has yet to run it. */
+  pendingSetup(workspace: Workspace): string | undefined {
+    const { needsSetup, origin } = this.parts.workspaces.facts(workspace.id)
+    return needsSetup && origin ? this.projectOf(workspace)?.setup : undefined
+  }
+
+  /** A failure is kept for the chat to show, and does not stop it: the agent may well mend it. */
+  async setUp(workspace: Workspace): Promise<void> {
+    const command = this.pendingSetup(workspace)
+    const result = command ? await runProjectCommand(workspace, 'set-up', command) : undefined
+    const warning = result && !result.passed ? result.report : null
+    this.parts.workspaces.note(workspace.id, { needsSetup: 0, warning })
+  }
+
+  /** The settings, as they are now, of the project that a workspace was made from. */
+  projectOf(workspace: Workspace): Project | undefined {
+    const { origin } = this.parts.workspaces.facts(workspace.id)
+    const same = this.parts.projects.all().filter(({ source }) => source === origin?.source)
+    return same.find(({ name }) => name === origin?.name) ?? same[0]
+  }
+
+  private async probeGate({ source }: Project): Promise<void> {
+    if (!isGitUrl(source)) await this.parts.workspaces.probeGate(source)
+  }
+
+  private read<Result>(
+    project: Project | undefined,
+    work: (folder?: string) => Promise<Result>,
+  ): Promise<Result> {
+    return project ? this.parts.clones.read(project, work) : work()
+  }
+
+  private async fill(
+    project: Project | undefined,
+    folder: string | undefined,
+    snapshot: Snapshot,
+    direct: boolean,
+  ): Promise<Workspace> {
+    const { workspaces, operator } = this.parts
+    const repositories = snapshot.repositories.map(({ prefix, submodule, head }) => ({
+      prefix,
+      submodule,
+      head,
+    }))
+    const workspace = workspaces.add(
+      project && { name: project.name, source: project.source, direct, repositories },
+    )
+    try {
+      if (direct) await workspaces.probeDirect(workspace)
+      else await copyProject(operator, folder, snapshot, workspace)
+      await setIdentity(workspace, `${workspace.home}/.gitconfig`, snapshot.identity)
+      return workspace
+    } catch (error) {
+      await workspaces.remove(workspace.id)
+      throw error
+    }
+  }
+}

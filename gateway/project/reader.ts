@@ -1,0 +1,125 @@
+import { relative } from 'node:path'
+import { messageOf, Refusal } from '../errors.ts'
+import { digest } from '../ids.ts'
+import { oneLine } from '../text.ts'
+import { fromBytes, toBytes, type Operator } from './operator.ts'
+
+/** The project's repository, or one inside it. */
+export interface Repository {
+  /** From the project's top, which is ''. Otherwise it ends in a slash. */
+  prefix: string
+  /** Whether the repository around it tracks it. */
+  submodule: boolean
+  format: string
+  /** Empty if there is no commit yet. */
+  head: string
+  refs: string
+  shallow: string
+}
+
+/** A folder as it stood at one moment. */
+export interface Snapshot {
+  /** Changes whenever a copy made now would differ. */
+  stamp: string
+  /** As bytes: see `Operator.run`. */
+  files: string[]
+  /** The outer before the inner. */
+  repositories: Repository[]
+  identity: { name: string; email: string }
+}
+
+// Prints six fields and then the entries, each behind git's tag for it. A folder that is no
+// repository has only untracked files. The arguments match ignored files that are wanted too.
+const LIST = `
+  IFS= read -r folder; cd "./$folder"
+  git config user.name || true; printf '\\0'
+  git config user.email || true; printf '\\0'
+  if [ ! -e .git ]; then
+    printf '\\0\\0\\0\\0'
+    [ "$PWD" != / ] || exit 0
+    exec find . -name .git -prune -o \\( -type f -o -type l -o -type d -empty \\) ! -name . -print0
+  fi
+  git rev-parse --show-object-format; printf '\\0'
+  git rev-parse -q --verify HEAD || true; printf '\\0'
+  git for-each-ref --format='update %(refname) %(objectname)' refs/heads refs/tags; printf '\\0'
+  shallow=$(git rev-parse --git-path shallow); [ ! -f "$shallow" ] || cat "$shallow"; printf '\\0'
+  [ $# = 0 ] || git ls-files -z -v -o -i --exclude-standard -- "$@"
+  exec git ls-files -z -v --stage -c -m -d -o --exclude-standard`
+
+const STAT_FORMAT = process.platform === 'darwin' ? "-f '%N %z %Fc'" : "-c '%n %s %z'"
+const STAT = `xargs -0 stat ${STAT_FORMAT} -- 2>/dev/null || true`
+
+interface Entry {
+  line: string
+  tag: string
+  path: string
+  nested: boolean
+}
+
+/** Looks at a project's folder, and never writes to it. */
+export class Reader {
+  constructor(
+    private readonly operator: Operator,
+    private readonly stateFolder: string,
+  ) {}
+
+  /** The files that are not ignored, and the ignored ones that `wanted` matches. */
+  async snapshot(folder: string | undefined, wanted: string[] = []): Promise<Snapshot> {
+    try {
+      // With no project there are no files, but there is the user's git identity.
+      return await this.list(folder ?? '/', '', wanted, false)
+    } catch (error) {
+      const cause = /ENOENT|can't cd|No such file/.test(messageOf(error))
+        ? 'there is no such folder'
+        : oneLine(messageOf(error), 300)
+      throw new Refusal('unavailable', `The project ${folder} cannot be read (${cause}).`)
+    }
+  }
+
+  private async list(
+    folder: string,
+    prefix: string,
+    wanted: string[],
+    submodule: boolean,
+  ): Promise<Snapshot> {
+    const output = await this.operator.run(folder, LIST, { input: `${prefix}\n`, args: wanted })
+    const lines = output.split('\0')
+    const header = lines.splice(0, 6).map(fromBytes)
+    const [name = '', email = '', format = '', head = '', refs = '', shallow = ''] = header
+    const state = toBytes(`${relative(folder, this.stateFolder)}/`)
+    const entries = lines
+      .flatMap((line) => (line ? [parseEntry(line, prefix)] : []))
+      .filter(({ path }) => !`${path}/`.startsWith(state))
+    const absent = new Set(entries.filter(({ tag }) => /[RS]/i.test(tag)).map(({ path }) => path))
+    const present = entries.filter(({ path }) => !absent.has(path))
+
+    // Git's index vouches for the clean files, so only the others need a look.
+    const unsure = present.filter(({ tag, nested }) => tag !== 'H' && !nested)
+    const input = unsure.map(({ path }) => `${path}\0`).join('')
+    const times = input && (await this.operator.run(folder, STAT, { input }))
+    const own = { prefix: fromBytes(prefix), submodule, format: format.trim(), head: head.trim() }
+    const snapshot: Snapshot = {
+      stamp: digest([...header, times, entries.map(({ line }) => line).join('\0')].join('\0')),
+      files: [...new Set(present.map(({ path }) => path))],
+      repositories: format ? [{ ...own, refs, shallow }] : [],
+      identity: { name: name.trim(), email: email.trim() },
+    }
+    const nested = new Map(
+      present.filter((each) => each.nested).map(({ path, tag }) => [path, tag]),
+    )
+    for (const [path, tag] of nested) {
+      const inner = await this.list(folder, `${path}/`, [], tag !== '?')
+      snapshot.stamp = digest(snapshot.stamp + inner.stamp)
+      snapshot.files = snapshot.files.concat(inner.files)
+      snapshot.repositories.push(...inner.repositories)
+    }
+    return snapshot
+  }
+}
+
+function parseEntry(line: string, prefix: string): Entry {
+  const tag = line.startsWith('./') ? '?' : line.charAt(0)
+  const name = line.slice(tag === '?' ? 2 : line.indexOf('\t') + 1)
+  const nested = tag === '?' ? name.endsWith('/') : line.startsWith('160000', 2)
+  return { line, tag, nested, path: prefix + name.replace(/\/$/, '') }
+}

@@ -1,0 +1,138 @@
+// The one place that says which part is given which. `main.ts` starts and stops them.
+import 'reflect-metadata'
+import { join } from 'node:path'
+import type { Logger } from 'pino'
+import { container, instanceCachingFactory, type InjectionToken } from 'tsyringe'
+import { Audit } from './access/audit.ts'
+import { Devices } from './access/devices.ts'
+import { Invites } from './access/invites.ts'
+import { People } from './access/people.ts'
+import { Agents } from './agent/agents.ts'
+import { Pool } from './agent/pool.ts'
+import { Spare } from './agent/spare.ts'
+import { Cards } from './cards/cards.ts'
+import { Chats } from './chat/chats.ts'
+import { aboutCommands } from './chat/commands/about.ts'
+import { chatCommands } from './chat/commands/chats.ts'
+import { optionCommands } from './chat/commands/options.ts'
+import { projectCommands } from './chat/commands/projects.ts'
+import { turnCommands } from './chat/commands/turns.ts'
+import { Inbox } from './chat/inbox.ts'
+import { Journal } from './chat/journal.ts'
+import { Queue } from './chat/queue.ts'
+import { Runners } from './chat/runners.ts'
+import type { Orders } from './cli/control.ts'
+import { orders } from './cli/orders.ts'
+import { Delivery } from './delivery/delivery.ts'
+import { Outbox } from './delivery/outbox.ts'
+import { Places } from './delivery/places.ts'
+import { agentChecks } from './doctor/agent.ts'
+import { confinementCheck } from './doctor/confinement.ts'
+import { systemChecks } from './doctor/system.ts'
+import { Gate } from './http/gate.ts'
+import { coreRoutes } from './http/routes.ts'
+import { HttpServer } from './http/server.ts'
+import type { Plugin } from './plugin/contract.ts'
+import { Plugins } from './plugin/plugins.ts'
+import { newRegistries } from './plugin/points.ts'
+import { Clones } from './project/clones.ts'
+import { Furnisher } from './project/furnisher.ts'
+import { Operator } from './project/operator.ts'
+import { Projects } from './project/projects.ts'
+import { Reader } from './project/reader.ts'
+import type { Settings } from './settings/settings.ts'
+import { projectStep } from './setup/project-step.ts'
+import { Steps } from './setup/steps.ts'
+import { storageStep } from './setup/storage-step.ts'
+import { Database } from './store/database.ts'
+import { migrations } from './store/migrations.ts'
+import type { StateFolder } from './store/state-folder.ts'
+import type { Confinement } from './workspace/confine/confinement.ts'
+import { Spawner } from './workspace/spawner.ts'
+import { Storage } from './workspace/storage.ts'
+import { Workspaces } from './workspace/workspaces.ts'
+
+/** What must exist before anything can be wired. */
+export interface Ground {
+  state: StateFolder
+  settings: Settings
+  log: Logger
+  confinement: Confinement
+  plugins: Plugin[]
+}
+
+export type Get = <Part>(token: InjectionToken<Part>) => Part
+
+export function wire(ground: Ground): { get: Get; orders: Orders } {
+  const { state, settings, log, confinement } = ground
+  const scope = container.createChildContainer()
+  const get: Get = (token) => scope.resolve(token)
+  const provide = <Part>(token: InjectionToken<Part>, make: () => Part): Part =>
+    scope.register(token, { useFactory: instanceCachingFactory(make) }).resolve(token)
+  const registries = newRegistries()
+  const { channel: channels, command: commands, check: checks } = registries
+
+  const db = provide(Database, () => new Database(join(state.data, 'postern.db'), migrations))
+  const journal = provide(Journal, () => new Journal(db))
+  const chats = provide(Chats, () => new Chats(db))
+  const places = provide(Places, () => new Places(db))
+  const audit = provide(Audit, () => new Audit(db))
+  const queue = provide(Queue, () => new Queue(db, journal, chats))
+  const cards = provide(Cards, () => new Cards(db, journal, chats, audit))
+  const stores = { ...ground, db, journal, chats, places, audit, queue, cards }
+
+  const spawner = provide(Spawner, () => new Spawner(confinement))
+  const workspaces = provide(Workspaces, () => new Workspaces(db, state, spawner))
+  const projects = provide(Projects, () => new Projects(settings))
+  const operator = provide(Operator, () => new Operator(spawner))
+  const clones = provide(Clones, () => new Clones(operator, confinement, state))
+  const reader = provide(Reader, () => new Reader(operator, state.path))
+  const sources = { workspaces, projects, operator, clones, reader }
+  const furnisher = provide(Furnisher, () => new Furnisher(sources))
+  const isActive = (chat: string): boolean => get(Runners).isActive(chat)
+  const storage = provide(Storage, () => new Storage({ ...stores, workspaces, isActive }))
+
+  const pool = provide(Pool, () => new Pool(settings))
+  const agents = provide(
+    Agents,
+    () => new Agents(registries.agent, settings, workspaces, pool, log),
+  )
+  const spare = provide(
+    Spare,
+    () => new Spare(agents, pool, workspaces, projects, furnisher, settings, log),
+  )
+  const work = { ...stores, ...sources, furnisher, storage, pool, agents, spare }
+  const runners = provide(Runners, () => new Runners(work))
+
+  const people = provide(People, () => new People(settings, confinement.name !== 'none'))
+  const invites = provide(Invites, () => new Invites(db, settings, audit))
+  const devices = provide(Devices, () => new Devices(db, settings, audit))
+  const outbox = provide(Outbox, () => new Outbox(db, places, channels, log))
+  const delivery = provide(Delivery, () => new Delivery({ ...stores, channels, outbox }))
+  const chat = { ...work, runners, people, invites, delivery, commands }
+  const inbox = provide(Inbox, () => new Inbox(chat))
+  const gate = provide(Gate, () => new Gate(devices, settings))
+  const http = provide(HttpServer, () => new HttpServer(registries.route, gate, settings, log))
+
+  const steps = provide(Steps, () => new Steps(registries.step, () => get(Plugins).settled))
+  const plugins = provide(Plugins, () => new Plugins({ ...chat, inbox, steps, registries }))
+  const all = { ...chat, problems: () => plugins.problems() }
+  const frames: string[] = []
+
+  commands.addAll(aboutCommands(all), chatCommands(chats, agents), turnCommands(runners, journal))
+  commands.addAll(optionCommands(runners, chats, journal), projectCommands(all))
+  registries.route.addAll(coreRoutes(gate, agents))
+  registries.step.addAll([
+    projectStep(projects, furnisher, settings),
+    storageStep(storage, settings),
+  ])
+  checks.addAll(
+    systemChecks(all),
+    [confinementCheck(all)],
+    agentChecks(agents, workspaces.checks, frames),
+  )
+  return {
+    get,
+    orders: orders({ ...all, devices, steps, checks, wire: frames, url: () => http.url }),
+  }
+}

@@ -1,0 +1,249 @@
+import { execSync } from 'node:child_process'
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { scratch, writeFiles } from '../support/gateway.ts'
+import { git, repository } from '../support/git.ts'
+import { chatOn, sh, startPuppetGateway } from '../support/puppet.ts'
+
+const branches = (folder) =>
+  git(folder, 'branch', '--list', 'postern/*', '--format=%(refname:short)')
+    .split('\n')
+    .filter(Boolean)
+
+/** Sends a command that leads to another chat, and follows it. */
+async function goTo(chat, command) {
+  await chat.command(command)
+  return chat.client.chat(chat.items('reply').at(-1).goTo)
+}
+
+test('/project lists and switches, and /new stays on the project', async () => {
+  const projects = {
+    site: { source: repository({ name: 'site' }) },
+    Äpp: { source: join(scratch({ 'my äpp/name': 'app' }), 'my äpp') },
+  }
+  const chat = await (await startPuppetGateway({}, { projects })).newChat()
+  expect(await chat.file('name')).toBe('site')
+  expect(await chat.command('/project')).toMatch(/1\. site \(current\).*\n2\. Äpp/)
+  expect(await chat.command('/project sight')).toMatch(/Did you mean site\?/)
+
+  const other = await goTo(chat, '/project äpp')
+  expect(await other.file('name')).toBe('app')
+  expect(await (await goTo(other, '/new')).file('name')).toBe('app')
+  expect(await (await goTo(other, '/project 1')).file('name')).toBe('site')
+  expect(await other.command('/status')).toMatch(/a copy of Äpp, \d+ kB/)
+})
+
+test('the set-up command runs once, chosen ignored files come along, and /check reports', async () => {
+  const source = repository({ '.gitignore': '.env\n*.log\nlocal/\nran' })
+  writeFiles(source, { '.env': 'KEY=1', 'big.log': 'no', 'local/a b.json': '{}' })
+  const site = {
+    source,
+    setup: 'cat .env >>ran',
+    check: 'cat ran; exit 4',
+    copy: ['.env', 'local'],
+  }
+  const chat = await (await startPuppetGateway({}, { projects: { site } })).newChat()
+  expect(await sh(chat, 'ls -A . local')).toBe(
+    '.:\n.env\n.git\n.gitignore\nlocal\nran\n\nlocal:\na b.json\n',
+  )
+  await chat.command('/drop')
+  expect(await sh(chat, 'cat ran')).toBe('KEY=1')
+  expect(existsSync(join(source, 'ran'))).toBe(false)
+
+  await chat.send('/check')
+  await chat.until(() => /failed with exit code 4\.\nKEY=1/.test(chat.notices().at(-1)))
+})
+
+test.for(['true', 'false'])(
+  'a failed set-up is shown, and the chat goes on (spare: %s)',
+  async (spare) => {
+    const site = { source: scratch(), setup: 'echo no network; exit 1' }
+    const gateway = await startPuppetGateway({ POSTERN_SPARE: spare }, { projects: { site } })
+    if (spare === 'true') await gateway.logged(/A spare is ready/)
+    const chat = await gateway.newChat()
+    expect((await chat.ask(`say('here')`)).text).toBe('here')
+    expect(chat.notices().at(-1)).toMatch(/set-up command .* failed with exit code 1\.\nno network/)
+  },
+)
+
+test('/apply adds a branch, and touches no checked-out file, index or hook', async () => {
+  const project = repository({ 'a.txt': 'a', 'gone.txt': 'g', '.gitignore': '*.log' })
+  writeFiles(project, { '.git/hooks/reference-transaction': `#!/bin/sh\ntouch ${project}/hooked` })
+  chmodSync(join(project, '.git/hooks/reference-transaction'), 0o755)
+  const chat = await chatOn(project)
+  expect(await chat.command('/apply')).toMatch(/Nothing has been done/)
+  await sh(chat, 'true')
+  expect(await chat.command('/apply')).toMatch(/nothing to apply/)
+
+  await sh(
+    chat,
+    'echo b >b.txt; git add b.txt; git -c user.name=A -c user.email=a@example.com commit -qm Agent',
+  )
+  await sh(chat, 'echo 2 >a.txt; rm gone.txt; echo n >"ñ ew"; echo x >x.log')
+  writeFiles(project, { 'a.txt': 'mine, meanwhile' })
+  const [index, status] = [
+    readFileSync(join(project, '.git/index')),
+    await sh(chat, 'git status -s'),
+  ]
+  expect(await chat.command('/apply Tidy "up" $(id)')).toMatch(
+    /branch postern\/\w+ .*4 files changed/,
+  )
+
+  const [branch] = branches(project)
+  expect(git(project, 'log', '--format=%s', branch)).toBe('Tidy "up" $(id)\nAgent\nFirst\n')
+  expect(git(project, 'ls-tree', '-z', '--name-only', branch)).toBe(
+    '.gitignore\0a.txt\0b.txt\0ñ ew\0',
+  )
+  expect(readdirSync(project).sort()).toEqual(['.git', '.gitignore', 'a.txt', 'gone.txt'])
+  expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('mine, meanwhile')
+  expect(readFileSync(join(project, '.git/index'))).toEqual(index)
+  expect(await sh(chat, 'git status -s')).toBe(status)
+
+  // The same work is not added twice, and more work never moves a branch that the user may be on.
+  await chat.command('/apply')
+  const tip = git(project, 'rev-parse', branch)
+  await sh(chat, 'echo 3 >a.txt')
+  await chat.command('/apply')
+  expect(branches(project)).toEqual([branch, `${branch}-2`])
+  expect(git(project, 'rev-parse', branch)).toBe(tip)
+  expect(git(project, 'fsck', '--no-dangling')).toBe('')
+})
+
+test('/apply refuses a commit that would plant a .git folder', async () => {
+  const project = repository({ 'a.txt': 'a' })
+  const chat = await chatOn(project)
+  const commit = 'git -c user.name=A -c user.email=a@example.com commit-tree -m x'
+  await sh(
+    chat,
+    `tree=$(printf '040000 tree %s\\t.git\\n' $(git write-tree) | git mktree)
+     git update-ref HEAD $(${commit} -p HEAD $tree)`,
+  )
+  expect(await chat.command('/apply')).toMatch(/could not be applied, and is still in this chat/)
+  expect(branches(project)).toEqual([])
+})
+
+test('/apply handles a repository with no commit, and work in a submodule', async () => {
+  const unborn = scratch({ 'a.txt': 'a' })
+  git(unborn, 'init')
+  const first = await chatOn(unborn)
+  await sh(first, 'echo b >b.txt')
+  await first.command('/apply')
+  expect(git(unborn, 'show', `${branches(unborn)[0]}:b.txt`)).toBe('b\n')
+
+  const outer = repository({ 'a.txt': 'a' })
+  git(
+    outer,
+    '-c',
+    'protocol.file.allow=always',
+    'submodule',
+    'add',
+    repository({ 'i.txt': 'i' }),
+    'lïb x',
+  )
+  git(outer, 'commit', '-m', 'Add')
+  const chat = await chatOn(outer)
+  expect(await sh(chat, 'cd l*x; git log --format=%s; echo new >i.txt')).toBe('First\n')
+  expect(await chat.command('/apply')).toMatch(/of lïb x in/)
+  const [inner, [branch]] = [join(outer, 'lïb x'), branches(outer)]
+  expect(git(outer, 'rev-parse', `${branch}:lïb x`)).toBe(git(inner, 'rev-parse', branch))
+  expect(git(inner, 'show', `${branch}:i.txt`)).toBe('new\n')
+  expect(git(outer, 'status', '-s')).toBe('')
+})
+
+test('for a plain folder /apply writes a patch, which keeps what the user did since', async () => {
+  const project = join(
+    repository({ 'in side/ä b.txt': '1\n', 'in side/mine.txt': '1\n' }),
+    'in side',
+  )
+  const chat = await chatOn(project)
+  await sh(chat, `echo 2 >"ä b.txt"; printf '\\0\\1' >new.bin; chmod +x new.bin`)
+  writeFiles(project, { 'mine.txt': 'later\n' })
+  const [, command] = /in that folder: (.*)/.exec(await chat.command('/apply'))
+  expect(readFileSync(join(project, 'ä b.txt'), 'utf8')).toBe('1\n')
+
+  execSync(command, { cwd: project })
+  const read = (name) => readFileSync(join(project, name), 'utf8')
+  expect(['ä b.txt', 'new.bin', 'mine.txt'].map(read)).toEqual(['2\n', '\0\x01', 'later\n'])
+  expect(statSync(join(project, 'new.bin')).mode & 0o100).toBe(0o100)
+})
+
+test('a project by git address is fetched for each chat, and /apply pushes a branch', async () => {
+  const remote = repository({ 'a.txt': 'one' })
+  const gateway = await startPuppetGateway({ POSTERN_PROJECT: `file://${remote}` })
+  const first = await gateway.newChat()
+  expect(await first.file('a.txt')).toBe('one')
+  writeFiles(remote, { 'a.txt': 'two' })
+  git(remote, 'commit', '-am', 'Second')
+  expect(await (await gateway.newChat()).file('a.txt')).toBe('two')
+
+  await sh(first, 'echo b >b.txt')
+  await first.command('/apply')
+  expect(git(remote, 'show', `${branches(remote)[0]}:b.txt`)).toBe('b\n')
+  expect(await first.command('/project 1 direct')).toMatch(/no folder to work in/)
+})
+
+test('a direct chat works in the project’s own folder, and the next chat does not', async () => {
+  const project = repository({ 'a.txt': 'a', '.gitignore': 'state' })
+  const start = await chatOn(project, { POSTERN_HOME: join(project, 'state') })
+  const direct = await goTo(start, '/project 1 direct')
+  expect(await sh(direct, 'echo changed >a.txt; pwd')).toBe(`${project}\n`)
+  expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('changed\n')
+  expect(await direct.command('/apply')).toMatch(/works directly/)
+  await expect(direct.file('state/data/lock').then(Boolean)).resolves.toBe(false)
+
+  await sh(await goTo(direct, '/new'), 'echo copy >a.txt')
+  expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('changed\n')
+})
+
+test('the set-up page adds, changes and removes projects, with no restart', async () => {
+  const gateway = await startPuppetGateway({}, { maxAgents: 3 })
+  expect(await gateway.step('projects')).toMatchObject({ state: 'todo' })
+  const add = (values) => gateway.act('projects', 'add', values)
+  await expect(add({ source: ' ' })).rejects.toThrow(/Folder or git address is needed/)
+  await expect(add({ source: 'site' })).rejects.toThrow(/by its whole path/)
+  await expect(add({ source: join(scratch(), 'absent') })).rejects.toThrow(/no such folder/)
+  await expect(add({ source: `file://${scratch()}` })).rejects.toThrow(/cannot be fetched/)
+
+  await add({ source: ` ${scratch({ name: 'one' })}\n`, name: 'one' })
+  await add({ source: scratch({ name: 'two' }), name: 'two', check: 'true' })
+  await gateway.act('projects', 'default:two')
+  await gateway.act('projects', 'change:two', { setup: 'echo set >up' })
+  expect(await sh(await gateway.newChat(), 'cat name up')).toBe('twoset\n')
+  expect((await gateway.act('projects', 'remove:two')).summary).toBe('New chats start from one.')
+
+  const config = join(gateway.state, 'config.json')
+  expect(JSON.parse(readFileSync(config, 'utf8'))).toMatchObject({ maxAgents: 3 })
+  expect(statSync(config).mode & 0o777).toBe(0o600)
+  gateway.writeConfig('{ "half": ')
+  await expect(add({ source: scratch() })).rejects.toThrow(/cannot be read as JSON/)
+  expect(readFileSync(config, 'utf8')).toBe('{ "half": ')
+})
+
+test('an idle chat loses only ignored build folders, and is set up again', async () => {
+  const source = repository({
+    '.gitignore': 'node_modules\n.env\ntarget\n*.db',
+    'build/kept.js': '1',
+  })
+  const site = {
+    source,
+    setup: 'mkdir -p node_modules; head -c 3000000 /dev/zero >node_modules/big',
+  }
+  const gateway = await startPuppetGateway({}, { projects: { site } })
+  const { id } = await gateway.newChat()
+  await sh(gateway.chat(id), 'mkdir dist; echo 1 | tee .env dist/only.db; git init -q target/clone')
+  expect((await gateway.step('storage')).details).toEqual([expect.stringContaining('14 days')])
+  await expect
+    .poll(async () => (await gateway.step('storage')).rows)
+    .toMatchObject([{ chat: id, text: '3 MB' }])
+
+  gateway.env.POSTERN_RECLAIM_DAYS = '0.000001'
+  await gateway.crashAndRestart()
+  const chat = gateway.chat(id)
+  await chat.until(() =>
+    /were removed from this idle chat: node_modules\/$/.test(chat.notices().at(-1)),
+  )
+  expect(await chat.file('node_modules/big')).toBeUndefined()
+  const kept = '.env build/kept.js dist/only.db node_modules/big target/clone/.git/HEAD'
+  expect((await sh(chat, `LC_ALL=C ls ${kept}`)).trim().split('\n')).toEqual(kept.split(' '))
+})
