@@ -241,7 +241,7 @@ test('an idle chat loses only ignored build folders, and is set up again', async
   await gateway.crashAndRestart()
   const chat = gateway.chat(id)
   await chat.until(() =>
-    /were removed from this idle chat: node_modules\/$/.test(chat.notices().at(-1)),
+    chat.notices().at(-1)?.endsWith('were removed from this idle chat: node_modules/'),
   )
   expect(await chat.file('node_modules/big')).toBeUndefined()
   const kept = '.env build/kept.js dist/only.db node_modules/big target/clone/.git/HEAD'
