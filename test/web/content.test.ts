@@ -1,0 +1,94 @@
+import { join } from 'node:path'
+import { describe, expect } from 'vitest'
+import {
+  button,
+  conversation,
+  newChat,
+  send,
+  shows,
+  signIn,
+  SIZES,
+  test,
+} from '../support/browser.ts'
+import { startGateway } from '../support/gateway.ts'
+
+const env = { POSTERN_PLUGINS: join(import.meta.dirname, 'scripted'), POSTERN_AGENT: 'scripted' }
+
+async function inChat(visit, size) {
+  const gateway = await startGateway({ env })
+  const page = await signIn(await visit(gateway, size), gateway)
+  return { gateway, page, id: await newChat(page) }
+}
+
+describe.for(SIZES)('%s', ([, size]) => {
+  test('every part of a turn is shown, and hostile Markdown stays text', async ({ visit }) => {
+    const { gateway, page } = await inChat(visit, size)
+    await send(page, 'Make uploads back off when they retry')
+    await shows(page, 'Plan · 1 of 3 done')
+    await shows(page, '✓ sends a file')
+    const subagent = page.getByRole('group', { name: 'Subagent' })
+    expect(await subagent.innerText()).toMatch(/Find the callers.*sync job.*Search/s)
+    expect(await subagent.innerText()).not.toContain('I will add a wait')
+    expect(await page.getByText('The loop never waits.').count()).toBe(0)
+    await button(page, 'Thinking').click()
+    await shows(page, 'The loop never waits.')
+    const line = page.getByText('Math.random()')
+    expect(await line.evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0)
+    await button(page, 'Allow').click()
+    await shows(page, /^Done · .* · 0\.42 credits/)
+    await shows(page, 'exit 1')
+    await page.getByRole('cell', { name: '250 ms' }).waitFor()
+    await page.getByText('Script 1 · 12% context').waitFor()
+
+    await send(page, '/pick')
+    await page.getByRole('button', { name: 'In the code' }).click()
+    await shows(page, 'chose “In the code”')
+    await send(page, '/pick')
+    await page.getByLabel('Your answer').fill('In both')
+    await button(page, 'Answer').click()
+    await shows(page, 'answered: In both')
+
+    // The same gateway under another name is another origin.
+    const outside = gateway.url.replace('127.0.0.1', 'localhost')
+    const html = [
+      '<script>document.title = "ran"</script>',
+      `<img src="${outside.slice('http:'.length)}/a.png" onerror="document.title = 'ran'">`,
+      '<pre><button class="button primary">Allow</button><style>* { color: red }</style>',
+    ]
+    const links = `![chart](${outside}/b.png) [a](javascript:alert(1)) [b](data:text/html,x) [c](/api/me) <javascript:alert(1)>`
+    await send(page, [...html, links, 'The end.'].join('\n\n'))
+    const answer = conversation(page).locator('.markdown', { hasText: 'The end.' })
+    for (const each of html) expect(await answer.innerText()).toContain(each)
+    expect(
+      await answer.locator(':not(div, p)').evaluateAll((all) => all.map((each) => each.outerHTML)),
+    ).toEqual([
+      `<a href="${outside}/b.png" target="_blank" rel="noopener noreferrer">Image: chart</a>`,
+    ])
+  })
+
+  test('a long chat opens at its end, and leaves a reader where they are', async ({ visit }) => {
+    const { gateway, page, id } = await inChat(visit, size)
+    const chat = gateway.chat(id)
+    await chat.ask('Read everything')
+    await page.reload()
+    await shows(page, 'Read file 2000.')
+    const box = conversation(page)
+    const gap = () => box.evaluate((each) => each.scrollHeight - each.scrollTop - each.clientHeight)
+    await expect.poll(gap).toBeLessThan(2)
+    expect(await box.getByRole('button').count()).toBeLessThan(100)
+
+    await box.evaluate((each) => each.scrollTo(0, 0))
+    await shows(page, 'Read file 1940.')
+    const mark = box.getByText('Read file 1955.')
+    const place = await mark.boundingBox()
+    expect(place.y).toBeGreaterThan(0)
+    expect(place.y).toBeLessThan(size.viewport.height)
+    await chat.ask('Something new')
+    await box.locator('.markdown', { hasText: 'Something new' }).waitFor()
+    expect(await mark.boundingBox()).toEqual(place)
+    await button(page, 'Latest').click()
+    await chat.ask('Newer\n\nstill')
+    await box.locator('.markdown', { hasText: 'still' }).waitFor()
+    await expect.poll(gap).toBeLessThan(2)
+  })
+})

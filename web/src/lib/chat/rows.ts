@@ -1,0 +1,37 @@
+import type { Item } from '../gateway.ts'
+
+/** An item with what its subagent did. There is no item where the subagent's call is unknown. */
+export interface Row {
+  key: string
+  item?: Item
+  children: Row[]
+}
+
+/** Moves each subagent's words and calls under the call that started it. */
+export function rowsOf(items: Item[]): Row[] {
+  const rows: Row[] = []
+  const parents = new Map<string, Row>()
+
+  function childrenOf(key: string): Row[] {
+    const known = parents.get(key)
+    if (known) return known.children
+    const row: Row = { key, children: [] }
+    parents.set(key, row)
+    rows.push(row)
+    return row.children
+  }
+
+  for (const item of items) {
+    const row: Row = { key: String(item.seq), item, children: [] }
+    const parent = parentOf(item)
+    const siblings = parent === undefined ? rows : childrenOf(`${item.turn}:${parent}`)
+    siblings.push(row)
+    if (item.type === 'tool') parents.set(`${item.turn}:${item.tool.id}`, row)
+  }
+  return rows
+}
+
+function parentOf(item: Item): string | undefined {
+  if (item.type === 'tool') return item.tool.parent
+  return item.type === 'text' || item.type === 'thought' ? item.parent : undefined
+}

@@ -1,0 +1,36 @@
+import type { ChatSummary } from './gateway.ts'
+
+const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
+
+export function titleOf(chat: ChatSummary | undefined): string {
+  return chat?.title ?? 'New chat'
+}
+
+export function capitalised(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1)
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000))
+  const minutes = Math.floor(seconds / 60)
+  if (!minutes) return `${seconds} s`
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
+
+export function credits(amount: number): string {
+  return `${amount.toFixed(2)} credits`
+}
+
+export function age(at: number, now: number): string {
+  const ms = now - at
+  if (ms < MINUTE) return 'now'
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`
+  if (ms < DAY) return `${Math.floor(ms / HOUR)} h`
+  return new Date(at).toLocaleDateString(undefined, { day: 'numeric', month: 'short' })
+}
+
+/** Joins the facts that are known. */
+export function dotted(...facts: (string | false | undefined | null)[]): string {
+  return facts.filter(Boolean).join(' · ')
+}

@@ -1,0 +1,51 @@
+<!-- @component What a person sent: a prompt or a command. -->
+<script lang="ts">
+  import { dotted } from '../format.ts'
+  import type { ItemOf, PromptState } from '../gateway.ts'
+
+  const STATES: Record<PromptState, string> = {
+    queued: 'Queued',
+    steering: 'Offered to the running turn',
+    started: '',
+    joined: 'Joined the running turn',
+    withdrawn: 'Withdrawn: it did not run',
+  }
+
+  const { prompt }: { prompt: ItemOf<'prompt' | 'command'> } = $props()
+  const state = $derived(prompt.type === 'prompt' ? prompt.state : 'started')
+  const { id, name } = $derived(prompt.author)
+  const caption = $derived(dotted(!id.startsWith('browser:') && name, STATES[state]))
+</script>
+
+<div>
+  <p class="verbatim bubble {state} {prompt.type}" dir="auto">{prompt.text}</p>
+  {#if caption}<p class="note">{caption}</p>{/if}
+</div>
+
+<style>
+  div {
+    display: grid;
+    justify-items: end;
+    gap: 0.15rem;
+    margin: 0.25rem 0 0.25rem 12%;
+  }
+
+  .bubble {
+    padding: 0.5rem 0.9rem;
+    border: 1px solid transparent;
+    border-radius: 1rem 1rem 0.3rem;
+    background: var(--accent-soft);
+  }
+
+  .command {
+    font: 0.875rem/1.5 var(--mono);
+  }
+
+  .queued,
+  .steering,
+  .withdrawn {
+    border: 1px dashed var(--muted);
+    background: none;
+    color: var(--muted);
+  }
+</style>

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import LogOut from '@lucide/svelte/icons/log-out'
+  import { Action } from '../action.svelte.ts'
+  import { api } from '../api.ts'
+  import { forgetDrafts } from '../chat/draft.svelte.ts'
+  import { session } from '../session.svelte.ts'
+  import Failure from '../ui/Failure.svelte'
+  import { getOverview } from './overview.svelte.ts'
+
+  const overview = getOverview()
+  const leaving = new Action()
+
+  async function signOut(): Promise<void> {
+    if (!confirm('Sign out? You will need a new link from `postern link` to come back.')) return
+    await api.signOut()
+    forgetDrafts()
+    session.signedOut = true
+  }
+</script>
+
+<footer class="stack">
+  <Failure of={leaving} advice="You are still signed in." />
+  <div class="row">
+    <p class="note">
+      {#if overview.status}
+        <strong>{overview.status.agent}</strong>
+        Confinement: {overview.status.confinement}
+      {/if}
+    </p>
+    <button
+      class="button quiet icon"
+      aria-label="Sign out"
+      title="Sign out"
+      onclick={() => leaving.run(signOut)}
+    >
+      <LogOut size={18} />
+    </button>
+  </div>
+</footer>
+
+<style>
+  footer {
+    padding: 0.65rem 0.75rem max(0.65rem, env(safe-area-inset-bottom)) 1.25rem;
+    border-top: 1px solid var(--line);
+  }
+
+  .row {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+  }
+
+  strong {
+    display: block;
+    color: var(--ink);
+    font-weight: 550;
+  }
+</style>

@@ -1,0 +1,11 @@
+<!-- @component What an owner should know before giving the agent work. -->
+<script lang="ts">
+  import Notice from '../ui/Notice.svelte'
+  import { getOverview } from './overview.svelte.ts'
+
+  const overview = getOverview()
+</script>
+
+{#each overview.status?.problems ?? [] as text, position (position)}
+  <Notice level="error" {text} />
+{/each}

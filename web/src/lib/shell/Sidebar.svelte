@@ -1,0 +1,64 @@
+<script lang="ts">
+  import Notice from '../ui/Notice.svelte'
+  import ChatList from './ChatList.svelte'
+  import Footer from './Footer.svelte'
+  import NewChat from './NewChat.svelte'
+  import { getOverview } from './overview.svelte.ts'
+  import Problems from './Problems.svelte'
+
+  const overview = getOverview()
+  const { stream } = overview
+</script>
+
+<div class="sidebar">
+  <header>
+    <a href="/"><img src="/icon.svg" alt="" width="26" height="26" />Postern</a>
+    <NewChat label="New chat" />
+  </header>
+  <ChatList />
+  <div class="stack problems">
+    {#if stream.problem}
+      <Notice level="warning" role="status" text="{stream.problem} Trying again…" />
+    {/if}
+    <Problems />
+    {#if overview.status?.confinement === 'none'}
+      <Notice
+        level="warning"
+        text="Chats are not confined: the agent can reach all that Postern can."
+      />
+    {/if}
+  </div>
+  <Footer />
+</div>
+
+<style>
+  .sidebar {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) auto auto / minmax(0, 1fr);
+    height: 100%;
+  }
+
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.5rem;
+    padding: 0.75rem 0.75rem 0.75rem 1.25rem;
+  }
+
+  a {
+    display: flex;
+    align-items: center;
+    gap: 0.55rem;
+    color: inherit;
+    font: 600 1.3rem var(--serif);
+    text-decoration: none;
+  }
+
+  .problems:has(:global(p)) {
+    max-height: 35dvh;
+    padding: 0.75rem;
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,11 @@
+<!-- @component Why an action failed, if it did. -->
+<script lang="ts">
+  import type { Action } from '../action.svelte.ts'
+  import Notice from './Notice.svelte'
+
+  const { of, advice = '' }: { of: Action; advice?: string } = $props()
+</script>
+
+{#if of.error}
+  <Notice level="error" role="alert" text="{of.error} {advice}" />
+{/if}

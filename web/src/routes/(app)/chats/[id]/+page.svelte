@@ -1,0 +1,10 @@
+<script lang="ts">
+  import { page } from '$app/state'
+  import Chat from '../../../../lib/chat/Chat.svelte'
+
+  const id = $derived(page.params.id ?? '')
+</script>
+
+{#key id}
+  <Chat {id} />
+{/key}

@@ -1,0 +1,35 @@
+import adapter from '@sveltejs/adapter-static'
+import { sveltekit } from '@sveltejs/kit/vite'
+import { defineConfig } from 'vite'
+
+const SHARED = /node_modules\/(svelte|@lucide)\/|src\/lib\/(ui|shell)\//
+/** The one inline style, on the element through which SvelteKit announces a new page. */
+const ANNOUNCER = 'sha256-S8qMpvofolR8Mpjy4kQvEm7m1q8clzU4dfDH0AmvZjo='
+
+export default defineConfig({
+  build: {
+    // The policy below allows no data: address, so nothing may be inlined as one.
+    assetsInlineLimit: 0,
+    // One file for what every page needs compresses better than a dozen.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', test: SHARED }] } } },
+  },
+  plugins: [
+    sveltekit({
+      adapter: adapter({ pages: '../dist/web', fallback: 'index.html', precompress: true }),
+      compilerOptions: { runes: true },
+      csp: {
+        mode: 'hash',
+        directives: {
+          'default-src': ['none'],
+          'script-src': ['self'],
+          'style-src': ['self'],
+          'style-src-attr': ['unsafe-hashes', ANNOUNCER],
+          'img-src': ['self'],
+          'connect-src': ['self'],
+          'base-uri': ['none'],
+          'form-action': ['none'],
+        },
+      },
+    }),
+  ],
+})
