@@ -2,7 +2,13 @@ import adapter from '@sveltejs/adapter-static'
 import { sveltekit } from '@sveltejs/kit/vite'
 import { defineConfig } from 'vite'
 
-const SHARED = /node_modules\/(svelte|@lucide)\/|src\/lib\/(ui|shell)\//
+const CHUNKS = [
+  // SvelteKit fills this in before the rest may run. Merged with the rest, a 404 reloads for ever.
+  { name: 'payload', test: /runtime\/client\/payload/, priority: 1 },
+  // One file for what every page needs compresses better than a dozen.
+  { name: 'shared', test: /node_modules\/(svelte|@lucide)\/|src\/lib\/(ui|shell)\// },
+]
+
 /** The one inline style, on the element through which SvelteKit announces a new page. */
 const ANNOUNCER = 'sha256-S8qMpvofolR8Mpjy4kQvEm7m1q8clzU4dfDH0AmvZjo='
 
@@ -10,8 +16,7 @@ export default defineConfig({
   build: {
     // The policy below allows no data: address, so nothing may be inlined as one.
     assetsInlineLimit: 0,
-    // One file for what every page needs compresses better than a dozen.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', test: SHARED }] } } },
+    rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
   },
   plugins: [
     sveltekit({

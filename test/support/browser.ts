@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, test as plainTest } from 'vitest'
+import { startGateway } from './gateway.ts'
 import { need } from './shared.ts'
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true }
@@ -91,6 +92,13 @@ export async function newChat(page) {
   await button(page, 'New chat').click()
   await page.getByText('What shall we work on?').waitFor()
   return page.url().split('/').at(-1)
+}
+
+/** A gateway of its own, and a signed-in page in a new chat. */
+export async function inChat(visit, size, options) {
+  const gateway = await startGateway(options)
+  const page = await signIn(await visit(gateway, size), gateway)
+  return { gateway, page, id: await newChat(page) }
 }
 
 export async function send(page, text) {

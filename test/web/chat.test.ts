@@ -5,7 +5,7 @@ import {
   composer,
   conversation,
   DESKTOP,
-  newChat,
+  inChat,
   PHONE,
   send,
   shows,
@@ -13,20 +13,12 @@ import {
   SIZES,
   test,
 } from '../support/browser.ts'
-import { startGateway } from '../support/gateway.ts'
-
-async function inChat(visit, size) {
-  const gateway = await startGateway()
-  const page = await signIn(await visit(gateway, size), gateway)
-  return { gateway, page, id: await newChat(page) }
-}
 
 describe.for(SIZES)('%s', ([, size]) => {
   test('two pages stay in step through Allow, Deny, Stop and /new', async ({ visit }) => {
     const { gateway, page, id } = await inChat(visit, size)
     const chat = gateway.chat(id)
-    const other = await page.context().newPage()
-    await other.goto('/')
+    const other = await signIn(await visit(gateway, size), gateway)
 
     await send(page, 'write notes.txt Hello')
     await other.getByRole('link', { name: /write notes.*Needs you/ }).click()

@@ -1,28 +1,12 @@
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import {
-  button,
-  conversation,
-  newChat,
-  send,
-  shows,
-  signIn,
-  SIZES,
-  test,
-} from '../support/browser.ts'
-import { startGateway } from '../support/gateway.ts'
+import { button, conversation, inChat, send, shows, SIZES, test } from '../support/browser.ts'
 
 const env = { POSTERN_PLUGINS: join(import.meta.dirname, 'scripted'), POSTERN_AGENT: 'scripted' }
 
-async function inChat(visit, size) {
-  const gateway = await startGateway({ env })
-  const page = await signIn(await visit(gateway, size), gateway)
-  return { gateway, page, id: await newChat(page) }
-}
-
 describe.for(SIZES)('%s', ([, size]) => {
   test('every part of a turn is shown, and hostile Markdown stays text', async ({ visit }) => {
-    const { gateway, page } = await inChat(visit, size)
+    const { gateway, page } = await inChat(visit, size, { env })
     await send(page, 'Make uploads back off when they retry')
     await shows(page, 'Plan · 1 of 3 done')
     await shows(page, '✓ sends a file')
@@ -67,7 +51,7 @@ describe.for(SIZES)('%s', ([, size]) => {
   })
 
   test('a long chat opens at its end, and leaves a reader where they are', async ({ visit }) => {
-    const { gateway, page, id } = await inChat(visit, size)
+    const { gateway, page, id } = await inChat(visit, size, { env })
     const chat = gateway.chat(id)
     await chat.ask('Read everything')
     await page.reload()

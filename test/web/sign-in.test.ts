@@ -21,7 +21,10 @@ test.for(SIZES)(
 
     await gateway.crashAndRestart()
     await page.reload()
-    const other = await page.context().newPage()
+    const other = await visit(gateway, {
+      ...size,
+      storageState: await page.context().storageState(),
+    })
     await other.goto('/')
     await newChat(other)
     page.once('dialog', (dialog) => dialog.accept())
