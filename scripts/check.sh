@@ -10,9 +10,9 @@ step() {
 
 step prettier --check --log-level warn .
 step tsc
-(cd web && step svelte-check --fail-on-warnings --output machine)
+(cd web && svelte-kit sync && step svelte-check --fail-on-warnings --output machine)
 step oxlint --type-aware
-step eslint --max-warnings 0 web/src
+step eslint --max-warnings 0 .
 step depcruise --output-type err bin gateway plugins web/src
 step knip --no-progress
 
