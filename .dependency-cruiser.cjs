@@ -20,7 +20,10 @@ module.exports = {
     {
       name: 'web-takes-only-types-and-the-transcript',
       from: { path: '^web/' },
-      to: { path: '^(gateway|plugins)/', pathNot: '^gateway/chat/(events|transcript)\\.ts$' },
+      to: {
+        path: '^(gateway|plugins)/',
+        pathNot: '^gateway/(chat/(events|transcript)|setup/contract)\\.ts$',
+      },
     },
     { name: 'source-imports-no-test', from: { pathNot: '^test/' }, to: { path: '^test/' } },
   ].map((rule) => ({ ...rule, severity: 'error' })),

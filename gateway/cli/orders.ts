@@ -37,7 +37,7 @@ export function orders(parts: OrderParts): Orders {
         return `  - ${title}${optional && state === 'todo' ? ' (optional)' : ''}: ${summary}\n`
       })
       const todo = lines.length
-        ? `Still to set up, on the page behind that link:\n${lines.join('')}`
+        ? `Still to do, on the set-up page behind that link:\n${lines.join('')}`
         : 'All is set up.\n'
       return `Sign in once with ${link()}\n\n${todo}`
     },

@@ -58,7 +58,7 @@ export interface Host {
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
   /** How the gateway stands, for an owner to see. */
-  status(): Promise<{ agent: string; confinement: string; problems: string[] }>
+  status(): Promise<{ agent: string; ready: boolean; confinement: string; problems: string[] }>
 
   agents: {
     /** An empty workspace of no chat, for running an agent's own commands. */

@@ -58,6 +58,7 @@ export function hostFor(
     },
     status: async () => ({
       agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
+      ready: !(await agents.problem()),
       confinement: confinement.name,
       problems: [await agents.problem(), parts.storage.problem(), ...problems()].flatMap(
         (each) => each ?? [],

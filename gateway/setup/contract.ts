@@ -15,6 +15,8 @@ export interface Action {
   id: string
   label: string
   fields?: Field[]
+  /** The label of the button below the fields, where that differs. */
+  submit?: string
   /** The one to take if in doubt. Other actions with fields stay folded until they are wanted. */
   primary?: boolean
   /** Asked before the action is taken. */

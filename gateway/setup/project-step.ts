@@ -39,7 +39,7 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
     const removable = Object.hasOwn(listed, name) && !(position === 0 && chosen && pinned)
     const confirm = `Forget ${name}? Its folder and its chats are kept.`
     return [
-      { id: `change:${name}`, label: 'Change', fields: commandFields(project) },
+      { id: `change:${name}`, label: 'Change', submit: 'Save', fields: commandFields(project) },
       ...(position && !pinned ? [{ id: `default:${name}`, label: 'Make the default' }] : []),
       ...(removable ? [{ id: `remove:${name}`, label: 'Remove', confirm }] : []),
     ]
@@ -66,7 +66,9 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
           text: shownSource(project),
           actions: actionsOf(project, position),
         })),
-        actions: [{ id: 'add', label: 'Add a project', fields, primary: !all.length }],
+        actions: [
+          { id: 'add', label: 'Add a project', submit: 'Add', fields, primary: !all.length },
+        ],
       }
     },
     async act(action, values) {

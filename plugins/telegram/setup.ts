@@ -26,7 +26,7 @@ export function botSetup(
     if (!token) return [{ id: 'token', label: 'Connect', fields, primary: true }]
     const confirm = 'Forget the bot token? Its chats are kept.'
     return [
-      { id: 'token', label: 'Use another token', fields },
+      { id: 'token', label: 'Use another token', submit: 'Connect', fields },
       { id: 'forget', label: 'Disconnect', confirm },
     ]
   }

@@ -1,13 +1,17 @@
-import type { Answer, ChatSummary } from './gateway.ts'
+import type { Answer, ChatSummary, ShownStep } from './gateway.ts'
 import { session } from './session.svelte.ts'
 
 const PATIENCE_MS = 20_000
+/** Adding a project may mean cloning it. */
+const SET_UP_MS = 30 * 60_000
 const UNREACHABLE = 'Postern cannot be reached.'
 
 export interface Status {
   /** The label of the agent that new chats get. */
   agent: string
   confinement: string
+  /** Whether it could run a turn. */
+  ready: boolean
   problems: string[]
 }
 
@@ -51,10 +55,21 @@ export const api = {
     request(`${chatPath(id)}/messages`, { text, key }),
   answer: (card: string, answer: Answer) =>
     request<{ verdict: string }>(`/api/cards/${card}/answer`, answer),
+  steps: () => request<{ steps: ShownStep[] }>('/api/setup'),
+  setUp: (step: string, action: string, values: Record<string, string>) =>
+    request<{ steps: ShownStep[] }>(
+      `/api/setup/${encodeURIComponent(step)}`,
+      { action, values },
+      SET_UP_MS,
+    ),
 }
 
 /** With a body it is a POST. */
-async function request<Result = unknown>(path: string, body?: object): Promise<Result> {
+async function request<Result = unknown>(
+  path: string,
+  body?: object,
+  ms = PATIENCE_MS,
+): Promise<Result> {
   const post = body && {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -63,7 +78,7 @@ async function request<Result = unknown>(path: string, body?: object): Promise<R
   let response: Response | undefined
   let result: Result & { error?: string }
   try {
-    response = await fetch(path, { ...post, signal: AbortSignal.timeout(PATIENCE_MS) })
+    response = await fetch(path, { ...post, signal: AbortSignal.timeout(ms) })
     result = (await response.json()) as typeof result
   } catch {
     // An answer that is not JSON comes from a proxy or a tunnel, and says nothing of the chat.

@@ -101,13 +101,5 @@
 
   input {
     flex: 1 8rem;
-    min-width: 0;
-    min-height: var(--target);
-    padding: 0 0.75rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--page);
-    /* Any smaller, and iOS zooms in. */
-    font-size: 1rem;
   }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import LogOut from '@lucide/svelte/icons/log-out'
+  import Settings from '@lucide/svelte/icons/settings'
   import { Action } from '../action.svelte.ts'
   import { api } from '../api.ts'
   import { forgetDrafts } from '../chat/draft.svelte.ts'
@@ -27,6 +28,9 @@
         Confinement: {overview.status.confinement}
       {/if}
     </p>
+    <a class="button quiet icon" href="/setup" aria-label="Set-up" title="Set-up">
+      <Settings size={18} />
+    </a>
     <button
       class="button quiet icon"
       aria-label="Sign out"
@@ -47,7 +51,10 @@
   .row {
     display: flex;
     align-items: center;
-    justify-content: space-between;
+  }
+
+  p {
+    flex: 1;
   }
 
   strong {

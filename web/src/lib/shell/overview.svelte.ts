@@ -46,7 +46,7 @@ export class Overview {
   }
 
   /** Checking the agent can be slow, so nothing waits for this. The stream reports an outage. */
-  private async readStatus(): Promise<void> {
+  async readStatus(): Promise<void> {
     this.status = await api.status().catch(() => this.status)
   }
 }

@@ -6,4 +6,5 @@
 <Screen title="Your chats">
   <p>Open one from the list, or begin another. Each has a workspace of its own.</p>
   <NewChat label="Begin a chat" />
+  <a href="/setup">Set up projects and chat apps</a>
 </Screen>

@@ -29,7 +29,8 @@
         return api.me()
       })
       session.signedOut = false
-      await goto('/', { replace: true })
+      const { ready } = await api.status()
+      await goto(ready ? '/' : '/setup', { replace: true })
     } catch (error) {
       failure = error
     }
