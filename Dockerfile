@@ -4,13 +4,14 @@ ARG BASE_IMAGE=node:24-trixie-slim
 FROM ${BASE_IMAGE} AS build
 WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci --loglevel=error --no-update-notifier
+ENV NPM_CONFIG_UPDATE_NOTIFIER=false
+RUN npm ci --loglevel=error
 COPY . .
 RUN npm run build
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends \
+  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
     acl bash ca-certificates curl git tini util-linux \
     build-essential jq less openssh-client procps python3 python3-venv ripgrep unzip xz-utils \
   && rm -rf /var/lib/apt/lists/*
@@ -20,7 +21,7 @@ RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; f
   ; groupadd -g 1000 agent \
   && useradd -u 1000 -g agent -m -s /bin/bash agent \
   && groupadd -g 990 postern \
-  && useradd -u 990 -g postern -M -d /nonexistent -s /usr/sbin/nologin postern \
+  && useradd -r -u 990 -g postern -M -d /nonexistent -s /usr/sbin/nologin postern \
   && su agent -c 'cd && mkdir -p workspace .local/bin .local/share .local/state .docker/sandbox/locks' \
   && install -o root -g agent -m 0660 /dev/null /etc/sandbox-persistent.sh \
   && chown root:agent /home/agent \

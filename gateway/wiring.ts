@@ -84,7 +84,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const spawner = provide(Spawner, () => new Spawner(confinement))
   const workspaces = provide(Workspaces, () => new Workspaces(db, state, spawner))
   const projects = provide(Projects, () => new Projects(settings))
-  const operator = provide(Operator, () => new Operator(spawner))
+  const operator = provide(Operator, () => new Operator(spawner, workspaces))
   const clones = provide(Clones, () => new Clones(operator, confinement, state))
   const reader = provide(Reader, () => new Reader(operator, state.path))
   const sources = { workspaces, projects, operator, clones, reader }

@@ -1,6 +1,7 @@
 import { createWriteStream, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { Readable } from 'node:stream'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { Readable, type Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGzip } from 'node:zlib'
 import { describe, type Diagnosis } from '../doctor/doctor.ts'
@@ -51,7 +52,7 @@ export const commands: Record<string, CliCommand> = {
   },
   audit: { summary: 'Print the log of sign-ins and decisions, as JSON lines', run: print('audit') },
   backup: {
-    usage: '[file]',
+    usage: '[file|-]',
     summary: 'Write the settings, chats and workspaces to a .tar.gz',
     run: backup,
   },
@@ -84,8 +85,9 @@ async function order<Result>(
   name: Order,
   invocation: Invocation,
   use: (output: Output) => Promise<Result>,
+  argument?: string,
 ): Promise<Result> {
-  const output = await askGateway(state, name)
+  const output = await askGateway(state, name, argument)
   if (output) return use(output)
   const owner = statSync(state.path, { throwIfNoEntry: false })?.uid
   const isOurs = owner === process.getuid?.() || (owner === undefined && name === 'doctor')
@@ -100,7 +102,7 @@ async function order<Result>(
     POSTERN_LOG_LEVEL: 'error',
   })
   try {
-    return await use(await gateway.orders[name]())
+    return await use(await gateway.orders[name](argument))
   } finally {
     await gateway.close()
   }
@@ -125,25 +127,37 @@ async function doctor(invocation: Invocation): Promise<number> {
 }
 
 async function backup(invocation: Invocation): Promise<void> {
-  const stamp = new Date().toISOString().slice(0, 19).replaceAll(':', '')
-  const file = resolve(startFolder, invocation.argument ?? `postern-${stamp}.tar.gz`)
-  if (existsSync(file)) throw new Refusal('conflict', `${file} exists already. Give another name.`)
-  // Named only once it is whole.
-  const part = `${file}.part`
-  try {
-    await order('backup', invocation, (archive) =>
-      writing(file, () =>
-        pipeline(
-          Readable.from(archive),
-          createGzip({ level: 1 }),
-          createWriteStream(part, { mode: 0o600, flush: true }),
-        ),
-      ),
+  const packTo = (target: () => Writable) => (archive: Output) =>
+    pipeline(Readable.from(archive), createGzip({ level: 1 }), target())
+  if (invocation.argument === '-')
+    return order(
+      'backup',
+      invocation,
+      packTo(() => process.stdout),
     )
-    renameSync(part, file)
-  } finally {
-    rmSync(part, { force: true })
-  }
+
+  const stamp = new Date().toISOString().slice(0, 19).replaceAll(':', '')
+  const file = resolve(
+    startFolder,
+    invocation.argument ?? join(homedir(), `postern-${stamp}.tar.gz`),
+  )
+  if (existsSync(file)) throw new Refusal('conflict', `${file} exists already. Give another name.`)
+  // Named only once it is whole. It is made first, so that the gateway can see who could read it.
+  const part = `${file}.part`
+  await writing(file, async () => {
+    writeFileSync(part, '', { mode: 0o600, flag: 'wx' })
+    try {
+      await order(
+        'backup',
+        invocation,
+        packTo(() => createWriteStream(part, { flush: true })),
+        part,
+      )
+      renameSync(part, file)
+    } finally {
+      rmSync(part, { force: true })
+    }
+  })
   console.log(
     `Wrote ${file} (${size(statSync(file).size)}). It holds your tokens, so keep it private.`,
   )

@@ -11,14 +11,17 @@ import type { StateFolder } from '../store/state-folder.ts'
 export type Order =
   'link' | 'greet' | 'pair' | 'token' | 'reset-token' | 'doctor' | 'backup' | 'audit'
 export type Output = string | Iterable<string> | AsyncIterable<string | Uint8Array>
-export type Orders = Record<Order, () => Output | Promise<Output>>
+export type Orders = Record<Order, (argument?: string) => Output | Promise<Output>>
 
 /** Returns a function that stops serving. */
 export async function serveControl(state: StateFolder, orders: Orders): Promise<() => void> {
-  async function answer(name: string, response: ServerResponse): Promise<void> {
+  async function answer(path: string, response: ServerResponse): Promise<void> {
     try {
+      const [, name = '', argument] = path.split('/').map(decodeURIComponent)
       if (!Object.hasOwn(orders, name)) throw new Error('The running Postern is another version.')
-      await pipeline(Readable.from(await orders[name as Order]()), response, { end: false })
+      await pipeline(Readable.from(await orders[name as Order](argument || undefined)), response, {
+        end: false,
+      })
     } catch (error) {
       // Output may have left already, so a failure is told at its end.
       response.addTrailers({ failure: encodeURIComponent(messageOf(error).toWellFormed()) })
@@ -28,7 +31,7 @@ export async function serveControl(state: StateFolder, orders: Orders): Promise<
   rmSync(state.socket, { force: true })
   const server = createServer(({ url = '' }, response) => {
     response.flushHeaders()
-    void answer(url.slice(1), response)
+    void answer(url, response)
   })
   await once(server.listen(state.socket), 'listening')
   chmodSync(state.socket, 0o666)
@@ -36,10 +39,18 @@ export async function serveControl(state: StateFolder, orders: Orders): Promise<
 }
 
 /** The running gateway's output for an order, or nothing if none is running. */
-export async function askGateway(state: StateFolder, order: Order): Promise<Output | undefined> {
+export async function askGateway(
+  state: StateFolder,
+  order: Order,
+  argument = '',
+): Promise<Output | undefined> {
   try {
     process.chdir(state.path)
-    const asking = request({ socketPath: state.socket, path: `/${order}`, agent: false }).end()
+    const asking = request({
+      socketPath: state.socket,
+      path: `/${order}/${encodeURIComponent(argument)}`,
+      agent: false,
+    }).end()
     const [response] = (await once(asking, 'response')) as [IncomingMessage]
     return checked(response)
   } catch (error) {

@@ -2,6 +2,9 @@ import type { Audit } from '../access/audit.ts'
 import type { Devices } from '../access/devices.ts'
 import { INVITE_MINUTES, type Invites } from '../access/invites.ts'
 import { diagnose } from '../doctor/doctor.ts'
+import { Refusal } from '../errors.ts'
+import type { Projects } from '../project/projects.ts'
+import { shell } from '../workspace/programs.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Check } from '../setup/contract.ts'
@@ -22,6 +25,8 @@ export interface OrderParts {
   settings: Settings
   state: StateFolder
   workspaces: Workspaces
+  projects: Projects
+  confinement: { name: string }
   url(): string
 }
 
@@ -56,7 +61,28 @@ export function orders(parts: OrderParts): Orders {
       ].join('')
     },
     doctor: async () => JSON.stringify(await diagnose(parts.checks, settings, parts.wire)),
-    backup: () => backUp(parts.state, parts.workspaces),
+    async backup(file) {
+      if (file && (await isExposed(file, parts))) {
+        const cure = 'Give a path in your home folder, or - for standard output.'
+        throw new Refusal(
+          'invalid',
+          `A backup holds every token, and chats could read it there. ${cure}`,
+        )
+      }
+      return backUp(parts.state, parts.workspaces)
+    },
     audit: () => parts.audit.lines(),
   }
+}
+
+/** Whether a file would be copied into workspaces, or can be read from one where it is. */
+async function isExposed(
+  file: string,
+  { projects, workspaces, confinement }: OrderParts,
+): Promise<boolean> {
+  if (projects.all().some(({ source }) => file.startsWith(`${source}/`))) return true
+  return (
+    confinement.name !== 'none' &&
+    (await workspaces.checks.run(shell('[ -r "$1" ]', file))).code === 0
+  )
 }

@@ -45,6 +45,9 @@ export class Furnisher {
       // A file that is saved or deleted while it is being copied fails the copy.
       for (let tries = 1; ; tries++) {
         const snapshot = await this.parts.reader.snapshot(folder, project?.copy)
+        // A project that is looked at warily does not show the user's own git settings.
+        if (folder && !snapshot.identity.name)
+          snapshot.identity = (await this.parts.reader.snapshot(undefined)).identity
         try {
           return await this.fill(project, folder, snapshot, direct)
         } catch (error) {

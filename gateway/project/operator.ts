@@ -1,5 +1,6 @@
 import type { Child } from '../workspace/contract.ts'
 import { shell } from '../workspace/programs.ts'
+import type { Workspaces } from '../workspace/workspaces.ts'
 import { finish, succeeded, type Spawner } from '../workspace/spawner.ts'
 
 // The project's own hooks and file monitor never run on our account.
@@ -26,9 +27,14 @@ export interface OperatorRun {
 
 /** Runs scripts on a project with the rights of whoever owns it. No workspace's code runs so. */
 export class Operator {
-  constructor(private readonly spawner: Spawner) {}
+  constructor(
+    private readonly spawner: Spawner,
+    private readonly workspaces: Workspaces,
+  ) {}
 
   spawn(folder: string, script: string, args: string[] = []): Child {
+    const site = folder === '/' ? undefined : this.workspaces.warySite(folder)
+    if (site) return this.spawner.inWorkspace(site, { ...shell(script, ...args), env: GIT_ENV })
     const env = { ...GIT_ENV, SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK }
     return this.spawner.asOperator(folder, { ...shell(script, ...args), env })
   }

@@ -14,6 +14,7 @@ import type { Spawner } from './spawner.ts'
 // Within the 65,536 ids that a container with a user namespace has.
 const FIRST_GID = 20_000
 const CHECKS = 'checks'
+const WARY = { id: 'projects', gid: FIRST_GID - 2 }
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE = 'Mount it in a folder under /projects.'
@@ -64,6 +65,7 @@ export function checksSite(state: StateFolder): Site {
 /** Keeps track of workspaces and their folders. */
 export class Workspaces {
   readonly checks: Workspace
+  private directFolders?: string[]
 
   constructor(
     private readonly db: Database,
@@ -92,6 +94,7 @@ export class Workspaces {
     const sql = `INSERT INTO workspaces (id, gid, origin, needsSetup)
       SELECT ?, coalesce(max(gid), ?) + 1, ?, ? FROM workspaces`
     this.db.run(sql, id, FIRST_GID, origin ? JSON.stringify(origin) : null, Number(!origin?.direct))
+    if (origin?.direct) this.directFolders = undefined
     return this.get(id)
   }
 
@@ -104,6 +107,23 @@ export class Workspaces {
       for (const folder of [...site.own, site.gate]) rmdirSync(folder)
     }
     this.db.run('DELETE FROM workspaces WHERE id = ?', id)
+    if (!site.own.includes(site.folder)) this.directFolders = undefined
+  }
+
+  /**
+   * A chat that has worked directly in a project may have planted git settings there, which name
+   * programs. From then on the project is looked at from this site, with no more rights than that.
+   */
+  warySite(folder: string): Site | undefined {
+    const sql =
+      "SELECT DISTINCT origin ->> 'source' AS source FROM workspaces WHERE origin ->> 'direct'"
+    this.directFolders ??= this.db.all<{ source: string }>(sql).map(({ source }) => source)
+    const within = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`)
+    if (within(folder, this.state.path)) return undefined
+    if (!this.directFolders.some((each) => within(each, folder) || within(folder, each)))
+      return undefined
+    const origin = { name: '', source: folder, direct: true, repositories: [] }
+    return this.open(siteAt(this.state, { ...WARY, origin })).site
   }
 
   /** Ends the processes that an earlier gateway left behind. */
@@ -134,8 +154,11 @@ export class Workspaces {
   }
 
   async probeDirect(workspace: Workspace): Promise<void> {
-    if ((await workspace.run(shell('[ -w . ]'))).code === 0) return
-    const cure = this.spawner.confinement.name === 'groups' ? MOUNT_ELSEWHERE : 'Is it writable?'
+    if ((await workspace.run(shell('[ -w . ]; [ ! -e .git ] || git rev-parse'))).code === 0) return
+    const cure =
+      this.spawner.confinement.name === 'groups'
+        ? MOUNT_ELSEWHERE
+        : 'It must be writable, and hold its own .git if it has one.'
     throw new Refusal('unavailable', `A chat cannot work directly in ${workspace.folder}. ${cure}`)
   }
 

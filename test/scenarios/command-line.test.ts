@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -59,7 +59,8 @@ test('the audit log has sign-ins and decisions, and believes only a trusted prox
 })
 
 test('a backup taken mid-turn restores chats, files and settings', async () => {
-  const gateway = await startPuppetGateway({}, { maxAgents: 2 })
+  const project = scratch()
+  const gateway = await startPuppetGateway({ POSTERN_PROJECT: project }, { maxAgents: 2 })
   const chat = await gateway.newChat()
   await sh(chat, 'echo work >"ä file"; chmod +x "ä file"; ln -s /etc/passwd link')
   await chat.send(`say(await ask('make'))`)
@@ -71,6 +72,10 @@ test('a backup taken mid-turn restores chats, files and settings', async () => {
   expect((await gateway.cli('backup', join(scratch(), 'no/where'))).stderr).toMatch(
     /cannot be written/,
   )
+  expect((await gateway.cli('backup', join(project, 'b.tgz'))).stderr).toMatch(
+    /chats could read it/,
+  )
+  expect(readdirSync(project)).toEqual([])
 
   const state = scratch()
   execFileSync('tar', ['-xzf', file, '-C', state])

@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process'
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { needConfinement } from '../support/confinement.ts'
 import { scratch, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
 import { chatOn, sh, startPuppetGateway } from '../support/puppet.ts'
@@ -194,6 +195,21 @@ test('a direct chat works in the project’s own folder, and the next chat does 
 
   await sh(await goTo(direct, '/new'), 'echo copy >a.txt')
   expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('changed\n')
+})
+
+test('a git setting that a direct chat plants gains it nothing', async (context) => {
+  needConfinement('bubblewrap', context)
+  const project = repository({ 'a.txt': 'a' })
+  const direct = await goTo(await chatOn(project), '/project 1 direct')
+  const { state } = direct.client
+  const filter = `touch ran; ls ${state}/data >loot; cat`
+  await sh(
+    direct,
+    `git config filter.x.clean '${filter}'; echo '* filter=x' >.git/info/attributes; touch -t 200001010000 a.txt`,
+  )
+  expect(await (await goTo(direct, '/new')).file('a.txt')).toBe('a')
+  expect(existsSync(join(project, 'ran'))).toBe(true)
+  expect(readFileSync(join(project, 'loot'), 'utf8')).toBe('')
 })
 
 test('the set-up page adds, changes and removes projects, with no restart', async () => {

@@ -25,7 +25,9 @@ export function openGate(gateway, name) {
 
 export function workspaceFolders(gateway) {
   const root = join(gateway.state, 'workspaces')
-  return readdirSync(root).flatMap((id) => (id === 'checks' ? [] : [join(root, id, 'work')]))
+  return readdirSync(root).flatMap((id) =>
+    ['checks', 'projects'].includes(id) ? [] : [join(root, id, 'work')],
+  )
 }
 
 /** The last block of each prompt that reached the chat's agent. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import formats from 'ajv-formats'
@@ -67,6 +67,23 @@ test('the volume is readied by root before the gateway starts in the background'
 test('the gateway’s hook is given every variable that is read, and no other', () => {
   const read = [...allSettings.map(({ variable }) => variable), ...inheritedVariables]
   expect(new Set(startup.at(-1).env)).toEqual(new Set([...read, 'POSTERN_HOME', 'WORKSPACE_DIR']))
+})
+
+test('the allow list has each host that the code calls, and beyond those only Kiro’s own', () => {
+  const sources = globSync('{gateway,plugins}/**/*.ts', { cwd: ROOT }).map((file) =>
+    read(ROOT, file),
+  )
+  const named = new Set(
+    sources.flatMap((text) => text.match(/(?<=https:\/\/)[a-z][\w.-]+\.[a-z]+/g) ?? []),
+  )
+  // A link for the user to open, and the doctor's probes, which should be turned away.
+  for (const host of ['t.me', 'api.github.com', 'gitlab.com']) expect(named.delete(host)).toBe(true)
+  const policy = capability('network-policy@1')
+  const allowed = policy.runtime.allow.map((entry) => entry.replace(/:443$/, ''))
+  const kiros = /(^|\.)(kiro\.dev|amazonaws\.com|awsapps\.com)$/
+  expect([...named].filter((host) => !allowed.includes(host))).toEqual([])
+  expect(allowed.filter((host) => !named.has(host) && !kiros.test(host))).toEqual([])
+  expect(policy.install).toBeUndefined()
 })
 
 test('the Dockerfile takes any base, and needs neither heredocs nor a Docker engine', () => {
