@@ -108,7 +108,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const invites = provide(Invites, () => new Invites(db, settings, audit))
   const devices = provide(Devices, () => new Devices(db, settings, audit))
   const outbox = provide(Outbox, () => new Outbox(db, places, channels, log))
-  const delivery = provide(Delivery, () => new Delivery({ ...stores, channels, outbox }))
+  const delivery = provide(Delivery, () => new Delivery({ ...stores, channels, outbox, people }))
   const chat = { ...work, runners, people, invites, delivery, commands }
   const inbox = provide(Inbox, () => new Inbox(chat))
   const gate = provide(Gate, () => new Gate(devices, settings))
@@ -119,7 +119,11 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const all = { ...chat, problems: () => plugins.problems() }
   const frames: string[] = []
 
-  commands.addAll(aboutCommands(all), chatCommands(chats, agents), turnCommands(runners, journal))
+  commands.addAll(
+    aboutCommands(all),
+    chatCommands(chats, agents, places),
+    turnCommands(runners, journal),
+  )
   commands.addAll(optionCommands(runners, chats, journal), projectCommands(all))
   registries.route.addAll(coreRoutes(gate, agents))
   registries.step.addAll([

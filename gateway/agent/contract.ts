@@ -68,6 +68,8 @@ export type Update =
   | AgentEvent
   /** The agent has read the message that `steer` was given with this id. */
   | { type: 'steered'; id: string }
+  /** The agent has begun a turn that no prompt asked for, which lasts until `ended`. */
+  | { type: 'own_turn'; ended: Promise<unknown> }
   /** The agent no longer waits for an answer about this call. */
   | { type: 'settled'; toolId: string }
 

@@ -1,4 +1,3 @@
-import { on } from 'node:events'
 import { setImmediate } from 'node:timers/promises'
 import manifest from '../../package.json' with { type: 'json' }
 import type { AgentOption, OptionKind } from '../chat/events.ts'
@@ -13,6 +12,7 @@ import { readOlderOptions } from './options.ts'
 
 /** Some agents list their models a moment after the session has opened. */
 const LATE_OPTIONS_MS = 5000
+const CANCEL_MS = 10_000
 
 export interface SessionSetup {
   agent: Agent
@@ -24,8 +24,8 @@ export interface SessionSetup {
 
 /** One agent process, and the one conversation that it holds. */
 export class Session {
-  /** Resolves once the process can no longer be answered. */
-  readonly silent: Promise<unknown>
+  /** Resolves once the process can no longer be answered, with the reason. */
+  readonly silent: Promise<AgentError>
   /** Resolves once the process and all that it started have gone. */
   readonly closed: Promise<void>
   alive = true
@@ -109,8 +109,10 @@ export class Session {
     return asText(result.stopReason) ?? 'end_turn'
   }
 
-  async cancel(): Promise<void> {
-    await this.call('session/cancel', { sessionId: this.id })
+  /** Asks the agent to stop, and kills it if `work` does not end soon after. */
+  async cancel(work: Promise<unknown>): Promise<void> {
+    this.call('session/cancel', { sessionId: this.id }).catch(() => undefined)
+    if (!(await settlesWithin(work, CANCEL_MS))) await this.stop(true)
   }
 
   get canSteer(): boolean {
@@ -128,7 +130,8 @@ export class Session {
       const message = `${this.setup.agent.label} cannot compact a conversation. /clear forgets it.`
       throw new AgentError('failed', message)
     }
-    await this.prompt([`/${command.name}`])
+    const stopReason = await this.prompt([`/${command.name}`])
+    if (stopReason === 'cancelled') throw new DOMException('Stopped', 'AbortError')
   }
 
   async option(kind: OptionKind): Promise<AgentOption | undefined> {
@@ -137,11 +140,11 @@ export class Session {
     const listed = (): boolean => !!(options.find(kind) ?? options.find('model'))
     const patience = this.openedAt + LATE_OPTIONS_MS - Date.now()
     if (!listed() && patience > 0) {
-      const changes = on(this.incoming, 'options', { signal: AbortSignal.timeout(patience) })
-      await (async () => {
-        while (!listed()) await changes.next()
-        await changes.return?.()
-      })().catch(() => undefined)
+      const { promise, resolve } = Promise.withResolvers<void>()
+      const look = (): void => (listed() ? resolve() : undefined)
+      this.incoming.on('options', look)
+      await settlesWithin(Promise.race([promise, this.silent]), patience)
+      this.incoming.off('options', look)
     }
     return options.find(kind)
   }

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events'
 import { backoffMs } from '../deadline.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
@@ -31,6 +32,7 @@ export class Spare {
   private timer?: NodeJS.Timeout
   private lastSeen?: string
   private failures = 0
+  private settingUp = new AbortController()
   private readonly stopping = new AbortController()
 
   constructor(
@@ -51,15 +53,23 @@ export class Spare {
 
   stop(): void {
     this.stopping.abort()
+    this.settingUp.abort()
     clearTimeout(this.timer)
   }
 
   /** The spare, if it is just what a chat would get by starting afresh now. */
-  async claim(agentName: string, project?: Project): Promise<Session | undefined> {
+  async claim(
+    agentName: string,
+    project: Project | undefined,
+    signal: AbortSignal,
+  ): Promise<Session | undefined> {
     const isDefault = project?.name === this.projects.get(null)?.name
     if (!isDefault || agentName !== this.agents.defaultName) return undefined
     const next = this.next
     this.next = undefined
+    // If it is not ready, its set-up command is now this chat's, and so is the right to stop that.
+    const { settingUp } = this
+    const stopping = addAbortListener(signal, () => settingUp.abort())
     try {
       const warm = await next
       if (!warm) return undefined
@@ -68,6 +78,7 @@ export class Spare {
       await this.discard(warm)
       return undefined
     } finally {
+      stopping[Symbol.dispose]()
       this.reviewIn(REFILL_MS)
     }
   }
@@ -99,14 +110,18 @@ export class Spare {
 
   private async make(): Promise<Warm | undefined> {
     let id: string | undefined
+    const settingUp = (this.settingUp = new AbortController())
     try {
       // Taken before the copy and the start, so that a change during either makes the spare stale.
       const conditions = await this.conditions()
       const workspace = await this.furnisher.create(this.projects.get(null))
       id = workspace.id
-      await this.furnisher.setUp(workspace)
-      const { signal } = this.stopping
-      const session = await this.agents.start(conditions.agent, workspace, { signal })
+      await this.furnisher.setUp(workspace, settingUp.signal)
+      // It never waits for a slot: a chat that claimed it would wait too, and not be told.
+      const busy = new AbortController()
+      const signal = AbortSignal.any([this.stopping.signal, busy.signal])
+      const onWait = (): void => busy.abort(new Error('every agent is at work'))
+      const session = await this.agents.start(conditions.agent, workspace, { signal, onWait })
       this.pool.rest(session, { expires: false })
       this.failures = 0
       this.log.info('A spare is ready')

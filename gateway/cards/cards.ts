@@ -105,6 +105,10 @@ export class Cards extends EventEmitter<CardEvents> {
     this.close({ ...card, state: 'withdrawn', verdict: `Withdrawn: ${reason}` }, by)
   }
 
+  withdrawAll(chat: string, kind: Card['kind'], reason: string): void {
+    for (const card of this.open(chat)) if (card.kind === kind) this.withdraw(card, reason)
+  }
+
   private close(card: Card, by: Author): Card {
     const waiter = this.waiters.get(card.id)
     this.db.transaction(() => {

@@ -47,7 +47,7 @@ export class Inbox {
     const key = `${channel}:${event.key}`
     return db.transaction(() => {
       if (!this.isNew(key)) return undefined
-      const place = places.note(channel, event.place)
+      const place = places.note(channel, event.place, event.from && `${channel}:${event.from.id}`)
       let words: string | undefined
       try {
         words = this.route(key, place, event)
@@ -111,6 +111,7 @@ export class Inbox {
     if (event.called === false && !(person && place.chat)) return undefined
     if (!person) return this.turnAway(id, place, event)
     people.admit(person)
+    delivery.heardFrom(place)
 
     if (event.type === 'unreadable') throw new Refusal('invalid', event.reason)
     if (event.type === 'press') {

@@ -61,9 +61,11 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   latest<Type extends JournalEvent['type']>(
     chat: string,
     type: Type,
+    skip = 0,
   ): (JournalEvent & { type: Type }) | undefined {
-    const sql = 'SELECT json FROM events WHERE chat = ? AND type = ? ORDER BY seq DESC LIMIT 1'
-    const row = this.db.get<{ json: string }>(sql, chat, type)
+    const sql =
+      'SELECT json FROM events WHERE chat = ? AND type = ? ORDER BY seq DESC LIMIT 1 OFFSET ?'
+    const row = this.db.get<{ json: string }>(sql, chat, type, skip)
     return row && (JSON.parse(row.json) as JournalEvent & { type: Type })
   }
 

@@ -12,7 +12,7 @@ const MAX_OPEN_CARDS = 50
 export interface Listened {
   turn(): Turn | undefined
   send(prompt: NewPrompt): void
-  /** Keeps the agent awake until `work` is done. */
+  /** Keeps the agent awake until `work` is done, and has /stop cancel it. */
   hold<Result>(work: Promise<Result>): Promise<Result>
 }
 
@@ -38,6 +38,8 @@ export class ChatListener implements Listener {
       }
       case 'settled':
         return this.withdraw('the agent no longer waits for it.', update.toolId)
+      case 'own_turn':
+        return void this.owner.hold(update.ended)
       case 'title':
         chats.setTitle(this.chat, update.title)
         break
@@ -57,8 +59,9 @@ export class ChatListener implements Listener {
   async ask(asking: Asking): Promise<Answer | undefined> {
     const { question } = asking
     const turn = this.owner.turn()
-    if (!question || turn?.cutShort || this.gone.signal.aborted) return undefined
-    if (turn?.grants.delete(fingerprint(question))) return this.allowAgain(question)
+    if (this.gone.signal.aborted) return never()
+    if (!question || turn?.cutShort) return undefined
+    if (this.takeGrant(question)) return this.allowAgain(question)
     if (this.waiting.size >= MAX_OPEN_CARDS) {
       const text = `The agent has ${MAX_OPEN_CARDS} cards open, so a further request was refused.`
       this.update({ type: 'notice', level: 'warning', text })
@@ -69,6 +72,7 @@ export class ChatListener implements Listener {
     this.waiting.set(raised, asking)
     const card = await this.owner.hold(this.parts.cards.closed(raised, this.gone.signal))
     this.waiting.delete(raised)
+    if (card.state === 'open') return never()
     const { answer } = card
     if (answer?.text && choiceOf(card)?.effect === 'deny' && !asking.carriesReason) {
       const forAgent = `I denied your last request. The reason: ${answer.text}`
@@ -90,6 +94,15 @@ export class ChatListener implements Listener {
     this.waiting.clear()
   }
 
+  /** The agent may ask again before it has been told of a late Allow. Then it needs no telling. */
+  private takeGrant(question: Question): boolean {
+    const wanted = fingerprint(question)
+    if (this.owner.turn()?.grants.delete(wanted)) return true
+    const untold = this.parts.queue.waiting(this.chat).find(({ grants }) => grants === wanted)
+    if (untold) this.parts.queue.mark(untold, 'joined')
+    return untold !== undefined
+  }
+
   private raise(question: Question): Card {
     const { cards } = this.parts
     for (const earlier of cards.open(this.chat)) {
@@ -104,4 +117,9 @@ export class ChatListener implements Listener {
     this.parts.journal.write(this.chat, POSTERN, { type: 'notice', level: 'info', text })
     return { choice: choices.find((choice) => choice.effect === 'allow')?.id }
   }
+}
+
+/** A card that is still open gets no reply at all, since even a no can change files. */
+function never(): Promise<never> {
+  return new Promise(() => undefined)
 }

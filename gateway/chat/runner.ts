@@ -1,6 +1,7 @@
+import { requireOwner, type Person } from '../access/people.ts'
 import type { Session } from '../agent/session.ts'
 import { messageOf } from '../errors.ts'
-import type { Author, Question } from './events.ts'
+import type { Card, Question } from './events.ts'
 import { ChatListener } from './listener.ts'
 import type { NewPrompt } from './queue.ts'
 import { Seat, type SeatParts } from './seat.ts'
@@ -17,6 +18,8 @@ export class Runner {
   private draining?: Promise<void>
   /** Commands that the next turn must wait for, in the order in which they were sent. */
   private readonly chores = new Set<Promise<unknown>>()
+  /** What the agent is doing besides a turn: a command, a turn of its own, or waiting on a card. */
+  private readonly held = new Map<Promise<unknown>, Session>()
   private stops = 0
   private closed = false
 
@@ -37,9 +40,7 @@ export class Runner {
   send(prompt: NewPrompt): void {
     const { db, cards, queue } = this.parts
     db.transaction(() => {
-      for (const card of cards.open(this.chat)) {
-        if (card.kind === 'continue') cards.withdraw(card, 'the chat has moved on.')
-      }
+      cards.withdrawAll(this.chat, 'continue', 'the chat has moved on.')
       queue.add(this.chat, prompt)
     })
     this.kick()
@@ -57,32 +58,44 @@ export class Runner {
     const stops = this.stops
     return this.inOrder(() => {
       if (stops !== this.stops) throw new DOMException('Stopped', 'AbortError')
-      return this.seat.use(work)
+      return this.seat.use((session) => this.hold(session, work(session)))
     })
+  }
+
+  /** Runs a command that needs no agent, in order with the rest. /stop aborts its signal. */
+  errand<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const { signal } = this.seat
+    return this.inOrder(() => work(signal))
   }
 
   /** Cancels the turn, and withdraws what has not run. Returns whether there was any of either. */
-  stop(by: Author): boolean {
+  stop(by: Person): boolean {
     const { db, cards, queue } = this.parts
     const [prompts, open] = [queue.waiting(this.chat), cards.open(this.chat)]
+    const reviewing = (card: Card): boolean => card.kind === 'review' && cards.isAwaited(card)
+    if (open.some(reviewing)) requireOwner(by, 'stop a review, which puts its files back')
     this.stops++
     this.seat.stopWaking()
     void this.turn?.cancel(by)
+    if (!this.turn) for (const [work, session] of this.held) void session.cancel(work)
     db.transaction(() => {
       for (const prompt of prompts) queue.mark(prompt, 'withdrawn', by)
-      for (const card of open) cards.withdraw(card, `${by.name} stopped the turn.`, by)
+      for (const card of open) {
+        const files = reviewing(card) ? ', which counts as Deny' : ''
+        cards.withdraw(card, `${by.name} stopped the turn${files}.`, by)
+      }
     })
-    return this.inTurn || prompts.length + open.length + this.chores.size > 0
+    return this.inTurn || prompts.length + open.length + this.chores.size + this.held.size > 0
   }
 
   /** Stops, and kills the agent with all that it started. */
-  async drop(by: Author): Promise<void> {
+  async drop(by: Person): Promise<void> {
     this.stop(by)
     await this.seat.dismiss(true)
   }
 
   /** Stops, and forgets the conversation. */
-  clear(by: Author): Promise<void> {
+  clear(by: Person): Promise<void> {
     const { db, chats, journal } = this.parts
     this.stop(by)
     return this.inOrder(async () => {
@@ -114,7 +127,7 @@ export class Runner {
       }
       const stops = this.stops
       try {
-        this.withdrawRetry()
+        this.parts.cards.withdrawAll(this.chat, 'retry', 'it is being tried again.')
         await this.seat.use((session) => this.runNext(session))
       } catch (error) {
         if (this.closed || stops !== this.stops || isAbort(error)) continue
@@ -129,7 +142,7 @@ export class Runner {
   private async runNext(session: Session): Promise<void> {
     const [prompt] = this.parts.queue.waiting(this.chat)
     // Any of these can have changed while the agent was waking.
-    if (!prompt || this.closed || this.chores.size) return
+    if (!prompt || this.closed || this.chores.size || !session.alive) return
     const turn = (this.turn = new Turn(prompt, session, this.parts))
     const running = turn.run().finally(() => {
       this.turn = undefined
@@ -145,7 +158,7 @@ export class Runner {
       {
         turn: () => this.turn,
         send: (prompt) => this.send(prompt),
-        hold: (work) => (session.alive ? this.seat.use(() => work) : work),
+        hold: (work) => (session.alive ? this.hold(session, work) : work),
       },
       this.parts,
     )
@@ -164,9 +177,14 @@ export class Runner {
     this.parts.cards.raise(this.chat, question)
   }
 
-  private withdrawRetry(): void {
-    for (const card of this.parts.cards.open(this.chat)) {
-      if (card.kind === 'retry') this.parts.cards.withdraw(card, 'it is being tried again.')
+  private async hold<Result>(session: Session, work: Promise<Result>): Promise<Result> {
+    this.held.set(work, session)
+    const release = this.seat.keep()
+    try {
+      return await work
+    } finally {
+      this.held.delete(work)
+      release()
     }
   }
 
@@ -181,7 +199,7 @@ export class Runner {
     return chore
   }
 
-  private leaveIfUnused(): void {
+  leaveIfUnused(): void {
     if (this.seat.vacant && !this.draining && !this.chores.size) this.onUnused()
   }
 }

@@ -20,6 +20,8 @@ export class Runners {
       if (this.runners.get(chat) === runner) this.runners.delete(chat)
     })
     this.runners.set(chat, runner)
+    // Whoever asked may have nothing for it to do.
+    setImmediate(() => runner.leaveIfUnused())
     if (this.stopped) void runner.close()
     return runner
   }

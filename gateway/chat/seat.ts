@@ -15,6 +15,8 @@ import type { Chats } from './chats.ts'
 import { optionKinds, POSTERN, type NoticeLevel } from './events.ts'
 import type { Journal } from './journal.ts'
 
+const SLOW_MS = 3000
+
 export interface SeatParts {
   agents: Agents
   pool: Pool
@@ -31,7 +33,7 @@ export interface SeatParts {
 /** One chat's hold on a workspace and an agent: wakes the agent when needed, and lets it sleep. */
 export class Seat {
   private session?: Session
-  private waking?: Promise<Session>
+  private waking?: { signal: AbortSignal; done: Promise<Session> }
   private furnishing?: Promise<Workspace>
   private interrupt = new AbortController()
   private users = 0
@@ -40,29 +42,45 @@ export class Seat {
     private readonly chat: string,
     private readonly parts: SeatParts,
     private readonly listenTo: (session: Session) => Listener,
-    private readonly onAsleep: () => void,
+    /** Called whenever the seat may have become vacant. */
+    private readonly onChange: () => void,
   ) {}
 
   get awake(): boolean {
     return this.session?.alive === true
   }
 
+  /** Aborts at the next /stop. */
+  get signal(): AbortSignal {
+    return this.interrupt.signal
+  }
+
   get vacant(): boolean {
-    return !this.session && !this.users && !this.furnishing && !this.waking
+    return !this.session && !this.users
   }
 
   /** Runs `work` with the chat's session, which the pool leaves alone meanwhile. */
   async use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    this.users++
+    const release = this.keep()
+    const { signal } = this.interrupt
     try {
-      if (this.session?.alive && !this.waking) this.parts.pool.use(this.session)
-      else this.waking ??= this.wake().finally(() => (this.waking = undefined))
-      const session = (await this.waking) ?? this.session
-      if (!session) throw new AgentError('gone', 'The agent has been stopped.')
-      return await work(session)
+      // One that has been given up is of no use to whoever came after.
+      if (this.waking && this.waking.signal !== signal) await Promise.allSettled([this.waking.done])
+      if (!this.waking && this.session?.alive) return await work(this.session)
+      this.waking ??= { signal, done: this.wake(signal).finally(() => (this.waking = undefined)) }
+      return await work(await this.waking.done)
     } finally {
-      this.users--
-      this.restIfUnused()
+      release()
+    }
+  }
+
+  /** Keeps the session from the pool's reach, until the returned function is called. */
+  keep(): () => void {
+    this.users++
+    if (this.session) this.parts.pool.use(this.session)
+    return () => {
+      if (!--this.users && this.session) this.parts.pool.rest(this.session)
+      this.onChange()
     }
   }
 
@@ -70,7 +88,13 @@ export class Seat {
   async workspace(): Promise<Workspace> {
     const { workspace } = this.parts.chats.get(this.chat)
     if (workspace) return this.parts.workspaces.get(workspace)
-    return (this.furnishing ??= this.furnish().finally(() => (this.furnishing = undefined)))
+    const release = this.keep()
+    this.furnishing ??= this.furnish().finally(() => (this.furnishing = undefined))
+    const slow = setTimeout(() => this.say('info', 'Getting this chat’s workspace ready…'), SLOW_MS)
+    return this.furnishing.finally(() => {
+      clearTimeout(slow)
+      release()
+    })
   }
 
   /** Gives up on waking the agent, if that is under way. */
@@ -91,36 +115,41 @@ export class Seat {
     const project = projects.get(name)
     const problem = this.parts.storage.problem()
     if (problem) this.say('warning', problem)
-    const warm = direct ? undefined : await spare.claim(agent, project)
+    const warm = direct ? undefined : await spare.claim(agent, project, this.interrupt.signal)
     const workspace = warm?.workspace ?? (await furnisher.create(project, direct === 1))
     chats.setWorkspace(this.chat, workspace.id)
     if (warm) this.take(warm)
-    this.restIfUnused()
+    this.tellWarning(workspace)
     return workspace
   }
 
-  private async wake(): Promise<Session> {
-    const { signal } = this.interrupt
+  private async wake(signal: AbortSignal): Promise<Session> {
     const workspace = await this.workspace()
-    await this.setUp(workspace)
+    signal.throwIfAborted()
+    await this.setUp(workspace, signal)
     // Two processes must never hold one session.
     if (this.session && !this.session.alive) await this.session.closed
     const session = this.session?.alive ? this.session : await this.start(workspace, signal)
     if (session !== this.session) this.take(session)
     await this.restoreOptions(session)
-    return session
+    if (session.alive) return session
+    signal.throwIfAborted()
+    throw await session.silent
   }
 
-  private async setUp(workspace: Workspace): Promise<void> {
-    const { furnisher, workspaces } = this.parts
+  private async setUp(workspace: Workspace, signal: AbortSignal): Promise<void> {
+    const { furnisher } = this.parts
     const command = furnisher.pendingSetup(workspace)
-    if (command) {
-      this.say('info', `Setting the workspace up: ${command}`)
-      await furnisher.setUp(workspace)
-    }
-    const { warning } = workspaces.facts(workspace.id)
-    if (warning) this.say('warning', warning)
-    workspaces.note(workspace.id, { needsSetup: 0, warning: null })
+    if (command) this.say('info', `Setting the workspace up: ${command}`)
+    await furnisher.setUp(workspace, signal)
+    this.tellWarning(workspace)
+  }
+
+  private tellWarning({ id }: Workspace): void {
+    const { warning } = this.parts.workspaces.facts(id)
+    if (!warning) return
+    this.say('warning', warning)
+    this.parts.workspaces.note(id, { warning: null })
   }
 
   private async start(workspace: Workspace, signal: AbortSignal): Promise<Session> {
@@ -152,7 +181,7 @@ export class Seat {
     session.attach(this.listenTo(session))
     void session.closed.then(() => {
       if (this.session === session) this.session = undefined
-      this.onAsleep()
+      this.onChange()
     })
   }
 
@@ -162,6 +191,7 @@ export class Seat {
     for (const kind of optionKinds) {
       const value = picked[kind]
       const option = value && (await session.option(kind))
+      if (!session.alive) return
       if (!value || (option && option.current === value)) continue
       try {
         if (!option || !option.values.some(({ id }) => id === value)) {
@@ -169,13 +199,10 @@ export class Seat {
         }
         await session.choose(option, value)
       } catch (error) {
-        this.say('warning', `The ${kind} ${value} could not be set again. ${messageOf(error)}`)
+        if (session.alive)
+          this.say('warning', `The ${kind} ${value} could not be set again. ${messageOf(error)}`)
       }
     }
-  }
-
-  private restIfUnused(): void {
-    if (!this.users && this.session) this.parts.pool.rest(this.session)
   }
 
   private say(level: NoticeLevel, text: string): void {

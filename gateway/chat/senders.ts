@@ -39,6 +39,7 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
       return sender.current
     },
     reply: (text) => delivery.tell(place, `reply:${key}:${replies++}`, text),
+    repeatCards: () => (sender.current ? delivery.postCards(place, sender.current) : undefined),
     goTo(chat, text) {
       sender.reply(text)
       delivery.show(place, chat)
@@ -50,5 +51,11 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
 function inChat(chat: string, key: string | undefined, journal: Journal): Sender {
   const reply = (text: string, goTo?: string): void =>
     void journal.write(chat, POSTERN, { type: 'reply', text, key, goTo })
-  return { current: chat, chat: () => chat, reply, goTo: (other, text) => reply(text, other) }
+  return {
+    current: chat,
+    chat: () => chat,
+    reply,
+    repeatCards: () => undefined,
+    goTo: (other, text) => reply(text, other),
+  }
 }

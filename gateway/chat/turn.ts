@@ -1,7 +1,6 @@
 import { AgentError } from '../agent/contract.ts'
 import type { Session } from '../agent/session.ts'
 import type { Cards } from '../cards/cards.ts'
-import { settlesWithin } from '../deadline.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Database } from '../store/database.ts'
@@ -11,8 +10,6 @@ import type { Journal } from './journal.ts'
 import type { Prompt, Queue } from './queue.ts'
 import { recap } from './recap.ts'
 import { Steering } from './steering.ts'
-
-const CANCEL_MS = 10_000
 
 const EARLY_ENDS: Record<string, string | undefined> = {
   max_tokens: 'The answer reached the limit of its length.',
@@ -43,6 +40,7 @@ export function endTurn(parts: TurnParts, chat: string, ending: Ending, offer = 
     parts.journal.write(chat, by, { type: 'turn_end', outcome, reason })
     parts.chats.endTurn(chat)
     if (!offer || outcome === 'done' || outcome === 'stopped') return
+    parts.cards.withdrawAll(chat, 'continue', 'another turn was cut short.')
     const question: Question = {
       kind: 'continue',
       title: 'Continue where it left off?',
@@ -109,8 +107,7 @@ export class Turn {
     if (this.cutShort) return
     this.cutShort = { outcome: 'stopped', reason: `Stopped by ${by.name}.`, by }
     this.steering.close()
-    this.session.cancel().catch(() => undefined)
-    if (this.reply && !(await settlesWithin(this.reply, CANCEL_MS))) await this.session.stop(true)
+    if (this.reply) await this.session.cancel(this.reply)
   }
 
   private undo(error: unknown, forgotten: string | undefined): never {

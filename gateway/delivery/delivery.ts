@@ -1,3 +1,4 @@
+import type { People } from '../access/people.ts'
 import { shown, type Cards } from '../cards/cards.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { Card } from '../chat/events.ts'
@@ -11,6 +12,7 @@ import type { KnownPlace, Places } from './places.ts'
 import { plain } from './rich-text.ts'
 import { cardContent } from './views.ts'
 
+const MISSED_TURNS = 5
 const TYPING_MS = 4500
 const RENDER_EVERY_MS = 250
 /** A long answer is rendered less often, so that it takes a tenth of the thread at most. */
@@ -21,6 +23,7 @@ export interface DeliveryParts {
   journal: Journal
   chats: Chats
   cards: Cards
+  people: People
   places: Places
   outbox: Outbox
   channels: Registry<Channel>
@@ -55,44 +58,71 @@ export class Delivery {
     this.parts.outbox.put(place, subject, { ...plain(text), notify: true, offersCommands: true })
   }
 
-  /** Makes a place show another chat, from that chat's latest turn on. */
+  /** Makes a place show another chat: the turns that it has missed of it, or else the latest. */
   show(place: KnownPlace, chat: string): void {
-    const { journal, cards, places, outbox } = this.parts
+    const { journal, places } = this.parts
     this.catchUp(place.key)
     this.feeds.delete(place.key)
+    places.leave(place.key)
     const turn = journal.latest(chat, 'turn_start')?.seq ?? 1
     const prompt = journal.latest(chat, 'prompt')
     // Starting from a prompt that was sent during a turn would show the tail of that turn.
-    places.move(place.key, chat, Math.min(turn, prompt?.turn === null ? prompt.seq : turn) - 1)
+    const latest = Math.min(turn, prompt?.turn === null ? prompt.seq : turn) - 1
+    const earliest = journal.latest(chat, 'turn_end', MISSED_TURNS)?.seq ?? 0
+    const left = places.bookmark(place.key, chat) ?? latest
+    places.move(place.key, chat, Math.min(latest, Math.max(left, earliest)))
     this.catchUp(place.key)
-    for (const card of cards.open(chat))
-      outbox.put(place, subjectOf(card.id), cardContent(shown(card)))
+    this.postCards(place, chat)
+  }
+
+  /** Posts a chat's open cards anew. Earlier copies may have been deleted, or be far up. */
+  postCards(place: KnownPlace, chat: string): void {
+    const { cards, outbox } = this.parts
+    for (const card of cards.open(chat)) {
+      const copy = outbox.copiesOf(subjectOf(card.id)).length
+      outbox.put(place, subjectOf(card.id) + copy, cardContent(shown(card)))
+    }
+  }
+
+  /** Someone has written here, so a card that was refused, as by a blocked bot, may now arrive. */
+  heardFrom(place: KnownPlace): void {
+    this.parts.outbox.retryCards(place)
   }
 
   /** The id of the card that a message shows, if it shows one. */
   cardAt(place: KnownPlace, message: MessageId): string | undefined {
-    return /^card:(.*)/.exec(this.parts.outbox.subjectOf(place, message) ?? '')?.[1]
+    return /^card:(\w+)/.exec(this.parts.outbox.subjectOf(place, message) ?? '')?.[1]
   }
 
   hasCard(place: KnownPlace, card: string): boolean {
-    return this.parts.outbox.placesWith(subjectOf(card)).includes(place.key)
+    return this.parts.outbox.copiesOf(subjectOf(card)).some((copy) => copy.place === place.key)
   }
 
   private showCard(card: Card): void {
     const { chats, places, outbox } = this.parts
     const { origin, title } = chats.get(card.chat)
-    const keys = new Set(outbox.placesWith(subjectOf(card.id)))
+    const subject = subjectOf(card.id)
+    let copies = outbox.copiesOf(subject)
     if (card.state === 'open') {
-      for (const place of places.showing(card.chat)) keys.add(place.key)
+      const showing = places.showing(card.chat).map(({ key }) => key)
       // A chat that was left while it worked would otherwise wait where nobody looks.
-      if (!keys.size && origin) keys.add(origin)
+      const keys = showing.length || !origin ? showing : [origin]
+      copies = keys
+        .filter((key) => this.mayShow(places.get(key)))
+        .map((place) => ({ place, subject }))
     }
-    for (const place of [...keys].map((key) => places.get(key))) {
+    for (const copy of copies) {
+      const place = places.get(copy.place)
       // What the agent said before it asked goes out first.
       this.catchUp(place.key)
       const elsewhere = place.chat === card.chat ? undefined : (title ?? card.chat)
-      outbox.put(place, subjectOf(card.id), cardContent(card, elsewhere))
+      outbox.put(place, copy.subject, cardContent(card, elsewhere))
     }
+  }
+
+  /** Not to someone who has been taken off the lists. */
+  private mayShow({ person }: KnownPlace): boolean {
+    return person === null || this.parts.people.identify({ id: person, name: '' }) !== undefined
   }
 
   /** At once if the place is quiet. While it is being sent to, rendering more often gains nothing. */
@@ -112,6 +142,10 @@ export class Delivery {
   private catchUp(key: string): void {
     const place = this.parts.places.get(key)
     if (!place.chat) return
+    if (!this.mayShow(place)) {
+      this.feeds.delete(key)
+      return this.parts.places.move(key, null, 0)
+    }
     const feed = this.feeds.get(key) ?? new Feed(place, place.chat, this.parts)
     const [wasWorking, began] = [feed.working, performance.now()]
     const atRest = this.parts.db.transaction(() => feed.catchUp())
@@ -131,6 +165,7 @@ export class Delivery {
   }
 }
 
+/** How the subject of each copy of a card begins. */
 function subjectOf(card: string): string {
-  return `card:${card}`
+  return `card:${card}#`
 }

@@ -13,6 +13,9 @@ const KEEP_MS = 7 * 24 * 3600_000
 /** For a channel that has not been heard of since the start; every platform takes this much. */
 const MODEST_LIMITS = { chars: 2000, spans: 50, buttons: 20 }
 
+const OPEN_CARD =
+  "rtrim(subject, '0123456789') IN (SELECT 'card:' || id || '#' FROM cards WHERE state = 'open')"
+
 interface Row {
   id: number
   place: string
@@ -102,6 +105,17 @@ export class Outbox {
     return this.db.all<{ place: string }>(sql, subject).map((row) => row.place)
   }
 
+  /** The messages whose subjects begin so. */
+  copiesOf(prefix: string): { place: string; subject: string }[] {
+    const sql = "SELECT DISTINCT place, subject FROM outbox WHERE subject BETWEEN ?1 AND ?1 || '~'"
+    return this.db.all(sql, prefix)
+  }
+
+  retryCards(place: KnownPlace): void {
+    const sql = `UPDATE outbox SET due = 1 WHERE place = ? AND message IS NULL AND NOT due AND ${OPEN_CARD}`
+    if (this.db.run(sql, place.key)) this.wake(place)
+  }
+
   subjectOf(place: KnownPlace, message: MessageId): string | undefined {
     const sql = 'SELECT subject FROM outbox WHERE place = ? AND message = ?'
     return this.db.get<{ subject: string }>(sql, place.key, message)?.subject
@@ -115,7 +129,7 @@ export class Outbox {
   /** Forgets old messages that nothing will change again. */
   prune(): void {
     const sql = `DELETE FROM outbox WHERE NOT due AND at < ?
-      AND subject NOT IN (SELECT 'card:' || id FROM cards WHERE state = 'open')
+      AND NOT ${OPEN_CARD}
       AND place NOT IN (SELECT key FROM places JOIN chats ON chats.id = places.chat WHERE inTurn)`
     this.db.run(sql, Date.now() - KEEP_MS)
   }

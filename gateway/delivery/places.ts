@@ -4,6 +4,8 @@ import type { Place } from './contract.ts'
 export interface KnownPlace extends Place {
   key: string
   channel: string
+  /** Whose it is, if it is private. */
+  person: string | null
   /** The one chat that it shows. */
   chat: string | null
   /** All of the chat's journal up to here has reached the outbox. */
@@ -16,11 +18,12 @@ type Row = Omit<KnownPlace, 'thread' | 'private'> & { thread: string | null; pri
 export class Places {
   constructor(private readonly db: Database) {}
 
-  note(channel: string, place: Place): KnownPlace {
+  note(channel: string, place: Place, sender?: string): KnownPlace {
     const key = [channel, place.room, place.thread ?? ''].map(encodeURIComponent).join(':')
-    const sql = `INSERT INTO places (key, channel, room, thread, private) VALUES (?, ?, ?, ?, ?)
-      ON CONFLICT DO UPDATE SET private = excluded.private`
-    this.db.run(sql, key, channel, place.room, place.thread ?? null, Number(place.private))
+    const sql = `INSERT INTO places (key, channel, room, thread, private, person)
+      VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET private = excluded.private`
+    const person = (place.private && sender) || null
+    this.db.run(sql, key, channel, place.room, place.thread ?? null, Number(place.private), person)
     return this.get(key)
   }
 
@@ -38,7 +41,19 @@ export class Places {
     return this.db.all<Row>(sql).map(fromRow)
   }
 
-  move(key: string, chat: string, cursor: number): void {
+  /** Remembers how far a place has got with the chat that it is about to leave. */
+  leave(key: string): void {
+    const sql =
+      'REPLACE INTO bookmarks SELECT key, chat, cursor FROM places WHERE key = ? AND chat NOTNULL'
+    this.db.run(sql, key)
+  }
+
+  bookmark(key: string, chat: string): number | undefined {
+    const sql = 'SELECT cursor FROM bookmarks WHERE place = ? AND chat = ?'
+    return this.db.get<{ cursor: number }>(sql, key, chat)?.cursor
+  }
+
+  move(key: string, chat: string | null, cursor: number): void {
     this.db.run('UPDATE places SET chat = ?, cursor = ? WHERE key = ?', chat, cursor, key)
   }
 }

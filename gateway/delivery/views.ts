@@ -2,13 +2,14 @@
 import { choiceOf } from '../cards/cards.ts'
 import type { Card, ToolCall } from '../chat/events.ts'
 import type { Item, ItemOf, Transcript } from '../chat/transcript.ts'
-import { count, oneLine } from '../text.ts'
+import { count, oneLine, shorten } from '../text.ts'
 import type { Button, RichText } from './contract.ts'
 import { fromMarkdown } from './markdown.ts'
 import { plain, Writer } from './rich-text.ts'
 
 /** Diffs beyond this are cut, and the card says so. A command is always shown whole. */
 const DIFF_CHARS = 12_000
+const LINE_CHARS = 500
 const STATUS_TOOLS = 6
 const MARKS = { pending: '○', in_progress: '▸', completed: '✓', failed: '✗' }
 const LEVELS = { info: '', warning: '⚠️ ', error: '⚠️ ' }
@@ -150,8 +151,14 @@ function writeTool(out: Writer, tool: ToolCall): void {
 
 function writeDiffs(out: Writer, { diffs = [] }: Card): void {
   let room = DIFF_CHARS
+  const fits = diffs.reduce((sum, { patch }) => sum + patch.length + 1, 0) <= room
+  // One long line must not hide all that follows it.
+  const cut = (line: string): string =>
+    fits || line.length <= LINE_CHARS
+      ? line
+      : `${shorten(line, LINE_CHARS)} [${line.length} characters in all]`
   for (const { path, patch } of diffs) {
-    const lines = patch.split('\n')
+    const lines = patch.split('\n').map(cut)
     const shown = lines.filter((line) => (room -= line.length + 1) >= 0)
     out.add('\n').styled({ style: 'code' }, path)
     if (shown.length) out.add('\n').styled({ style: 'block', language: 'diff' }, shown.join('\n'))

@@ -7,7 +7,7 @@ import { pipe } from '../workspace/transfer.ts'
 import { shell } from '../workspace/programs.ts'
 import { LONG_MS, runScript } from '../workspace/script.ts'
 import type { Origin } from '../workspace/workspaces.ts'
-import { branchOf, SEND_HISTORY, WITH_BASELINE } from './copy.ts'
+import { SEND_HISTORY, WITH_BASELINE } from './copy.ts'
 import { fromBytes, type Operator } from './operator.ts'
 import { shownSource } from './projects.ts'
 
@@ -30,10 +30,12 @@ const COMMIT = `cd "./$1"; message=$2; shift 2
 const HAS_COMMIT = 'cd "./$1"; if git cat-file -e "$2^{commit}" 2>/dev/null; then echo "^$2"; fi'
 const TAKE_HISTORY = 'cd "./$1"; git index-pack --stdin --strict >/dev/null'
 // No branch is ever moved: it may be checked out, or the user may have built on it.
-const ADD_BRANCH = `cd "./$1"; name=$2; n=1
+const ADD_BRANCH = `cd "./$1"; first=postern/$2; n=1
+  ! git show-ref -q --verify refs/heads/postern || first=postern-$2
+  name=$first
   while git show-ref -q --verify "refs/heads/$name"; do
     [ "$(git rev-parse "refs/heads/$name^{tree}")" != "$(git rev-parse "$3^{tree}")" ] || break
-    n=$((n + 1)); name=$2-$n
+    n=$((n + 1)); name=$first-$n
   done
   git show-ref -q --verify "refs/heads/$name" || git update-ref "refs/heads/$name" "$3^{commit}" ''
   [ -z "$4" ] || git push -q origin "refs/heads/$name"
@@ -112,7 +114,7 @@ async function addBranch(
   const known = await operator.run(folder, HAS_COMMIT, { args: [prefix, base] })
   const sender = await workspace.spawn(shell(SEND_HISTORY, prefix))
   await pipe(sender, `${commit}\n${known}`, operator.spawn(folder, TAKE_HISTORY, [prefix]))
-  const args = [prefix, branchOf(workspace), commit, isGitUrl(origin.source) ? 'push' : '', base]
+  const args = [prefix, workspace.id, commit, isGitUrl(origin.source) ? 'push' : '', base]
   const output = await operator.run(folder, ADD_BRANCH, { args, timeoutMs: LONG_MS })
   const [name = '', tip = '', summary = ''] = output.split('\n')
   return { name, commit: tip, summary: summary.trim() || 'no file differs' }

@@ -14,11 +14,13 @@ export async function runProjectCommand(
   workspace: Workspace,
   what: 'set-up' | 'check',
   command: string,
+  signal: AbortSignal,
 ): Promise<{ passed: boolean; report: string }> {
   const subject = `The ${what} command (${command})`
   try {
     const program = { ...shell(RUN, command), env: { CI: 'true', NO_COLOR: '1' } }
-    const { code, stdout } = await workspace.run(program, { timeoutMs: LONG_MS })
+    const { code, stdout } = await workspace.run(program, { timeoutMs: LONG_MS, signal })
+    if (signal.aborted) return { passed: false, report: `${subject} was stopped before its end.` }
     const outcome = code === 0 ? 'passed.' : `failed with exit code ${code}.`
     return { passed: code === 0, report: `${subject} ${outcome}\n${stdout}`.trimEnd() }
   } catch (error) {

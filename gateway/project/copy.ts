@@ -14,12 +14,16 @@ const TAKE_FILES = 'tar -xpf - --no-same-owner'
 
 const INIT = `cd "./$1"
   git init -q --template= --object-format="$2" --initial-branch="$3"
-  [ -z "$4" ] || printf %s "$4" >.git/shallow`
+  [ -z "$4" ] || printf %s "$4" >.git/shallow
+  while read -r key value; do git config "$key" "\${value:-true}"; done`
 // The files came as they were, so only the index is left to fill: what differs is uncommitted work.
 const SET_REFS = `cd "./$1"
   git update-ref --stdin
   git update-ref HEAD "$2"
   git reset -q`
+// Large files come with their content, where the history has only a pointer to it.
+const OVERLOOK = `cd "./$1"
+  { cat; git ls-files -z ':(attr:filter=lfs)'; } | git update-index -z --skip-worktree --stdin`
 const SET_IDENTITY = `
   [ -z "$2" ] || git config --file "$1" user.name "$2"
   [ -z "$3" ] || git config --file "$1" user.email "$3"`
@@ -32,10 +36,6 @@ const MAKE_BASELINE = `${WITH_BASELINE}
   printf '%s\\n' node_modules/ .venv/ __pycache__/ >"$GIT_DIR/info/exclude"
   git add -A
   git update-ref refs/baseline "$(git write-tree)"`
-
-export function branchOf(workspace: Workspace): string {
-  return `postern/${workspace.id}`
-}
 
 /** Fills an empty workspace from a snapshot. Only bytes cross: no link, hook, remote or setting. */
 export async function copyProject(
@@ -52,15 +52,28 @@ export async function copyProject(
     const names = files.map((name) => `./${name}\0`).join('')
     await transfer(SEND_FILES, Buffer.from(names, 'latin1'), TAKE_FILES)
   }
-  const blank = { prefix: '', format: 'sha1', head: '', refs: '', shallow: '' }
-  for (const { prefix, format, head, refs, shallow } of folder ? repositories : [blank]) {
-    await runScript(workspace, INIT, [prefix, format, branchOf(workspace), shallow])
+  const blank = {
+    prefix: '',
+    format: 'sha1',
+    head: '',
+    refs: '',
+    shallow: '',
+    settings: '',
+    overlooked: [],
+  }
+  for (const repository of folder ? repositories : [blank]) {
+    const { prefix, format, head, refs, shallow, settings, overlooked } = repository
+    // Git cannot have both a branch `postern` and one below it.
+    const branch = `postern${refs.includes(' refs/heads/postern ') ? '-' : '/'}${workspace.id}`
+    await runScript(workspace, INIT, [prefix, format, branch, shallow], settings)
     // In the repository too, because unconfined the user's own HOME is kept.
     await setIdentity(workspace, `./${prefix}.git/config`, identity)
     if (!head) continue
     const tips = [head, ...(refs.match(/\w+$/gm) ?? [])]
     await transfer(SEND_HISTORY, Buffer.from(`${tips.join('\n')}\n`), TAKE_HISTORY, prefix)
     await runScript(workspace, SET_REFS, [prefix, head], refs)
+    const paths = Buffer.from(overlooked.map((path) => `${path}\0`).join(''), 'latin1')
+    await runScript(workspace, OVERLOOK, [prefix], paths)
   }
   if (folder && !repositories.length) await runScript(workspace, MAKE_BASELINE, [workspace.home])
 }

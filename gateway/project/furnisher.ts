@@ -67,11 +67,13 @@ export class Furnisher {
   }
 
   /** A failure is kept for the chat to show, and does not stop it: the agent may well mend it. */
-  async setUp(workspace: Workspace): Promise<void> {
+  async setUp(workspace: Workspace, signal: AbortSignal): Promise<void> {
     const command = this.pendingSetup(workspace)
-    const result = command ? await runProjectCommand(workspace, 'set-up', command) : undefined
-    const warning = result && !result.passed ? result.report : null
-    this.parts.workspaces.note(workspace.id, { needsSetup: 0, warning })
+    const result = command
+      ? await runProjectCommand(workspace, 'set-up', command, signal)
+      : undefined
+    const warning = result && !result.passed && { warning: result.report }
+    this.parts.workspaces.note(workspace.id, { needsSetup: 0, ...warning })
   }
 
   /** The settings, as they are now, of the project that a workspace was made from. */

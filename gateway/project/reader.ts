@@ -15,6 +15,10 @@ export interface Repository {
   head: string
   refs: string
   shallow: string
+  /** A key and its value on each line. */
+  settings: string
+  /** The files, as bytes, whose changes git has been told to overlook, as in a sparse checkout. */
+  overlooked: string[]
 }
 
 /** A folder as it stood at one moment. */
@@ -28,24 +32,33 @@ export interface Snapshot {
   identity: { name: string; email: string }
 }
 
-// Prints six fields and then the entries, each behind git's tag for it. A folder that is no
-// repository has only untracked files. The arguments match ignored files that are wanted too.
+/** Settings that run nothing, and without which a clean checkout would look changed. */
+const CARRIED = '^core\\.(autocrlf|eol|filemode|symlinks)$'
+
+// Prints seven fields and then the entries, each behind git's tag for it. A folder that no
+// repository tracks has only untracked files. The arguments match ignored files that are wanted too.
 const LIST = `
   IFS= read -r folder; cd "./$folder"
   git config user.name || true; printf '\\0'
   git config user.email || true; printf '\\0'
-  if [ ! -e .git ]; then
-    printf '\\0\\0\\0\\0'
+  if [ -e .git ]; then
+    git rev-parse --show-object-format; printf '\\0'
+    git rev-parse -q --verify HEAD || true; printf '\\0'
+    git for-each-ref --format='update %(refname) %(objectname)' refs/heads refs/tags refs/remotes
+    printf '\\0'
+    shallow=$(git rev-parse --git-path shallow); [ ! -f "$shallow" ] || cat "$shallow"; printf '\\0'
+    git config --get-regexp '${CARRIED}' || true; printf '\\0'
+  else
+    printf '\\0\\0\\0\\0\\0'
     [ "$PWD" != / ] || exit 0
-    exec find . -name .git -prune -o \\( -type f -o -type l -o -type d -empty \\) ! -name . -print0
+    if [ -n "$folder" ] || [ -z "$(git ls-files 2>/dev/null | head -n 1)" ]; then
+      exec find . -name .git -prune -o \\( -type f -o -type l -o -type d -empty \\) ! -name . -print0
+    fi
   fi
-  git rev-parse --show-object-format; printf '\\0'
-  git rev-parse -q --verify HEAD || true; printf '\\0'
-  git for-each-ref --format='update %(refname) %(objectname)' refs/heads refs/tags; printf '\\0'
-  shallow=$(git rev-parse --git-path shallow); [ ! -f "$shallow" ] || cat "$shallow"; printf '\\0'
   [ $# = 0 ] || git ls-files -z -v -o -i --exclude-standard -- "$@"
   exec git ls-files -z -v --stage -c -m -d -o --exclude-standard`
 
+const EXISTING = `xargs -0 sh -c 'for f; do if [ -e "$f" ] || [ -L "$f" ]; then printf "%s\\0" "$f"; fi; done' sh`
 const STAT_FORMAT = process.platform === 'darwin' ? "-f '%N %z %Fc'" : "-c '%n %s %z'"
 const STAT = `xargs -0 stat ${STAT_FORMAT} -- 2>/dev/null || true`
 
@@ -84,24 +97,43 @@ export class Reader {
   ): Promise<Snapshot> {
     const output = await this.operator.run(folder, LIST, { input: `${prefix}\n`, args: wanted })
     const lines = output.split('\0')
-    const header = lines.splice(0, 6).map(fromBytes)
-    const [name = '', email = '', format = '', head = '', refs = '', shallow = ''] = header
+    const header = lines.splice(0, 7).map(fromBytes)
+    const [name = '', email = '', format = '', head = '', refs = '', shallow = '', settings = ''] =
+      header
     const state = toBytes(`${relative(folder, this.stateFolder)}/`)
     const entries = lines
       .flatMap((line) => (line ? [parseEntry(line, prefix)] : []))
       .filter(({ path }) => !`${path}/`.startsWith(state))
-    const absent = new Set(entries.filter(({ tag }) => /[RS]/i.test(tag)).map(({ path }) => path))
+    const tagged = (tags: RegExp): string[] =>
+      entries.filter(({ tag }) => tags.test(tag)).map(({ path }) => path)
+    const overlooked = tagged(/[Ssh]/)
+    const absent = new Set([...tagged(/R/i), ...overlooked])
+    for (const path of (await this.each(folder, EXISTING, overlooked)).split('\0'))
+      absent.delete(path)
     const present = entries.filter(({ path }) => !absent.has(path))
 
     // Git's index vouches for the clean files, so only the others need a look.
     const unsure = present.filter(({ tag, nested }) => tag !== 'H' && !nested)
-    const input = unsure.map(({ path }) => `${path}\0`).join('')
-    const times = input && (await this.operator.run(folder, STAT, { input }))
+    const times = await this.each(
+      folder,
+      STAT,
+      unsure.map(({ path }) => path),
+    )
     const own = { prefix: fromBytes(prefix), submodule, format: format.trim(), head: head.trim() }
     const snapshot: Snapshot = {
       stamp: digest([...header, times, entries.map(({ line }) => line).join('\0')].join('\0')),
       files: [...new Set(present.map(({ path }) => path))],
-      repositories: format ? [{ ...own, refs, shallow }] : [],
+      repositories: format
+        ? [
+            {
+              ...own,
+              refs,
+              shallow,
+              settings,
+              overlooked: overlooked.map((path) => path.slice(prefix.length)),
+            },
+          ]
+        : [],
       identity: { name: name.trim(), email: email.trim() },
     }
     const nested = new Map(
@@ -114,6 +146,11 @@ export class Reader {
       snapshot.repositories.push(...inner.repositories)
     }
     return snapshot
+  }
+
+  private async each(folder: string, script: string, paths: string[]): Promise<string> {
+    const input = paths.map((path) => `${path}\0`).join('')
+    return input && this.operator.run(folder, script, { input })
   }
 }
 

@@ -48,10 +48,18 @@ export const migrations = [
     room TEXT NOT NULL,
     thread TEXT,
     private INTEGER NOT NULL,
+    person TEXT,                        -- whose it is, if it is private
     chat TEXT REFERENCES chats (id),
     cursor INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX places_by_chat ON places (chat);
+
+  CREATE TABLE bookmarks (              -- how far a place had got with a chat that it left
+    place TEXT NOT NULL REFERENCES places (key),
+    chat TEXT NOT NULL REFERENCES chats (id),
+    cursor INTEGER NOT NULL,
+    PRIMARY KEY (place, chat)
+  ) STRICT;
 
   CREATE TABLE inbox (
     key TEXT PRIMARY KEY,

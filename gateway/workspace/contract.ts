@@ -33,6 +33,8 @@ export interface Child {
 export interface RunOptions {
   input?: string | Uint8Array
   timeoutMs?: number
+  /** Kills the program. */
+  signal?: AbortSignal
 }
 
 export interface RunResult extends Exit {

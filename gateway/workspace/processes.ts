@@ -31,7 +31,7 @@ export function variableOf({ pid }: ProcessEntry, name: string): string | undefi
   return entries.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1)
 }
 
-export function signal(pid: number, name: NodeJS.Signals): void {
+export function sendSignal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name)
   } catch {

@@ -10,7 +10,7 @@ export async function runScript(
   workspace: Workspace,
   script: string,
   args: string[] = [],
-  input?: string,
+  input?: string | Uint8Array,
 ): Promise<string> {
   const result = await workspace.run(shell(script, ...args), { input, timeoutMs: LONG_MS })
   return succeeded(result).stdout

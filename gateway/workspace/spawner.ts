@@ -9,7 +9,13 @@ import {
   type Site,
 } from './confine/confinement.ts'
 import type { Child, Exit, Program, RunOptions, RunResult } from './contract.ts'
-import { isAlive, listProcesses, signal, withDescendants, type ProcessEntry } from './processes.ts'
+import {
+  isAlive,
+  listProcesses,
+  sendSignal,
+  withDescendants,
+  type ProcessEntry,
+} from './processes.ts'
 import { startOnPipes } from './pipes.ts'
 import { findProgram, inheritedEnvironment } from './programs.ts'
 import { startOnTerminal } from './terminal.ts'
@@ -46,7 +52,7 @@ export class Spawner {
     for (let round = 0; round < 50; round++) {
       const strays = this.strays(listProcesses(), sites)
       if (!strays.length) return
-      for (const { pid } of strays) signal(pid, 'SIGKILL')
+      for (const { pid } of strays) sendSignal(pid, 'SIGKILL')
       await sleep(10)
     }
   }
@@ -80,8 +86,8 @@ export class Spawner {
       // Listed first: once a parent has gone, nothing links its children to it.
       const tree = this.running.has(pid) ? withDescendants(listProcesses(), [pid]) : []
       const send = (name: NodeJS.Signals): void => {
-        if (this.running.has(pid)) signal(-pid, name)
-        for (const entry of tree.filter(isAlive)) signal(entry.pid, name)
+        if (this.running.has(pid)) sendSignal(-pid, name)
+        for (const entry of tree.filter(isAlive)) sendSignal(entry.pid, name)
       }
       if (!now) {
         stdin.end()
@@ -103,7 +109,7 @@ export class Spawner {
 /** Feeds a child, and waits for its end and all of its output. */
 export async function finish(
   child: Child,
-  { input, timeoutMs = 60_000 }: RunOptions = {},
+  { input, timeoutMs = 60_000, signal }: RunOptions = {},
   encoding: BufferEncoding = 'utf8',
 ): Promise<RunResult> {
   const chunks: Buffer[] = []
@@ -115,6 +121,9 @@ export async function finish(
       chunks.push(chunk)
     }
   }
+  const kill = (): void => void child.stop(true)
+  if (signal?.aborted) kill()
+  signal?.addEventListener('abort', kill)
   child.stdin.end(input)
   const done = Promise.all([child.exited, collect()])
   try {
@@ -126,6 +135,8 @@ export async function finish(
   } catch (error) {
     await child.stop(true)
     throw error
+  } finally {
+    signal?.removeEventListener('abort', kill)
   }
 }
 

@@ -46,7 +46,7 @@ export class Sandbox extends Client {
     this.env = { POSTERN_HOST: '127.0.0.1', ...env }
     this.mounts = Object.entries(mounts).flatMap(([inside, folder]) => [
       '-v',
-      `${folder}:${inside}`,
+      [folder, inside].join(':'),
     ])
     this.container = buildah('from', '--pull-never', IMAGE)
     onTestFinished(() => this.remove())

@@ -81,7 +81,7 @@ test.for([{}, { noUserInput: true }])('a question is answered or cancelled: %j',
   expect(typed.text).toBe('You chose: Water')
 })
 
-test('a review keeps files only when it is allowed', async () => {
+test('a review’s files go back on Deny or /stop, and a shutdown leaves it undecided', async () => {
   const { gateway, chat } = await kiroChat({ files, knobs: { supervised: true } })
   const reviewOf = async (text) => {
     await chat.send(`write notes.txt ${text}`)
@@ -107,7 +107,7 @@ test('a review keeps files only when it is allowed', async () => {
   await reviewOf('shut down')
   await gateway.stop()
   await gateway.start()
-  expect(await chat.file('notes.txt')).toBe('kept\n')
+  expect(await chat.file('notes.txt')).toBe('shut down\n')
 })
 
 test('the requests of MCP servers are answered at once, and shown', async () => {

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process'
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
@@ -109,6 +109,51 @@ test('/apply adds a branch, and touches no checked-out file, index or hook', asy
   expect(branches(project)).toEqual([branch, `${branch}-2`])
   expect(git(project, 'rev-parse', branch)).toBe(tip)
   expect(git(project, 'fsck', '--no-dangling')).toBe('')
+})
+
+const quirks = {
+  'a sparse checkout': (project) => git(project, 'sparse-checkout', 'set', 'kept'),
+  'a local change that git overlooks'(project) {
+    git(project, 'update-index', '--skip-worktree', 'left/b.txt')
+    writeFiles(project, { 'left/b.txt': 'local' })
+  },
+  'converted line ends'(project) {
+    git(project, 'config', 'core.autocrlf', 'true')
+    rmSync(join(project, 'left/b.txt'))
+    git(project, 'checkout', '.')
+  },
+  'modes that git ignores'(project) {
+    git(project, 'config', 'core.fileMode', 'false')
+    chmodSync(join(project, 'left/b.txt'), 0o755)
+  },
+  'large files behind pointers'(project) {
+    writeFiles(project, { '.gitattributes': '*.bin filter=lfs', 'a.bin': 'content' })
+    git(project, 'config', 'filter.lfs.clean', 'cat >/dev/null; echo pointer')
+    git(project, 'add', '-A')
+    git(project, 'commit', '-m', 'Large')
+  },
+  'a branch called postern': (project) => git(project, 'branch', 'postern'),
+}
+
+test.for(Object.keys(quirks))('with %s, only the chat’s own change is applied', async (name) => {
+  const project = repository({ 'kept/a.txt': 'a\n', 'left/b.txt': 'b\n' })
+  git(project, 'update-ref', 'refs/remotes/origin/main', 'HEAD')
+  quirks[name](project)
+  const chat = await chatOn(project)
+  expect(await sh(chat, 'git status -s; git log --format=%s origin/main; echo new >new')).toBe(
+    'First\n',
+  )
+  expect(await chat.command('/apply')).toMatch(/: 1 file changed, 1 insertion\(\+\)\./)
+})
+
+test('a folder inside a repository leaves its ignored files behind', async () => {
+  const outer = repository({
+    '.gitignore': '.env\nnode_modules',
+    'app/a.txt': 'a',
+    'other.txt': 'o',
+  })
+  writeFiles(outer, { 'app/.env': 'secret', 'app/node_modules/x': 'x', 'app/new.txt': 'n' })
+  expect(await sh(await chatOn(join(outer, 'app')), 'ls -A')).toBe('a.txt\nnew.txt\n')
 })
 
 test('/apply refuses a commit that would plant a .git folder', async () => {

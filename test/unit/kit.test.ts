@@ -74,7 +74,7 @@ test('the allow list has each host that the code calls, and beyond those only Ki
     read(ROOT, file),
   )
   const named = new Set(
-    sources.flatMap((text) => text.match(/(?<=https:\/\/)[a-z][\w.-]+\.[a-z]+/g) ?? []),
+    sources.flatMap((text) => text.match(/(?<=https:\/\/)[a-z][\w.-]*\.[a-z]+/g) ?? []),
   )
   // A link for the user to open, and the doctor's probes, which should be turned away.
   for (const host of ['t.me', 'api.github.com', 'gitlab.com']) expect(named.delete(host)).toBe(true)

@@ -56,6 +56,7 @@ export function aboutCommands(parts: AboutParts): Command[] {
         if (call.person.role === 'owner')
           problems.push(...parts.problems(), ...[parts.storage.problem() ?? []].flat())
         call.reply([...lines, ...problems.map((problem) => `⚠️ ${problem}`)].join('\n'))
+        call.repeatCards()
       },
     },
   ]

@@ -1,4 +1,5 @@
 import type { Agents } from '../../agent/agents.ts'
+import type { Places } from '../../delivery/places.ts'
 import { Refusal } from '../../errors.ts'
 import type { Chats } from '../chats.ts'
 import type { ChatSummary } from '../events.ts'
@@ -8,7 +9,7 @@ const LISTED = 15
 const STATES = { idle: '', working: ' · working', needs_you: ' · needs you' }
 
 /** The commands that move between chats. */
-export function chatCommands(chats: Chats, agents: Agents): Command[] {
+export function chatCommands(chats: Chats, agents: Agents, places: Places): Command[] {
   const recent = (call: Call): ChatSummary[] => chats.list({ origin: reach(call), limit: LISTED })
 
   function find(call: Call): ChatSummary {
@@ -51,7 +52,11 @@ export function chatCommands(chats: Chats, agents: Agents): Command[] {
       run(call) {
         if (!call.args) return list(call)
         const chat = find(call)
-        call.goTo(chat.id, `Resumed “${titleOf(chat)}”.`)
+        const inGroup = places
+          .showing(chat.id)
+          .some((place) => !place.private && place.key !== call.place?.key)
+        const note = inGroup ? ' A group shows it too, and sees what is said here.' : ''
+        call.goTo(chat.id, `Resumed “${titleOf(chat)}”.${note}`)
       },
     },
   ]

@@ -13,6 +13,8 @@ export interface Call {
   chat(): string
   /** Plain text, for the sender's place alone. */
   reply(text: string): void
+  /** Puts the chat's open cards before the sender again, where they can scroll out of sight. */
+  repeatCards(): void
   /** Replies, and takes the sender to another chat. */
   goTo(chat: string, text: string): void
 }

@@ -12,12 +12,14 @@ import type { Workspace } from '../../workspace/contract.ts'
 import type { Workspaces } from '../../workspace/workspaces.ts'
 import type { Chats } from '../chats.ts'
 import type { Journal } from '../journal.ts'
+import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
 
 export interface ProjectParts {
   chats: Chats
   journal: Journal
   agents: Agents
+  runners: Runners
   projects: Projects
   furnisher: Furnisher
   clones: Clones
@@ -93,13 +95,15 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
   if (origin.direct)
     return call.reply('This chat works directly in the project, so it is all there.')
   const message = call.args || (chats.get(chat).title ?? 'Work from a chat')
-  const text = await applyWork({
-    operator,
-    workspace,
-    origin,
-    message,
-    folder: clones.folderOf(origin),
-  })
+  const text = await parts.runners.of(chat).errand(() =>
+    applyWork({
+      operator,
+      workspace,
+      origin,
+      message,
+      folder: clones.folderOf(origin),
+    }),
+  )
   journal.write(chat, call.person, { type: 'notice', level: 'info', text })
 }
 
@@ -115,7 +119,9 @@ async function check(parts: ProjectParts, call: Call): Promise<void> {
     )
   }
   call.reply(`Running ${command}`)
-  const { passed, report } = await runProjectCommand(workspace, 'check', command)
+  const { passed, report } = await parts.runners
+    .of(chat)
+    .errand((signal) => runProjectCommand(workspace, 'check', command, signal))
   const level = passed ? 'info' : 'error'
   parts.journal.write(chat, call.person, { type: 'notice', level, text: report })
 }

@@ -1,8 +1,9 @@
+import { requireOwner } from '../../access/people.ts'
 import { Refusal } from '../../errors.ts'
 import { POSTERN } from '../events.ts'
 import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
-import type { Command } from './contract.ts'
+import type { Call, Command } from './contract.ts'
 
 /** The commands that act on the agent's work and memory. */
 export function turnCommands(runners: Runners, journal: Journal): Command[] {
@@ -30,12 +31,16 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
     {
       name: 'clear',
       summary: 'Forget the conversation, and keep the files',
-      run: (call) => runners.of(call.chat()).clear(call.person),
+      run(call) {
+        guardMemory(call)
+        return runners.of(call.chat()).clear(call.person)
+      },
     },
     {
       name: 'compact',
       summary: 'Have the agent summarise the conversation, to free its context',
       async run(call) {
+        guardMemory(call)
         const chat = call.chat()
         const runner = runners.of(chat)
         if (runner.inTurn) {
@@ -50,4 +55,9 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
       },
     },
   ]
+}
+
+function guardMemory({ place, person }: Call): void {
+  if (place?.private === false)
+    requireOwner(person, "change what the agent remembers of a group's chat")
 }
