@@ -1,35 +1,24 @@
-import { createRequire } from 'node:module'
-import { PassThrough, Writable } from 'node:stream'
-import type * as Pty from 'node-pty'
+import { fileURLToPath } from 'node:url'
 import type { Launch } from './confine/confinement.ts'
-import type { Exit } from './contract.ts'
-import type { Started } from './pipes.ts'
+import { startOnPipes, type Started } from './pipes.ts'
 
-/** Starts a process on a terminal of its own, which makes it the leader of a new session. */
+// The terminal is wide, so that no address is wrapped.
+const HOLDER = `
+  const { library, argv: [command, ...args], cwd, env } = JSON.parse(process.env.LAUNCH)
+  const terminal = require(library).spawn(command, args, { cwd, env, cols: 500, rows: 50 })
+  terminal.onData((text) => process.stdout.write(text))
+  process.stdin.on('data', (bytes) => terminal.write(bytes))
+  terminal.onExit(({ exitCode, signal }) => {
+    process.stdout.write('', () => process.exit(signal ? 128 + signal : exitCode))
+  })`
+
+/**
+ * Starts a process on a terminal, which a small process of its own holds. node-pty does not mark a
+ * terminal close-on-exec, so one that the gateway held would pass to every workspace's programs.
+ */
 export function startOnTerminal({ argv, cwd }: Launch, env: NodeJS.ProcessEnv): Started {
-  // A native module, which most runs of the gateway never need.
-  const pty = createRequire(import.meta.url)('node-pty') as typeof Pty
-  const [command = '', ...args] = argv
-  const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined))
-  // Wide, so that no address is wrapped.
-  const terminal = pty.spawn(command, args, { cwd, env: given, cols: 500, rows: 50 })
-  const stdout = new PassThrough()
-  const stdin = new Writable({
-    write(chunk: Buffer, _, done) {
-      terminal.write(chunk)
-      done()
-    },
-  })
-  terminal.onData((text) => stdout.write(text))
-  const exited = new Promise<Exit>((resolve) =>
-    terminal.onExit(({ exitCode, signal }) => {
-      stdout.end()
-      resolve({
-        code: signal ? null : exitCode,
-        signal: signal ? `signal ${signal}` : null,
-        stderr: '',
-      })
-    }),
-  )
-  return { pid: terminal.pid, stdin, stdout, gone: exited, exited }
+  const library = fileURLToPath(import.meta.resolve('node-pty'))
+  // The holder has the gateway's rights, so it takes neither the workspace's folder nor its HOME.
+  const LAUNCH = JSON.stringify({ library, argv, cwd, env })
+  return startOnPipes({ argv: [process.execPath, '-e', HOLDER], cwd: '/' }, { LAUNCH })
 }
