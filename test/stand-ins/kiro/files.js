@@ -2,6 +2,7 @@
 // one folder that a test and a confined agent both see.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
+import { parseArgs } from 'node:util'
 
 const { HOME, KIRO_HOME = '' } = process.env
 export const signInFolder = join(HOME, '.local/share/kiro-cli')
@@ -30,17 +31,44 @@ export const knobs = {
   noUserInput: false,
   /** Compacting on request fails. */
   failCompact: false,
+  /** The engine's folder is written at every start, so a read-only one is refused. */
+  writesRuntime: false,
+  /** `contentCollection` stays on, whatever it is set to. */
+  alwaysCollects: false,
+  /** What `login` prints instead of a code, before it waits for ever. */
+  loginStuck: '',
   ...readJson(join(signInFolder, 'knobs.json')),
 }
 
+export const signInFile = join(signInFolder, 'data.sqlite3')
+
+/** `whoami` still reports such a sign-in, and only a prompt fails. */
+export function isExpired() {
+  return readJson(signInFile)?.expired === true
+}
+
 export function isSignedIn() {
-  return existsSync(join(signInFolder, 'data.sqlite3')) || Boolean(process.env.KIRO_API_KEY)
+  return existsSync(signInFile) || Boolean(process.env.KIRO_API_KEY)
 }
 
 /** Logs a launch, or a frame from the client. */
 export function record(entry) {
   if (!existsSync(signInFolder)) return
-  appendFileSync(join(signInFolder, 'received.jsonl'), `${JSON.stringify(entry)}\n`)
+  const line = JSON.stringify({ ...entry, workspace: process.env.POSTERN_WORKSPACE })
+  appendFileSync(join(signInFolder, 'received.jsonl'), `${line}\n`)
+}
+
+export function refuse(message, code = 2) {
+  console.error(`error: ${message}`)
+  process.exit(code)
+}
+
+export function readFlags(args, options) {
+  try {
+    return parseArgs({ args, options }).values
+  } catch (error) {
+    return refuse(error.message)
+  }
 }
 
 export function readJson(file) {

@@ -7,8 +7,18 @@ const file = `${process.env.HOME}/.local/share/kiro-cli/replies.json`
 const replies = JSON.parse(readFileSync(file, 'utf8').replaceAll('/project', process.cwd()))
 const steer = Promise.withResolvers()
 let onAnswer
+let configOptions
 
-const send = (frame) => console.log(JSON.stringify(frame))
+function send(frame) {
+  configOptions = (frame.result ?? frame.params?.update)?.configOptions ?? configOptions
+  console.log(JSON.stringify(frame))
+}
+
+/** No recording turns content collection off, so the reply is made from the last recorded list. */
+function setOption({ id, params: { configId, value } }) {
+  const set = (option) => (option.id === configId ? { ...option, currentValue: value } : option)
+  send({ jsonrpc: '2.0', id, result: { configOptions: configOptions?.map(set) } })
+}
 
 async function play({ id, method }) {
   const unrecorded = [{ jsonrpc: '2.0', error: { code: -32601, message: 'Not recorded' } }]
@@ -24,5 +34,6 @@ createInterface(process.stdin).on('line', (line) => {
   const frame = JSON.parse(line)
   if (!frame.method) onAnswer()
   else if (frame.method === '_session/steer') steer.resolve(frame.id)
+  else if (frame.params?.configId === 'contentCollection') setOption(frame)
   else if ('id' in frame) void play(frame)
 })

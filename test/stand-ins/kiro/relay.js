@@ -1,8 +1,8 @@
 // `kiro-cli acp`: checks the flags and the sign-in, then starts an engine.
 import { spawn } from 'node:child_process'
+import { cpSync, existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseArgs } from 'node:util'
-import { knobs, record, signInFolder, writeText } from './files.js'
+import { knobs, readFlags, record, refuse, signInFolder, writeText } from './files.js'
 import { Failure, serve } from './rpc.js'
 
 const V2_ONLY = ['agent', 'model', 'effort', 'trust-all-tools', 'trust-tools']
@@ -19,7 +19,7 @@ const FLAGS = {
 
 export async function acp(args, account) {
   record({ launch: { args: ['acp', ...args], env: process.env } })
-  const flags = readFlags(args)
+  const flags = readFlags(args, FLAGS)
   const old = V2_ONLY.filter((name) => name in flags).map((name) => `--${name}`)
   const engine = flags['agent-engine'] ?? (old.length ? 'v2' : 'v3')
   if (!/^v[23]$/.test(engine)) refuse(`invalid value '${engine}' for '--agent-engine'`)
@@ -31,19 +31,6 @@ export async function acp(args, account) {
   if (engine === 'v2') return (await import('./v2.js')).start(readyAt)
   // As up to 2.35.1, the client is asked for tokens unless the flag says otherwise.
   relay([String(readyAt), flags['auth-method'] ?? 'client'])
-}
-
-function readFlags(args) {
-  try {
-    return parseArgs({ args, options: FLAGS }).values
-  } catch (error) {
-    return refuse(error.message)
-  }
-}
-
-function refuse(message, code = 2) {
-  console.error(`error: ${message}`)
-  process.exit(code)
 }
 
 function signedOut() {
@@ -59,10 +46,24 @@ function signedOut() {
   })
 }
 
+/** Beside the sign-in, unless KIRO_RUNTIME_DIR says otherwise. What is there already is trusted. */
+function unpackEngine() {
+  const folder = join(process.env.KIRO_RUNTIME_DIR ?? signInFolder, 'engine')
+  try {
+    if (!existsSync(folder)) {
+      cpSync(import.meta.dirname, `${folder}.${process.pid}`, { recursive: true })
+      renameSync(`${folder}.${process.pid}`, folder)
+    }
+    if (knobs.writesRuntime) writeText(join(folder, 'lock'), '')
+  } catch (error) {
+    refuse(`failed to extract the engine: ${error.message}`, 1)
+  }
+  return folder
+}
+
 /** The engine leads its own process group, and outlives a relay that is killed. */
 function relay(args) {
-  writeText(join(process.env.KIRO_RUNTIME_DIR ?? signInFolder, 'engine/unpacked'), '')
-  const engine = spawn(process.execPath, [join(import.meta.dirname, 'engine.js'), ...args], {
+  const engine = spawn(process.execPath, [join(unpackEngine(), 'engine.js'), ...args], {
     detached: true,
     stdio: ['pipe', 'pipe', 'inherit'],
   })

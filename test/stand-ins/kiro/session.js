@@ -15,6 +15,7 @@ export class Session {
   mode = 'vibe'
   model = 'auto'
   autopilot = knobs.supervised ? 'off' : 'on'
+  contentCollection = 'enabled'
   /** The updates that a load replays. */
   history = []
   /** What the user has said, as the model knows it. */
@@ -28,7 +29,7 @@ export class Session {
     this.file = join(kiroHome, 'sessions', hash, id, 'session.json')
   }
 
-  /** The effort is not stored. */
+  /** Neither the effort nor content collection is stored. */
   save() {
     const { mode, model, history, heard, asked } = this
     writeText(this.file, JSON.stringify({ mode, model, history, heard, asked }))
@@ -44,6 +45,7 @@ export class Session {
   /** Any value is taken. A bad model fails the next prompt. */
   set(id, value) {
     if (['mode', 'model', 'autopilot'].includes(id)) this[id] = value
+    if (id === 'contentCollection' && !knobs.alwaysCollects) this[id] = value
     if (id === 'effortLevel' && this.effortLevel) this.effortLevel = value
     if (id === 'model') this.effortLevel = MODELS[value]?.effortLevels && 'high'
   }
@@ -64,6 +66,7 @@ export class Session {
       this.modelsListed && select('model', 'Model', models, 'model'),
       this.modelsListed && levels && select('effortLevel', 'Effort', levels),
       select('autopilot', 'Autopilot', Object.entries({ on: 'Autopilot', off: 'Supervised' })),
+      select('contentCollection', 'Content collection', [['enabled'], ['disabled']]),
     ].filter(Boolean)
   }
 

@@ -1,7 +1,7 @@
 // One turn of the v3 engine, and the steps that are not tools.
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isSignedIn, knobs } from './files.js'
+import { isExpired, isSignedIn, knobs } from './files.js'
 import { Failure, request, send } from './rpc.js'
 import { chunksOf, commonSteps, linesOf, never, split } from './script.js'
 import { MODELS } from './session.js'
@@ -108,6 +108,7 @@ export class Turn {
     session.info('turn_start')
     try {
       if (!isSignedIn() || !session.client.hasToken) fail('SignInRequiredError')
+      if (isExpired()) fail('TokenExpiredError')
       if (!MODELS[session.model]) fail('InvalidModelError')
       this.hear(texts)
       await Promise.race([this.work(lines), this.#abort.promise])
