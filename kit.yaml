@@ -96,6 +96,13 @@ capabilities:
             - POSTERN_KIRO_BIN
             - KIRO_API_KEY
             - POSTERN_KIRO_ENGINE
+            - POSTERN_KIRO_ARGS
+            - POSTERN_KIRO_TELEMETRY
+            - POSTERN_KIRO_CONTENT_COLLECTION
+            - POSTERN_KIRO_DOWNLOAD_URL
+            - POSTERN_KIRO_STALL_SECONDS
+            - MCP_GATEWAY_URL
+            - MCP_SENTINEL_TOKEN_NAME
             - GEMINI_API_KEY
             - GOOGLE_GEMINI_BASE_URL
             - POSTERN_AGENTS_GEMINI_MODEL

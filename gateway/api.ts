@@ -2,7 +2,7 @@
 export { requireOwner, type Person } from './access/people.ts'
 export * from './agent/contract.ts'
 export { fileDiff } from './agent/file-diff.ts'
-export { asNumber, asObject, asObjects, asText } from './agent/json.ts'
+export { asNumber, asObject, asObjects, asText, isObject } from './agent/json.ts'
 export { shownPath } from './agent/tools.ts'
 export type * from './chat/commands/contract.ts'
 export type * from './chat/events.ts'

@@ -1,46 +1,58 @@
-// How kiro-cli is found and run.
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
-import { AgentError, findProgram, shell, type Program, type Workspace } from '../../gateway/api.ts'
+// How kiro-cli is run.
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { shell, type Exit, type Program, type Workspace } from '../../gateway/api.ts'
 
-// The gateway moves to its state folder once the plugins have been imported.
-const STARTED_IN = process.cwd()
+export const SIGN_IN = '.local/share/kiro-cli'
 
-export interface CliSettings {
+export interface Cli {
+  /** An absolute path. */
   bin: string
   apiKey?: string
+  telemetry?: boolean
+  /** Where the engine is, or is to be unpacked. Without it, in the workspace's own home. */
+  runtime?: string
 }
 
 export function kiroCli(
-  { bin, apiKey }: CliSettings,
+  { bin, apiKey, telemetry, runtime }: Cli,
   { home }: Workspace,
   args: string[],
 ): Program {
   return {
-    command: locate(bin),
+    command: bin,
     args,
     env: {
       KIRO_API_KEY: apiKey,
+      KIRO_DISABLE_TELEMETRY: telemetry ? undefined : '1',
       KIRO_NO_AUTO_UPDATE: '1',
       // By default the engine is unpacked beside the sign-in, where one chat could change it for all.
-      KIRO_RUNTIME_DIR: join(home, '.cache/kiro-runtime'),
+      KIRO_RUNTIME_DIR: runtime ?? join(home, '.cache/kiro-runtime'),
     },
-    signIn: '.local/share/kiro-cli',
+    signIn: SIGN_IN,
   }
+}
+
+/** Throws if the binary does not run here. */
+export async function versionOf(bin: string, workspace: Workspace): Promise<string> {
+  const result = await workspace.run(kiroCli({ bin }, workspace, ['--version']))
+  const version = /\d+\.\d+\S*/.exec(result.stdout)?.[0]
+  if (result.code === 0 && version) return version
+  throw new Error(`kiro-cli does not run on this system (${causeOf(result)}).`)
+}
+
+export function causeOf({ stderr, code, signal }: Exit): string {
+  return stderr.trim().split('\n').at(-1) || `it ended with ${signal ?? `code ${code}`}`
+}
+
+/** Changes when the file does. */
+export function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  return JSON.stringify(stats?.isFile() ? [path, stats.size, stats.mtimeMs] : [path])
 }
 
 /** A v2 process that was killed leaves a lock, and its session then refuses to load. */
 export async function unlock(workspace: Workspace, sessionId: string): Promise<void> {
   if (!/^[\w-]+$/.test(sessionId)) return
   await workspace.run(shell('rm -f "$HOME/.kiro/sessions/cli/$1.lock"', sessionId))
-}
-
-function locate(bin: string): string {
-  const isPath = bin.includes('/')
-  const wanted = isPath ? resolve(STARTED_IN, bin.replace(/^~(?=\/)/, homedir)) : bin
-  const found = findProgram(wanted)
-  if (found) return found
-  const cause = isPath ? `${wanted} is not an executable file` : `${bin} is not on the PATH`
-  const cure = 'Install kiro-cli, or set POSTERN_KIRO_BIN to where it is.'
-  throw new AgentError('missing', `Kiro is not installed: ${cause}. ${cure}`)
 }

@@ -28,9 +28,15 @@ const CURES = new Map([
   ['InvalidModelError', 'Choose another with /model.'],
 ])
 
+export const SIGN_IN_CURE =
+  'An owner can sign in with /login in a private chat, or on the set-up page.'
+
 export function signedOut(cause = 'Kiro is signed out.'): AgentError {
-  const cure = 'Run `kiro-cli login` where Postern runs, or set KIRO_API_KEY.'
-  return new AgentError('signed_out', `${cause} ${cure}`)
+  return new AgentError('signed_out', `${cause} ${SIGN_IN_CURE}`)
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof AgentError && error.kind === 'signed_out'
 }
 
 export function kiroError(message: string, errorType = ''): AgentError {

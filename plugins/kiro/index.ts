@@ -1,34 +1,23 @@
-import { z } from 'zod'
 import { definePlugin } from '../../gateway/api.ts'
-import { check } from './check.ts'
-import { kiroCli, unlock } from './cli.ts'
-import { v2Dialect } from './v2.ts'
-import { V3Dialect } from './v3/dialect.ts'
+import { kiroAgent } from './agent.ts'
+import { kiroCheck } from './doctor.ts'
+import { v2OnlyFlag } from './flags.ts'
+import { Kiro } from './kiro.ts'
+import { schema, variables } from './settings.ts'
+import { signInCommands } from './sign-in/commands.ts'
+import { kiroStep } from './step.ts'
 
 export default definePlugin({
   name: 'kiro',
-  settings: z.object({
-    bin: z.string().default('kiro-cli'),
-    apiKey: z.string().optional(),
-    engine: z.enum(['v3', 'v2']).default('v3'),
-  }),
-  variables: { apiKey: 'KIRO_API_KEY' },
+  settings: schema,
+  variables,
   setup(host, settings) {
-    const isV3 = settings.engine === 'v3'
-    // Without --auth-method, older releases ask the client for tokens.
-    const args = [
-      'acp',
-      '--agent-engine',
-      settings.engine,
-      ...(isV3 ? ['--auth-method', 'cli'] : []),
-    ]
-    host.add('agent', {
-      name: 'kiro',
-      label: 'Kiro',
-      program: (workspace) => kiroCli(settings, workspace, args),
-      check: (workspace) => check(settings, workspace),
-      unlock: isV3 ? undefined : unlock,
-      dialect: (peer) => (isV3 ? new V3Dialect(peer) : v2Dialect(peer)),
-    })
+    const kiro = Kiro.for(host, settings)
+    host.add('agent', kiroAgent(kiro))
+    host.add('step', kiroStep(kiro))
+    host.add('check', kiroCheck(kiro))
+    for (const command of signInCommands(kiro)) host.add('command', command)
+    const flag = settings.engine === 'v3' && v2OnlyFlag(settings.args)
+    if (flag) host.report(`Only the v2 engine takes ${flag}. Remove it from POSTERN_KIRO_ARGS.`)
   },
 })

@@ -8,7 +8,7 @@ import { KIRO_BIN, launches, signIn, signInFolder, signOut } from '../support/ki
 import { need } from '../support/shared.ts'
 import { decide, kiroChat, promptOf } from './support.ts'
 
-test('a relative bin is launched on v3 with a key, and unpacks in its own home', async () => {
+test('a relative bin is launched on v3 with a key, and a shared engine', async () => {
   const env = { POSTERN_KIRO_BIN: relative(process.cwd(), KIRO_BIN), KIRO_API_KEY: 'ksk_test' }
   const { gateway, chat, got } = await kiroChat({ env, signedIn: false })
   expect((await gateway.fetch('/readyz')).status).toBe(200)
@@ -17,12 +17,13 @@ test('a relative bin is launched on v3 with a key, and unpacks in its own home',
   const [launch] = launches(gateway.userHome)
   expect(launch.args).toEqual(['acp', '--agent-engine', 'v3', '--auth-method', 'cli'])
   expect(launch.env).toMatchObject({ KIRO_NO_AUTO_UPDATE: '1', KIRO_API_KEY: 'ksk_test' })
-  expect(launch.env.KIRO_RUNTIME_DIR.startsWith(launch.env.POSTERN_WORKSPACE)).toBe(true)
+  expect(launch.env.KIRO_RUNTIME_DIR).toContain(join(gateway.state, 'tools/kiro/engines'))
   expect(existsSync(join(launch.env.KIRO_RUNTIME_DIR, 'engine'))).toBe(true)
   expect(readdirSync(signInFolder(gateway.userHome))).not.toContain('engine')
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro).toEqual({
     userInput: true,
     streamingShellContent: true,
+    telemetryEnabled: false,
   })
 })
 
@@ -34,19 +35,21 @@ test('a missing binary is named, with the cure', async () => {
   expect((await chat.openCard('retry')).text).toMatch(/\/nowhere\/kiro-cli.*POSTERN_KIRO_BIN/)
 })
 
-test.for([{}, { exitSignedOut: true }])('signed out, a message is kept: %j', async (knobs) => {
-  const { gateway, chat } = await kiroChat({ signedIn: false, knobs })
-  const ready = await gateway.fetch('/readyz')
-  expect([ready.status, (await ready.json()).reason]).toEqual([503, 'The agent is signed out.'])
-  await chat.send('say at last')
-  const card = await chat.openCard('retry')
-  expect(card.text).toMatch(/^Kiro is signed out\. Run `kiro-cli login`/)
+test.for([{}, { exitSignedOut: true }])(
+  'signed out, a message waits for a sign-in made elsewhere: %j',
+  async (knobs) => {
+    const { gateway, chat } = await kiroChat({ signedIn: false, knobs })
+    const ready = await gateway.fetch('/readyz')
+    expect([ready.status, (await ready.json()).reason]).toEqual([503, 'The agent is signed out.'])
+    await chat.send('say at last')
+    const card = await chat.openCard('retry')
+    expect(card.text).toMatch(/^Kiro is signed out\. .*\/login.*set-up page/)
 
-  signIn(gateway.userHome)
-  await chat.answer(card, 'retry')
-  expect((await chat.turnEnd(1)).outcome).toBe('done')
-  expect(chat.text()).toBe('at last')
-})
+    signIn(gateway.userHome)
+    expect((await chat.turnEnd(1)).outcome).toBe('done')
+    expect(chat.text()).toBe('at last')
+  },
+)
 
 test('a sign-in that lapses costs neither the message nor the conversation', async () => {
   const { gateway, chat } = await kiroChat()
@@ -54,12 +57,11 @@ test('a sign-in that lapses costs neither the message nor the conversation', asy
   signOut(gateway.userHome)
   await chat.send('recall')
   const first = await chat.openCard('retry')
-  expect(first.text).toMatch(/Sign in to Kiro to send a prompt\. Run `kiro-cli login`/)
+  expect(first.text).toMatch(/Sign in to Kiro to send a prompt\. .*\/login/)
   await chat.answer(first, 'retry')
-  const second = await chat.openCard('retry')
+  await chat.openCard('retry')
 
   signIn(gateway.userHome)
-  await chat.answer(second, 'retry')
   await chat.until(() => chat.text().endsWith('I remember: say one'))
   expect(promptOf(chat, 'recall').state).toBe('started')
   expect(chat.notices()).toEqual([])

@@ -156,7 +156,7 @@ const expectations = {
 
   async 'v3-kas0.66.104-token-unanswered'(chat) {
     await chat.send('go')
-    expect((await chat.openCard('retry')).text).toMatch(/Sign in to Kiro.*kiro-cli login/)
+    expect((await chat.openCard('retry')).text).toMatch(/Sign in to Kiro.*\/login/)
     expect(promptOf(chat, 'go')).toBeDefined()
   },
 }

@@ -29,7 +29,7 @@ test('an error is shown once, with the cure for its type', async () => {
     ContextWindowExceededError: /\/compact/,
     InvalidModelError: /\/model/,
     NovelError: /^Kiro reported: Something went wrong\.$/,
-    TokenExpiredError: /expired\. Run `kiro-cli login`/,
+    TokenExpiredError: /expired\. .*\/login/,
   })) {
     const reason = expect.stringMatching(words)
     expect(await chat.ask(`say trying\nfail ${type}`)).toMatchObject({ outcome: 'failed', reason })

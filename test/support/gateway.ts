@@ -43,6 +43,7 @@ export class Gateway extends Client {
       POSTERN_TOKEN: this.token,
       POSTERN_AGENT: 'demo',
       POSTERN_SPARE: 'false',
+      POSTERN_KIRO_DOWNLOAD_URL: 'http://127.0.0.1:1/', // A port that fetch refuses to dial.
       ...env,
     }
     if (config) this.writeConfig(config)

@@ -2,6 +2,7 @@
 // files.js its knobs.
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { vi } from 'vitest'
 import { ROOT, scratch, startGateway, writeFiles } from './gateway.ts'
 
 export const KIRO_BIN = join(ROOT, 'test/stand-ins/kiro/kiro-cli')
@@ -12,15 +13,30 @@ export function signInFolder(userHome) {
 
 /** Signs in, and sets the knobs of every process that starts from now on. */
 export function signIn(userHome, options = {}) {
-  const { email = 'dev@example.com', accountType = 'BuilderId', ...knobs } = options
+  const { email = 'dev@example.com', accountType = 'BuilderId', expired, ...knobs } = options
   writeFiles(signInFolder(userHome), {
     'knobs.json': JSON.stringify(knobs),
-    'data.sqlite3': JSON.stringify({ accountType, email }),
+    'data.sqlite3': JSON.stringify({ accountType, email, expired }),
   })
 }
 
 export function signOut(userHome) {
   rmSync(join(signInFolder(userHome), 'data.sqlite3'), { force: true })
+}
+
+/** Answers a device code, as its user would in a browser. */
+export function answerCode(userHome, code, answer = 'approve') {
+  writeFiles(signInFolder(userHome), { [`device-${code}`]: answer })
+}
+
+/** Resolves with Kiro's step once it passes `check`. Nothing announces a change, so this polls. */
+export function kiroStep(gateway, check) {
+  const look = async () => {
+    const step = await gateway.step('kiro')
+    if (!check(step)) throw new Error(`Not yet ${check}: ${JSON.stringify(step)}`)
+    return step
+  }
+  return vi.waitFor(look, { timeout: 45_000, interval: 50 })
 }
 
 /** As `startGateway`, with the simulator as its agent. `files` become the default project. */
@@ -43,8 +59,12 @@ export function launches(userHome) {
   return logOf(userHome).flatMap((entry) => entry.launch ?? [])
 }
 
+/** Without the workspace for checks, where the engine is first unpacked and tried. */
 function logOf(userHome) {
   const file = join(signInFolder(userHome), 'received.jsonl')
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []
-  return lines.slice(0, -1).map((line) => JSON.parse(line))
+  return lines
+    .slice(0, -1)
+    .map((line) => JSON.parse(line))
+    .filter(({ workspace }) => !workspace?.endsWith('/checks'))
 }

@@ -1,0 +1,64 @@
+import type { Agent, Dialect, Params, Peer } from '../../gateway/api.ts'
+import { kiroCli, unlock } from './cli.ts'
+import { isSignedOut } from './errors.ts'
+import { acpFlags } from './flags.ts'
+import { seedHome } from './home.ts'
+import type { Kiro } from './kiro.ts'
+import { mcpServersOverAcp } from './mcp-gateway.ts'
+import { v2Dialect } from './v2.ts'
+import { V3Dialect } from './v3/dialect.ts'
+import { setContentCollection, withTelemetry } from './v3/privacy.ts'
+
+type Send = (params: Params) => Promise<Params>
+
+export function kiroAgent(kiro: Kiro): Agent {
+  const { host, settings, account, engines } = kiro
+  const isV3 = settings.engine === 'v3'
+  const servers = host.agents.confined ? [] : mcpServersOverAcp(settings)
+
+  async function withSettings(
+    peer: Peer,
+    method: string,
+    params: Params,
+    send: Send,
+  ): Promise<Params> {
+    if (isV3 && method === 'initialize') return send(withTelemetry(params, settings.telemetry))
+    if (method !== 'session/new' && method !== 'session/load') return send(params)
+    const opened = await send({ ...params, mcpServers: [params.mcpServers ?? [], servers].flat() })
+    if (!isV3) return opened
+    const sessionId = params.sessionId ?? opened.sessionId
+    return setContentCollection(peer, sessionId, opened, settings.contentCollection)
+  }
+
+  /** The engine's dialect, with the settings applied and the sign-in watched. */
+  function dialect(peer: Peer): Dialect {
+    const engine: Dialect = isV3 ? new V3Dialect(peer) : v2Dialect(peer)
+    const call = engine.call?.bind(engine)
+    engine.call = async (method, params, plain) => {
+      const send: Send = (given) => call?.(method, given, plain) ?? plain(given)
+      try {
+        const result = await withSettings(peer, method, params, send)
+        if (result.stopReason === 'end_turn') account.watch.reset()
+        return result
+      } catch (error) {
+        if (isSignedOut(error)) await account.watch.noteRefusal().catch(() => undefined)
+        throw error
+      }
+    }
+    return engine
+  }
+
+  return {
+    name: 'kiro',
+    label: 'Kiro',
+    async program(workspace) {
+      const cli = kiro.cli()
+      await seedHome(kiro, workspace)
+      const runtime = isV3 ? await engines.sharedFor(cli) : undefined
+      return kiroCli({ ...cli, runtime }, workspace, acpFlags(settings.engine, settings.args))
+    },
+    check: (workspace) => account.check(workspace),
+    unlock: isV3 ? undefined : unlock,
+    dialect,
+  }
+}
