@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { closest, distance } from 'fastest-levenshtein'
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import type { z } from 'zod'
 import { messageOf, Refusal } from '../errors.ts'
 
@@ -25,15 +26,26 @@ export function variableOf(section: Section, key: string): string {
   return section.variables?.[key] ?? `POSTERN_${words.replaceAll('-', '_').toUpperCase()}`
 }
 
-export function readConfigFile(file: string): Values {
-  if (!existsSync(file)) return {}
-  let values: unknown
+export function readConfigText(file: string): string {
   try {
-    values = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || '{}')
+    return existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : ''
   } catch (error) {
-    // V8 quotes the text around some mistakes, and that text may be a token.
-    const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, '')
-    throw new Refusal('invalid', `${file} cannot be read as JSON: ${cause}.`)
+    throw new Refusal('invalid', `${file} cannot be read (${messageOf(error)}).`)
+  }
+}
+
+/** People write this file, so it may have comments and trailing commas. No error quotes from it. */
+export function readConfigFile(file: string, text = readConfigText(file)): Values {
+  const errors: ParseError[] = []
+  const values: unknown =
+    parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
+  const [first] = errors
+  if (first) {
+    const line = text.slice(0, first.offset).split('\n').length
+    const cause = printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase()
+    throw new Refusal('invalid', `${file} cannot be read as JSON: ${cause} in line ${line}.`)
   }
   if (!isValues(values)) throw new Refusal('invalid', `${file} must hold one JSON object.`)
   return values

@@ -3,12 +3,14 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser'
 import { messageOf, Refusal } from '../errors.ts'
 import { coreSchema, isGitUrl, type CoreSettings } from './core.ts'
 import {
   checkNames,
   isSet,
   readConfigFile,
+  readConfigText,
   readSection,
   variableOf,
   type Section,
@@ -88,11 +90,18 @@ export class Settings extends EventEmitter<{ change: [] }> {
       )
     }
     // Read again, and refused if it is faulty, so that no edit made by hand is overwritten.
-    const file = readConfigFile(this.file)
-    this.read(file)
-    const changed = plugin ? { [plugin]: { ...(file[plugin] as Values), ...changes } } : changes
-    const text = `${JSON.stringify({ ...file, ...changed }, null, 2)}\n`
-    this.read(JSON.parse(text) as Values)
+    let text = readConfigText(this.file)
+    this.read(readConfigFile(this.file, text))
+    for (const [key, value] of Object.entries(changes)) {
+      const path = plugin ? [plugin, key] : [key]
+      const tree = parseTree(text)
+      if (value === undefined && !(tree && findNodeAtLocation(tree, path))) continue
+      text = applyEdits(
+        text,
+        modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+      )
+    }
+    this.read(readConfigFile(this.file, text))
 
     const draft = `${this.file}.draft`
     try {

@@ -9,6 +9,7 @@ const SIGN_IN: Action[] = [
   {
     id: 'identity-center',
     label: 'Sign in with Identity Center',
+    submit: 'Sign in',
     fields: [
       { name: 'startUrl', label: 'Start URL', placeholder: 'https://<name>.awsapps.com/start' },
       { name: 'region', label: 'Region', placeholder: 'us-east-1' },
@@ -18,6 +19,7 @@ const SIGN_IN: Action[] = [
 const KEY: Action = {
   id: 'key',
   label: 'Use an API key',
+  submit: 'Save the key',
   fields: [{ name: 'key', label: 'API key', secret: true }],
 }
 const SIGN_OUT: Action = {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { received, startKiroGateway } from '../support/kiro.ts'
 import { kiroChat, promptOf, toolsOf } from './support.ts'
 
 test('a turn brings thoughts, ids, usage and a title, and keeps a subagent apart', async () => {
@@ -90,6 +91,18 @@ test('a turn that Kiro begins is shown, and a prompt waits for it', async () => 
   expect((await chat.turnEnd(4)).outcome).toBe('stopped')
   expect((await chat.ask('say free')).text).toBe('free')
   expect(got('session/prompt')).toHaveLength(4)
+})
+
+test('a turn that Kiro begins keeps its process, until /stop cancels it', async () => {
+  const gateway = await startKiroGateway({ env: { POSTERN_MAX_AGENTS: '1' } })
+  const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+  await chat.ask('later hang')
+  await chat.until(() => chat.notices().length)
+  const waiting = other.ask('say mine')
+  await other.until(() => other.notices().join().includes('All agents are busy'))
+  await chat.send('/stop')
+  expect((await waiting).text).toBe('mine')
+  expect(received(gateway.userHome, 'session/cancel')).toHaveLength(1)
 })
 
 test('compaction is announced once, whoever began it', async () => {

@@ -1,16 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { needConfinement } from '../support/confinement.ts'
 import { Gateway, scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
 import { chatOn, sh, startPuppetGateway } from '../support/puppet.ts'
@@ -129,26 +120,6 @@ test.for(['auto', 'none'])(
     }
   },
 )
-
-test('bubblewrap hides the gateway, other chats and the user’s home', async (context) => {
-  needConfinement('bubblewrap', context)
-  const project = repository({ 'a.txt': 'a' })
-  const env = { POSTERN_CONFINE: 'bubblewrap', POSTERN_PROJECT: project, SOME_KEY: 'hush-env' }
-  const gateway = await startPuppetGateway(env, { token: 'hush-config' })
-  writeFileSync(join(gateway.userHome, '.netrc'), 'hush-home')
-  const [one, other] = [await gateway.newChat(), await gateway.newChat()]
-  const folder = (await sh(other, 'echo hush-chat >mine; pwd')).trim()
-
-  const files = [`${folder}/mine`, `${gateway.state}/config.json`, `${gateway.userHome}/.netrc`]
-  const seen = await sh(one, `cat ${files.join(' ')} /proc/*/environ; env`)
-  expect(seen).toMatch(/PATH=/)
-  expect(seen).not.toMatch(/hush-|test-token/)
-  expect(await sh(one, `ls ${gateway.state} ${gateway.state}/workspaces | wc -w`)).toMatch(
-    /^\s*5\n/,
-  )
-  await sh(one, `touch ${project}/planted`)
-  expect(existsSync(join(project, 'planted'))).toBe(false)
-})
 
 test('a confinement that was asked for and does not work stops the start', async () => {
   const bare = { PATH: scratch() }

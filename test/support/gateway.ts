@@ -30,6 +30,7 @@ export function writeFiles(folder, files) {
 /** Nothing is inherited but PATH, and HOME is a scratch folder, so no real account is touched. */
 export class Gateway extends Client {
   output = ''
+  launcher = [process.execPath, LAUNCHER]
   changes = new EventEmitter()
 
   constructor({ env = {}, config, userHome = scratch() } = {}) {
@@ -55,7 +56,8 @@ export class Gateway extends Client {
   async start(args = []) {
     const from = this.output.length
     const port = this.url ? { POSTERN_PORT: new URL(this.url).port } : {}
-    const child = spawn(process.execPath, [LAUNCHER, ...args], { env: { ...this.env, ...port } })
+    const [command, ...before] = this.launcher
+    const child = spawn(command, [...before, ...args], { env: { ...this.env, ...port } })
     this.process = child
     this.exited = once(child, 'close')
     for (const stream of [child.stdout, child.stderr]) {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
@@ -45,9 +46,27 @@ test.for([
   [{}, { POSTERN_OWNERS: 'bot:1,42' }, 'POSTERN_OWNERS is wrong: entry 2: expected channel:id'],
   [{}, { POSTERN_BOT_API_URI: 'x' }, 'Did you mean POSTERN_BOT_API_URL?'],
   ['[]', {}, 'must hold one JSON object'],
-  ['{"port": 1,\n}', {}, 'line 2'],
+  ['{"port": 1\n"host": "x"}', {}, 'comma expected in line 2'],
 ])('%j with %j is refused by name', ([config, env, message]) => {
   expect(() => read(config, env)).toThrow(message)
+})
+
+test('saving keeps comments and other keys, and is refused where the environment wins', () => {
+  const file = join(
+    scratch({ 'config.json': '// mine\r\n{ "port": 81, /* why */ }' }),
+    'config.json',
+  )
+  const settings = new Settings(file, { POSTERN_BOT_API_URL: 'https://bot.example' }, [bot])
+  settings.save('bot', { token: undefined })
+  settings.save('bot', { token: 'a "b"' })
+  expect([settings.core.port, settings.of('bot').token]).toEqual([81, 'a "b"'])
+  expect(readFileSync(file, 'utf8')).toMatch(/^\/\/ mine[^]*\/\* why \*\//)
+  expect(() => settings.save('bot', { apiUrl: 'https://a.example' })).toThrow(
+    /POSTERN_BOT_API_URL is set/,
+  )
+  expect(() => settings.save(undefined, { port: -1 })).toThrow(/"port"/)
+  settings.save('bot', { token: undefined })
+  expect(settings.of('bot').token).toBeUndefined()
 })
 
 test('an error never quotes a secret', () => {

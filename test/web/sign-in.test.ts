@@ -19,6 +19,9 @@ test.for(SIZES)(
     expect(stranger.url()).toBe(`${gateway.url}/sign-in`)
     await signIn(stranger, gateway)
 
+    // It may still be fetching the app's other parts, and the restart would cut that off.
+    await stranger.context().close()
+    await page.waitForLoadState('networkidle')
     await gateway.crashAndRestart()
     await page.reload()
     const other = await visit(gateway, {

@@ -154,8 +154,12 @@ export class V3Dialect implements Dialect {
 
   private readOwnInfo(meta: Params): Update[] {
     switch (meta.kind) {
-      case 'turn_start':
-        return this.turns.noteStart() ? [notice('info', 'Kiro began a turn of its own.')] : []
+      case 'turn_start': {
+        const ended = this.turns.noteStart()
+        return ended
+          ? [notice('info', 'Kiro began a turn of its own.'), { type: 'own_turn', ended }]
+          : []
+      }
       case 'turn_end':
         this.turns.noteEnd()
         return this.words.flushAll()

@@ -25,7 +25,7 @@ export function askReview(params: Params, changes: FileDiff[], folder: string): 
     question: {
       kind: 'review',
       title: 'Keep the changes of this turn?',
-      text: 'They are already written. Deny puts the files back.',
+      text: 'They are already written. Deny puts the files back, and so does /stop.',
       diffs: diffs.length ? diffs : undefined,
       paths: others.length ? others : undefined,
       choices: [

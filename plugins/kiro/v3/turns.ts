@@ -51,15 +51,15 @@ export class Turns {
     }
   }
 
-  /** Returns whether the engine began this turn by itself. */
-  noteStart(): boolean {
+  /** If the engine began this turn by itself, returns its end. */
+  noteStart(): Promise<void> | undefined {
     if (this.prompted?.state === 'sent' || this.prompted?.state === 'started') {
       this.prompted.start()
-      return false
+      return undefined
     }
     this.own ??= new Run()
     this.own.start()
-    return true
+    return this.own.ended.promise
   }
 
   /** A turn that asks something is under way, whether or not it has said so. */

@@ -62,12 +62,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    padding: 0;
-    border: 0;
-  }
-
   .choices,
   form {
     display: flex;

@@ -57,12 +57,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    padding: 0;
-    border: 0;
-  }
-
   div {
     display: flex;
     flex-wrap: wrap;

@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process'
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { startKiroDownload } from '../stand-ins/kiro-download.js'
+import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
+import { scratch, writeFiles } from '../support/gateway.ts'
+import { git, repository } from '../support/git.ts'
+import { kiroStep } from '../support/kiro.ts'
+import { startTelegram } from '../support/telegram.ts'
+import { freePort, imageConfig, Sandbox, STATE } from './sandbox.ts'
+
+/** sbx mounts the project at the path that it has on the host. */
+const PROJECT = '/Users/dev/my äpp'
+const NO_DOWNLOAD = { POSTERN_KIRO_DOWNLOAD_URL: 'http://127.0.0.1:1/' }
+
+function mountedProject() {
+  const project = repository({ 'a.txt': 'a' })
+  execFileSync('chown', ['-R', '1000:1000', project])
+  return project
+}
+
+function emptyVolume() {
+  const volume = scratch({ 'lost+found/.keep': '' })
+  chmodSync(volume, 0o755)
+  return volume
+}
+
+const healthy = (sandbox) =>
+  fetch(`${sandbox.url}/healthz`).then(
+    ({ ok }) => ok,
+    () => false,
+  )
+
+test('from an empty volume to a confined Telegram turn, and through a new container', async () => {
+  const [telegram, download] = [
+    await startTelegram(),
+    await startKiroDownload({ fault: 'stalled' }),
+  ]
+  onTestFinished(download.stop)
+  const { owner } = telegram
+  const [volume, project] = [emptyVolume(), mountedProject()]
+  const mounts = { [STATE]: volume, [PROJECT]: project }
+  const env = {
+    ...download.env,
+    POSTERN_PORT: await freePort(),
+    POSTERN_TELEGRAM_API_URL: telegram.url,
+    POSTERN_SANDBOX_FORGE_PROBES: 'http://127.0.0.1:1/',
+    POSTERN_TOKEN: 'hush-env',
+    SANDBOX_NAME: 'box',
+    WORKSPACE_DIR: PROJECT,
+  }
+  const first = new Sandbox(mounts, env)
+  await first.boot()
+  const { output } = await first.attach()
+  expect(output).toMatch(
+    /Sign in once with http\S+#\S+\n[^]*Kiro: Downloading[^]*Telegram \(optional\)/,
+  )
+  await first.signIn()
+  expect(await (await fetch(`${first.url}/readyz`)).json()).toMatchObject({
+    reason: expect.stringMatching(/download/i),
+  })
+
+  // Telegram is set up, and a message sent, while Kiro is still on its way.
+  const { link } = await first.act('telegram', 'token', { token: telegram.token })
+  await owner.ask(`/start ${new URL(link.url).searchParams.get('start')}`, 'You are an owner')
+  await owner.ask('write notes.txt remember this', 'has not run yet')
+  download.resume()
+  await kiroStep(first, ({ summary }) => summary === 'Sign in to Kiro.')
+  const [code] = /\w{4}-\w{4}/.exec((await owner.ask('/login', 'user_code=')).text)
+  await first.exec(`echo approve >${STATE}/sign-ins/kiro-cli/device-${code}`)
+
+  const card = await owner.card('Allow')
+  expect(card.text).toContain('+remember this')
+  await owner.press(card, 'Allow')
+  const chat = await first.latestChat()
+  await chat.turnEnd(1)
+  expect(await chat.file('notes.txt')).toBe('remember this\n')
+  await owner.ask('/status', 'Confinement: groups')
+  expect(await first.exec('postern doctor')).toMatchObject({ code: 0 })
+
+  await first.exec(`echo '// hush-config' >>${STATE}/config.json`, '0')
+  const [one, other] = [await first.newChat(), await first.newChat()]
+  await expectToolsToWork(one)
+  const escapes = await escapesOf({
+    chat: one,
+    other,
+    state: STATE,
+    project: PROJECT,
+    postern: 'postern',
+    shellFiles: [
+      '/home/agent/.bashrc',
+      '/etc/sandbox-persistent.sh',
+      '/opt/postern/scripts/image.sh',
+    ],
+    operator: async (script) => (await first.exec(['sh', '-c', script], '0')).output,
+  })
+  expect(escapes).toEqual([])
+  expect((await runApproved(one, 'grep CapEff /proc/self/status')).output).toMatch(/\s0+\n$/)
+  expect(statSync(project)).toMatchObject({ uid: 1000, gid: 1000 })
+
+  // The hook starts a killed gateway again, and that ends what the last one left running.
+  const server = () => first.find(/node node_modules\/lib/)
+  expect(server()).toBeDefined()
+  const killed = first.find(/postern\.js serve/)
+  process.kill(killed, 'SIGKILL')
+  await expect.poll(() => first.find(/postern\.js serve/) ?? killed).not.toBe(killed)
+  await expect.poll(() => healthy(first)).toBe(true)
+  expect(server()).toBeUndefined()
+
+  const open = await owner.card('Allow', owner.say('run echo later >later.txt'))
+  await first.remove()
+  expect(first.log).not.toContain(telegram.token)
+  const second = new Sandbox(mounts, env)
+  await second.boot()
+  expect((await second.attach()).output).toContain('All is set up.')
+  second.token = first.token
+  const again = second.chat(chat.id)
+  await owner.press(open, 'Deny')
+  expect((await owner.ask('recall', 'I remember')).text).toContain('write notes.txt remember this')
+  expect(await again.file('notes.txt')).toBe('remember this\n')
+  expect(await again.file('later.txt')).toBeUndefined()
+  expect(download.requests.filter((path) => path.endsWith('.tar.gz'))).toHaveLength(1)
+
+  await again.turnEnd(3)
+  const [branch] = /postern\/\w+/.exec((await owner.ask('/apply', 'The branch')).text)
+  expect(git(project, '--git-dir=.git', 'show', `${branch}:notes.txt`)).toBe('remember this\n')
+})
+
+test('under plain docker run it serves, works directly in a project, and restores a backup', async () => {
+  const [project, out] = [mountedProject(), scratch()]
+  const env = {
+    ...NO_DOWNLOAD,
+    POSTERN_PORT: await freePort(),
+    POSTERN_AGENT: 'demo',
+    POSTERN_PROJECT: '/projects/app',
+  }
+  const mounts = { '/projects/app': project, '/app': mountedProject(), '/out': out }
+  const first = new Sandbox({ ...mounts, [STATE]: emptyVolume() }, env)
+  expect(await first.attach()).toEqual({
+    code: 2,
+    output: expect.stringContaining('Run the image with --user 0'),
+  })
+  first.runPlainly()
+  await expect.poll(() => healthy(first)).toBe(true)
+  expect(await first.exec(['sh', '-c', imageConfig().Healthcheck.Test[1]])).toMatchObject({
+    code: 0,
+  })
+  expect((await first.exec('command -v docker sudo kiro-cli; true')).output).toBe('')
+  await first.signIn()
+  await expect(first.act('projects', 'add', { source: '/app', name: 'open' })).rejects.toThrow(
+    /Every chat could change/,
+  )
+
+  const chat = await first.newChat()
+  await chat.askAndAllow('write kept.txt kept')
+  await chat.command('/project app direct')
+  const direct = first.chat(chat.items('reply').at(-1).goTo)
+  expect((await direct.askAndAllow('run echo mine >direct.txt; postern link')).text).toContain(
+    'may not reach',
+  )
+  expect(readFileSync(join(project, 'direct.txt'), 'utf8')).toBe('mine\n')
+  expect(await (await first.newChat()).file('direct.txt')).toBe('mine\n')
+
+  expect((await first.exec('postern backup /tmp/b.tgz')).output).toContain('chats could read it')
+  await first.exec('postern backup - >/out/b.tgz', '0')
+  await first.remove()
+  const volume = emptyVolume()
+  execFileSync('tar', ['-xzpf', join(out, 'b.tgz'), '-C', volume])
+  const second = new Sandbox({ ...mounts, [STATE]: volume }, env)
+  second.runPlainly()
+  await expect.poll(() => healthy(second)).toBe(true)
+  second.token = first.token
+  expect(await second.chat(chat.id).file('kept.txt')).toBe('kept\n')
+  expect(await second.exec('postern doctor')).toMatchObject({ code: 0 })
+})
+
+test('a wrong setting is shown to whoever attaches, and mending it is enough', async () => {
+  const volume = emptyVolume()
+  writeFiles(volume, { 'config.json': '{ "ownrs": [] }' })
+  const env = { ...NO_DOWNLOAD, POSTERN_PORT: await freePort(), SANDBOX_NAME: 'box' }
+  const sandbox = new Sandbox({ [STATE]: volume }, env)
+  await sandbox.boot()
+  expect((await sandbox.attach()).output).toMatch(/has not started[^]*Did you mean "owners"\?/)
+  writeFiles(volume, { 'config.json': '{}' })
+  await expect.poll(() => healthy(sandbox)).toBe(true)
+  expect(existsSync(join(volume, 'lost+found/.keep'))).toBe(true)
+})

@@ -1,0 +1,117 @@
+import { execFileSync, execSync } from 'node:child_process'
+import { chmodSync, cpSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { startKiroDownload } from '../stand-ins/kiro-download.js'
+import { needConfinement } from '../support/confinement.ts'
+import { escapesOf, expectToolsToWork } from '../support/escapes.ts'
+import { Gateway, LAUNCHER, ROOT, scratch, writeFiles } from '../support/gateway.ts'
+import { repository } from '../support/git.ts'
+import { kiroStep } from '../support/kiro.ts'
+import { need } from '../support/shared.ts'
+
+const operator = (script) => execSync(script, { encoding: 'utf8' })
+
+async function gatewayWith(env) {
+  const download = await startKiroDownload()
+  onTestFinished(download.stop)
+  const kiro = { POSTERN_AGENT: 'kiro', KIRO_API_KEY: 'a-key', ...download.env }
+  const gateway = new Gateway({
+    env: { ...kiro, OTHER_KEY: 'hush-env', ...env },
+    config: '// hush-config',
+  })
+  writeFiles(gateway.userHome, { '.bashrc': '' })
+  return gateway
+}
+
+async function trial(gateway, more) {
+  await gateway.start()
+  await kiroStep(gateway, ({ state }) => state === 'done')
+  const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+  await expectToolsToWork(chat)
+  return escapesOf({
+    chat,
+    other,
+    operator,
+    state: gateway.state,
+    project: gateway.env.POSTERN_PROJECT,
+    shellFiles: [join(gateway.userHome, '.bashrc')],
+    postern: `${process.execPath} ${LAUNCHER}`,
+    ...more,
+  })
+}
+
+test('unconfined, every way out works, so the tests below can fail', async (context) => {
+  needConfinement('none', context)
+  const gateway = await gatewayWith({
+    POSTERN_CONFINE: 'none',
+    POSTERN_PROJECT: repository({ 'a.txt': '' }),
+  })
+  expect(await trial(gateway)).toHaveLength(11)
+})
+
+test('under bubblewrap none works, while git, npm and a dev server do', async (context) => {
+  needConfinement('bubblewrap', context)
+  const project = repository({ 'a.txt': '' })
+  // The checkout is readable, so that `postern link` gets as far as trying.
+  const gateway = await gatewayWith({
+    POSTERN_CONFINE: 'bubblewrap',
+    POSTERN_PROJECT: project,
+    POSTERN_READABLE: ROOT,
+  })
+  expect(await trial(gateway)).toEqual([])
+})
+
+test('under groups none works, while git, npm and a dev server do', async (context) => {
+  needConfinement('groups', context)
+  need(process.getuid() === 0, 'this needs root', context)
+  // As the image has it, but in a mount namespace with users of its own, so this machine gains none.
+  const [AGENT, POSTERN] = [19_001, 19_002]
+  const top = scratch({ 'gate/project/a.txt': '', 'home/.bashrc': '', 'state/.keep': '' })
+  const at = (path) => join(top, path)
+  repository({}, at('gate/project'))
+  for (const path of ['bin', 'dist', 'package.json'])
+    cpSync(join(ROOT, path), at(path), { recursive: true })
+  cpSync(process.execPath, at('bin/node'))
+  writeFiles(top, {
+    passwd: `agent:x:${AGENT}:${AGENT}::${at('home')}:/bin/sh\n${readFileSync('/etc/passwd', 'utf8')}`,
+  })
+  const npm = dirname(operator('command -v npm').trim())
+  const PATH = `${at('bin')}:/usr/bin:/bin:${npm}`
+  const gateway = await gatewayWith({
+    PATH,
+    POSTERN_CONFINE: 'groups',
+    POSTERN_HOME: at('state'),
+    POSTERN_PROJECT: at('gate/project'),
+  })
+  execFileSync('chown', ['-R', `${AGENT}:${AGENT}`, at('gate/project'), at('home')])
+  execFileSync('chown', [`0:${AGENT}`, at('gate'), at('home')])
+  execFileSync('chown', ['-R', `${POSTERN}:${POSTERN}`, at('state')])
+  for (const [path, mode] of [
+    ['', 0o755],
+    ['gate', 0o750],
+    ['home', 0o770],
+  ])
+    chmodSync(at(path), mode)
+
+  const capabilities = '-all,+setuid,+setgid,+kill,+chown'
+  gateway.launcher = [
+    [
+      'unshare',
+      '--mount',
+      'sh',
+      '-c',
+      'mount --bind "$0" /etc/passwd && cd / && exec "$@"',
+      at('passwd'),
+    ],
+    ['setpriv', `--reuid=${POSTERN}`, `--regid=${POSTERN}`, '--clear-groups'],
+    [
+      `--inh-caps=${capabilities}`,
+      `--ambient-caps=${capabilities}`,
+      at('bin/node'),
+      at('bin/postern.js'),
+    ],
+  ].flat()
+  const postern = `node ${at('bin/postern.js')}`
+  expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
+})
