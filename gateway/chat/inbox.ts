@@ -113,6 +113,7 @@ export class Inbox {
     people.admit(person)
     delivery.heardFrom(place)
 
+    if (event.type === 'moved') return undefined
     if (event.type === 'unreadable') throw new Refusal('invalid', event.reason)
     if (event.type === 'press') {
       const button = readButton(event.data)

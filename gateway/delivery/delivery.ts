@@ -160,7 +160,7 @@ export class Delivery {
     // Only a courtesy, so a failure is of no account.
     this.parts.channels
       .get(place.channel)
-      ?.typing?.(place)
+      ?.activity?.(place, 'working')
       .catch(() => undefined)
   }
 }

@@ -11,6 +11,6 @@ export function telegramChannel(host: Host, token: string, apiUrl: string): Chan
     limits: { chars: 4096, spans: 80, buttons: 100, sendEveryMs: 1000, groupSendEveryMs: 3000 },
     listen: (receive) => poll(client, host, receive),
     send: (to, view, replace) => send(client, to, view, replace),
-    typing: (to) => showTyping(client, to),
+    activity: async (to, state) => (state === 'working' ? showTyping(client, to) : undefined),
   }
 }
