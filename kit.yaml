@@ -79,7 +79,6 @@ capabilities:
             - POSTERN_TRUSTED_PROXIES
             - POSTERN_TOKEN
             - POSTERN_OWNERS
-            - POSTERN_PAIRED_OWNERS
             - POSTERN_MEMBERS
             - POSTERN_PROJECT
             - POSTERN_PROJECTS
@@ -110,6 +109,9 @@ capabilities:
             - POSTERN_TELEGRAM_API_URL
             - SANDBOX_NAME
             - POSTERN_SANDBOX_FORGE_PROBES
+            - POSTERN_VOICE_URL
+            - POSTERN_VOICE_API_KEY
+            - POSTERN_VOICE_MODEL
             - LANG
             - LC_ALL
             - TZ

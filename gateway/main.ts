@@ -11,6 +11,7 @@ import { serveControl, type Orders } from './cli/control.ts'
 import { settlesWithin } from './deadline.ts'
 import { Delivery } from './delivery/delivery.ts'
 import { Outbox } from './delivery/outbox.ts'
+import { Outgoing } from './files/outgoing.ts'
 import { HttpServer } from './http/server.ts'
 import { useProxySettings } from './outbound.ts'
 import type { Plugin } from './plugin/contract.ts'
@@ -119,6 +120,7 @@ function keepUp({ state, settings, log }: Ground, get: Get, stopping: AbortSigna
   async function tidy(): Promise<void> {
     get(Inbox).prune()
     get(Outbox).prune()
+    get(Outgoing).prune()
     await get(Storage).reclaimIdle()
     if (stopping.aborted) return
     const problem = get(Storage).problem()

@@ -10,25 +10,32 @@ import { People } from './access/people.ts'
 import { Agents } from './agent/agents.ts'
 import { Pool } from './agent/pool.ts'
 import { Spare } from './agent/spare.ts'
+import { ToolServer } from './agent/tool-server.ts'
 import { Cards } from './cards/cards.ts'
 import { Chats } from './chat/chats.ts'
 import { aboutCommands } from './chat/commands/about.ts'
 import { chatCommands } from './chat/commands/chats.ts'
 import { optionCommands } from './chat/commands/options.ts'
 import { projectCommands } from './chat/commands/projects.ts'
+import { sharingCommands } from './chat/commands/sharing.ts'
 import { turnCommands } from './chat/commands/turns.ts'
 import { Inbox } from './chat/inbox.ts'
 import { Journal } from './chat/journal.ts'
+import { Pickers } from './chat/pickers.ts'
 import { Queue } from './chat/queue.ts'
 import { Runners } from './chat/runners.ts'
 import type { Orders } from './cli/control.ts'
 import { orders } from './cli/orders.ts'
+import { CardCopies } from './delivery/card-copies.ts'
 import { Delivery } from './delivery/delivery.ts'
-import { Outbox } from './delivery/outbox.ts'
+import { Menus } from './delivery/menus.ts'
+import { Outbox, type Mask } from './delivery/outbox.ts'
 import { Places } from './delivery/places.ts'
 import { agentChecks } from './doctor/agent.ts'
 import { confinementCheck } from './doctor/confinement.ts'
 import { systemChecks } from './doctor/system.ts'
+import { Attachments } from './files/incoming.ts'
+import { Outgoing } from './files/outgoing.ts'
 import { Gate } from './http/gate.ts'
 import { coreRoutes } from './http/routes.ts'
 import { HttpServer } from './http/server.ts'
@@ -41,6 +48,7 @@ import { Operator } from './project/operator.ts'
 import { Projects } from './project/projects.ts'
 import { Reader } from './project/reader.ts'
 import type { Settings } from './settings/settings.ts'
+import { peopleStep } from './setup/people-step.ts'
 import { projectStep } from './setup/project-step.ts'
 import { Steps } from './setup/steps.ts'
 import { storageStep } from './setup/storage-step.ts'
@@ -92,24 +100,38 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const isActive = (chat: string): boolean => get(Runners).isActive(chat)
   const storage = provide(Storage, () => new Storage({ ...stores, workspaces, isActive }))
 
+  const toolsUrl = (): string | undefined => get(HttpServer).addressBy('127.0.0.1')
+  const tools = provide(ToolServer, () => new ToolServer(registries.tool, chats, toolsUrl))
+  const attachments = provide(Attachments, () => new Attachments(channels, registries.transcriber))
   const pool = provide(Pool, () => new Pool(settings))
   const agents = provide(
     Agents,
-    () => new Agents(registries.agent, settings, workspaces, pool, log),
+    () => new Agents(registries.agent, settings, workspaces, pool, tools, log),
   )
   const spare = provide(
     Spare,
     () => new Spare(agents, pool, workspaces, projects, furnisher, settings, log),
   )
-  const work = { ...stores, ...sources, furnisher, storage, pool, agents, spare }
+  const work = { ...stores, ...sources, furnisher, storage, pool, agents, spare, attachments }
   const runners = provide(Runners, () => new Runners(work))
 
-  const people = provide(People, () => new People(settings, confinement.name !== 'none'))
-  const invites = provide(Invites, () => new Invites(db, settings, audit))
+  const people = provide(People, () => new People(db, settings, audit, confinement.name !== 'none'))
+  const invites = provide(Invites, () => new Invites(db, people))
   const devices = provide(Devices, () => new Devices(db, settings, audit))
-  const outbox = provide(Outbox, () => new Outbox(db, places, channels, log))
-  const delivery = provide(Delivery, () => new Delivery({ ...stores, channels, outbox, people }))
-  const chat = { ...work, runners, people, invites, delivery, commands }
+  const mask: Mask = (text, growing) => {
+    const blotted = settings.secrets.blot(text)
+    return growing ? settings.secrets.withoutRisk(blotted) : blotted
+  }
+  const outbox = provide(Outbox, () => new Outbox(db, places, channels, log, mask))
+  const spool = join(state.data, 'outgoing')
+  const outgoing = provide(Outgoing, () => new Outgoing(spool, journal, places, settings.secrets))
+  const copies = provide(CardCopies, () => new CardCopies({ ...stores, outbox }))
+  const menus = provide(Menus, () => new Menus(channels, commands, journal, log))
+  const pickers = provide(Pickers, () => new Pickers(db))
+  const sending = { channels, outbox, outgoing, copies, menus, pickers, people }
+  const spooled = (id: string): string => outgoing.pathOf(id)
+  const delivery = provide(Delivery, () => new Delivery({ ...stores, ...sending, spooled }))
+  const chat = { ...work, ...sending, runners, invites, delivery, commands }
   const inbox = provide(Inbox, () => new Inbox(chat))
   const gate = provide(Gate, () => new Gate(devices, settings))
   const http = provide(HttpServer, () => new HttpServer(registries.route, gate, settings, log))
@@ -125,9 +147,11 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     turnCommands(runners, journal),
   )
   commands.addAll(optionCommands(runners, chats, journal), projectCommands(all))
-  registries.route.addAll(coreRoutes(gate, agents))
+  commands.addAll(sharingCommands(devices, invites, () => http.url))
+  registries.route.addAll(coreRoutes(gate, agents), tools.routes())
   registries.step.addAll([
     projectStep(projects, furnisher, settings),
+    peopleStep(people, invites),
     storageStep(storage, settings),
   ])
   checks.addAll(

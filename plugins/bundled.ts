@@ -1,10 +1,13 @@
 import type { Plugin } from '../gateway/api.ts'
 import agents from './agents/index.ts'
 import demo from './demo/index.ts'
+import files from './files/index.ts'
 import kiro from './kiro/index.ts'
 import sandbox from './sandbox/index.ts'
 import telegram from './telegram/index.ts'
+import voice from './voice/index.ts'
 import web from './web/index.ts'
 
 /** The first agent that is added is the default. */
 export const bundled: Plugin[] = [kiro, agents, demo, telegram, web, sandbox]
+bundled.push(files, voice)

@@ -29,11 +29,11 @@ export class Devices extends EventEmitter<{ revoked: [] }> {
   }
 
   /** The code for a one-time sign-in link. */
-  newCode(): string {
+  newCode(by: Author = OPERATOR): string {
     const code = newSecret()
     this.db.run('DELETE FROM links WHERE expiresAt < ?', Date.now())
     this.db.run('INSERT INTO links VALUES (?, ?)', digest(code), Date.now() + LINK_MINUTES * 60_000)
-    this.audit.record('link.made', OPERATOR)
+    this.audit.record('link.made', by)
     return code
   }
 

@@ -1,55 +1,77 @@
 import type { Author } from '../chat/events.ts'
 import { digest, newId } from '../ids.ts'
-import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
-import type { Audit } from './audit.ts'
+import type { People, Role } from './people.ts'
 
-/** A code is offered for this long, and then lasts as long again. */
+/** An owner's code is offered for this long, and then lasts as long again. */
 export const INVITE_MINUTES = 10
+/** A member's code is passed on to someone who may not be at hand. */
+export const MEMBER_INVITE_HOURS = 24
 
-/** One-time codes that make whoever sends one, in a private chat, an owner. */
+export const ROLE_WORDS: Record<Role, string> = {
+  owner: 'an owner',
+  approver: 'a member who may approve',
+  member: 'a member',
+}
+
+/** One-time codes that let in whoever sends one in a private chat. */
 export class Invites {
   private latest?: { code: string; until: number }
 
   constructor(
     private readonly db: Database,
-    private readonly settings: Settings,
-    private readonly audit: Audit,
+    private readonly people: People,
   ) {}
 
-  /** The same code for a while, so that a page can show it steadily. */
-  code(): string {
-    if (this.latest && Date.now() < this.latest.until) return this.latest.code
-    // Letters alone, which fit in a chat app's link. Twenty of them cannot be guessed.
-    const code = newId(20)
-    const expiresAt = Date.now() + 2 * INVITE_MINUTES * 60_000
-    this.db.run('DELETE FROM invites WHERE expiresAt < ?', Date.now())
-    this.db.run('INSERT INTO invites VALUES (?, ?)', digest(code), expiresAt)
-    this.latest = { code, until: expiresAt - INVITE_MINUTES * 60_000 }
-    return code
+  /** The same for a while, so that a page can show it steadily. */
+  forOwner(): string {
+    if (!this.latest || Date.now() >= this.latest.until) {
+      const ms = INVITE_MINUTES * 60_000
+      this.latest = { code: this.make('owner', 2 * ms), until: Date.now() + ms }
+    }
+    return this.latest.code
   }
 
-  /** Uses up a code, and returns whether it was good. */
-  accept(code: string, by: Author): boolean {
-    return this.db.transaction(() => {
-      if (!this.withdraw(code)) return false
-      this.audit.record('owner.added', by)
-      const { pairedOwners } = this.settings.core
-      this.settings.save(undefined, { pairedOwners: [...new Set([...pairedOwners, by.id])] })
-      return true
-    })
+  forMember(approves: boolean): string {
+    return this.make(approves ? 'approver' : 'member', MEMBER_INVITE_HOURS * 3600_000)
   }
 
-  /** Returns whether it was good. */
-  withdraw(code: string): boolean {
-    const sql = 'DELETE FROM invites WHERE hash = ? AND expiresAt >= ?'
-    if (!this.db.run(sql, digest(code.toLowerCase()), Date.now())) return false
-    this.latest = undefined
-    return true
+  isOpen(code: string): boolean {
+    const sql = 'SELECT 1 FROM invites WHERE hash = ? AND expiresAt >= ?'
+    return this.db.get(sql, digest(code), Date.now()) !== undefined
+  }
+
+  /** The reply to `/pair <code>`, which strangers may send too. Nothing for any other message. */
+  pair(text: string, from: Author, isPrivate: boolean): string | undefined {
+    const [command, code] = /^\/pair(?:\s+(\S+))?$/i.exec(text.trim()) ?? []
+    if (!command) return undefined
+    const again = 'An owner can get a new one from the set-up page.'
+    const role = code ? this.useUp(code) : undefined
+    if (!isPrivate) {
+      return `A code works only in a private chat, and one that others have seen works no more. ${again}`
+    }
+    if (!role) return `That code is wrong, used or too old. ${again}`
+    const words = ROLE_WORDS[this.people.join(from, role)]
+    return `You are ${words} now. Send a message to begin, or /help for the commands.`
   }
 
   withdrawAll(): void {
     this.latest = undefined
     this.db.run('DELETE FROM invites')
+  }
+
+  private make(role: Role, ms: number): string {
+    // Letters alone, which fit in a chat app's link. Twenty of them cannot be guessed.
+    const code = newId(20)
+    this.db.run('DELETE FROM invites WHERE expiresAt < ?', Date.now())
+    this.db.run('INSERT INTO invites VALUES (?, ?, ?)', digest(code), role, Date.now() + ms)
+    return code
+  }
+
+  private useUp(code: string): Role | undefined {
+    const sql = 'DELETE FROM invites WHERE hash = ? AND expiresAt >= ? RETURNING role'
+    const role = this.db.get<{ role: Role }>(sql, digest(code.toLowerCase()), Date.now())?.role
+    if (role === 'owner') this.latest = undefined
+    return role
   }
 }

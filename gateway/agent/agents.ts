@@ -6,6 +6,7 @@ import type { Workspace } from '../workspace/contract.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import { AgentError, type Agent } from './contract.ts'
 import type { Pool } from './pool.ts'
+import type { ToolServer } from './tool-server.ts'
 import { Session } from './session.ts'
 
 // Anyone may ask whether the gateway is ready, and finding out starts a process.
@@ -34,6 +35,7 @@ export class Agents {
     private readonly settings: Settings,
     private readonly workspaces: Workspaces,
     private readonly pool: Pool,
+    readonly tools: ToolServer,
     private readonly log: Log,
   ) {}
 
@@ -76,7 +78,13 @@ export class Agents {
     const { signal, earlier, onWait } = options
     const timeoutMs = this.settings.core.startSeconds * 1000
     const make = (): Promise<Session> =>
-      Session.spawn({ agent, workspace, timeoutMs, log: this.log })
+      Session.spawn({
+        agent,
+        workspace,
+        timeoutMs,
+        log: this.log,
+        grantTools: () => this.tools.grant(workspace.id),
+      })
     const session = await this.pool.spawn(make, signal, onWait)
     const abort = (): void => void session.stop(true)
     signal.addEventListener('abort', abort)

@@ -58,6 +58,8 @@ export interface Peer {
   sessionId(): string | undefined
   /** A request that bypasses `call`. It fails with an `RpcError`, or after `timeoutMs`. */
   request(method: string, params: Params, timeoutMs?: number): Promise<Params>
+  /** Raises a card, for a request that takes more than one. With no answer, it was withdrawn. */
+  ask: (question: Question) => Promise<Answer | undefined>
   /** Reports something outside `translate`. */
   emit(update: Update): void
   /** All that has been reported of a call in this turn, merged. */

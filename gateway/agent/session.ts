@@ -4,6 +4,8 @@ import type { AgentOption, OptionKind } from '../chat/events.ts'
 import { settlesWithin } from '../deadline.ts'
 import type { Log } from '../log.ts'
 import type { Child, Workspace } from '../workspace/contract.ts'
+import { blocksOf, type Attached } from './blocks.ts'
+import type { ToolAccess } from './tool-server.ts'
 import type { Connection } from './connection.ts'
 import { AgentError, RpcError, type Agent, type Params } from './contract.ts'
 import { Incoming, type Listener } from './incoming.ts'
@@ -20,6 +22,7 @@ export interface SessionSetup {
   log: Log
   /** The limit for every request but a prompt, which has none. */
   timeoutMs: number
+  grantTools(): ToolAccess | undefined
 }
 
 /** One agent process, and the one conversation that it holds. */
@@ -29,7 +32,7 @@ export class Session {
   /** Resolves once the process and all that it started have gone. */
   readonly closed: Promise<void>
   alive = true
-  private canLoad = false
+  private capabilities: Params = {}
   private openedAt = 0
 
   private constructor(
@@ -49,6 +52,7 @@ export class Session {
       closed: connection.closed,
       sessionId: () => incoming.sessionId,
       request: (method, params, timeoutMs) => this.send(method, params, timeoutMs),
+      ask: async (question) => incoming.listener?.ask({ question, reply: () => ({}) }),
       emit: (update) => incoming.take(update),
       tool: (id) => incoming.tools.get(id),
     })
@@ -89,8 +93,12 @@ export class Session {
       // The agent uses its own files and shell: they are confined, and the gateway's are not.
       clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
     })
-    this.canLoad = asObject(agentCapabilities).loadSession === true
-    const params = { cwd: this.workspace.folder, mcpServers: [] }
+    this.capabilities = asObject(agentCapabilities)
+    const tools = asObject(this.capabilities.mcpCapabilities).http
+      ? this.setup.grantTools()
+      : undefined
+    void this.silent.then(() => tools?.revoke())
+    const params = { cwd: this.workspace.folder, mcpServers: tools ? [tools.server] : [] }
     const result = await (earlier ? this.load(earlier, params) : this.call('session/new', params))
     this.incoming.sessionId = earlier ?? asText(result.sessionId)
     if (!this.id) throw new AgentError('failed', `${this.setup.agent.label} opened no session.`)
@@ -102,9 +110,9 @@ export class Session {
   }
 
   /** Runs one turn, and returns ACP's reason for its end. */
-  async prompt(texts: string[]): Promise<string> {
+  async prompt(texts: string[], attached: Attached[] = []): Promise<string> {
     this.incoming.beginTurn()
-    const prompt = texts.map((text) => ({ type: 'text', text }))
+    const prompt = blocksOf(texts, attached, asObject(this.capabilities.promptCapabilities))
     const result = await this.call('session/prompt', { sessionId: this.id, prompt })
     return asText(result.stopReason) ?? 'end_turn'
   }
@@ -174,7 +182,8 @@ export class Session {
 
   private async load(sessionId: string, params: Params): Promise<Params> {
     const { agent, workspace } = this.setup
-    if (!this.canLoad) throw new AgentError('failed', `${agent.label} cannot load a session.`)
+    if (this.capabilities.loadSession !== true)
+      throw new AgentError('failed', `${agent.label} cannot load a session.`)
     await agent.unlock?.(workspace, sessionId)
     this.incoming.sessionId = sessionId
     this.incoming.replaying = true

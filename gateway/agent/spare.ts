@@ -142,7 +142,8 @@ export class Spare {
       this.agents.check(agent),
       this.furnisher.stamp(this.projects.get(null)),
     ])
-    return { agent, stamp: JSON.stringify([identity, project, readable, startSeconds]) }
+    const tools = this.agents.tools.offered().map(({ name }) => name)
+    return { agent, stamp: JSON.stringify([identity, project, tools, readable, startSeconds]) }
   }
 
   private async isFresh(warm: Warm): Promise<boolean> {

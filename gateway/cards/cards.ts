@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { Audit } from '../access/audit.ts'
-import { requireOwner, type Person } from '../access/people.ts'
+import { requireApprover, type Person } from '../access/people.ts'
 import type { Chats } from '../chat/chats.ts'
 import {
   POSTERN,
@@ -78,7 +78,7 @@ export class Cards extends EventEmitter<CardEvents> {
   /** The one way to answer a card, whatever the channel. */
   answer(id: string, person: Person, given: Answer): Card {
     const card = this.get(id)
-    if (card.kind === 'permission' || card.kind === 'review') requireOwner(person, 'answer this')
+    if (card.kind === 'permission' || card.kind === 'review') requireApprover(person, 'answer this')
     if (card.state !== 'open') throw new Refusal('conflict', `This card is closed. ${card.verdict}`)
 
     const text = given.text?.trim() || undefined

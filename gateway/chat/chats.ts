@@ -95,6 +95,14 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
     this.touch(id)
   }
 
+  inWorkspace(workspace: string): string {
+    return this.db.get<Chat>('SELECT id FROM chats WHERE workspace = ?', workspace)?.id ?? missing()
+  }
+
+  moveOrigin(from: string, to: string): void {
+    this.db.run('UPDATE chats SET origin = ? WHERE origin = ?', to, from)
+  }
+
   setProject(id: string, project: string | null, direct: boolean): void {
     this.db.run(
       'UPDATE chats SET project = ?, direct = ? WHERE id = ?',

@@ -66,7 +66,7 @@ export interface Choice {
 
 /** What a card asks. */
 export interface Question {
-  /** Owners answer a `permission` or a `review`; members may answer the rest. */
+  /** Owners and approvers answer a `permission` or a `review`; members may answer the rest. */
   kind: 'permission' | 'review' | 'choice' | 'continue' | 'retry'
   title: string
   text?: string
@@ -118,22 +118,32 @@ export type AgentEvent =
   | { type: 'prompt_id'; messageId: string }
   | { type: 'notice'; level: NoticeLevel; text: string }
 
+/** A button that stands for a command. */
+export interface Pick {
+  label: string
+  command: string
+  /** Whether it means something only in the chat where it was offered. */
+  forChat?: boolean
+}
+
 export type PromptState = 'queued' | 'steering' | 'started' | 'joined' | 'withdrawn'
 export type TurnOutcome = 'done' | 'stopped' | 'failed' | 'interrupted'
 
 export type EventBody =
   | AgentEvent
-  /** Queued until a `prompt_state` says otherwise. `key` is the sender's own id for it. */
-  | { type: 'prompt'; text: string; place?: string; key?: string }
+  /** Queued until a `prompt_state` says otherwise. `key` is the sender's own id for it, and `joins` the prompt that it is a piece of. */
+  | { type: 'prompt'; text: string; place?: string; key?: string; joins?: number }
   | { type: 'prompt_state'; prompt: number; state: PromptState }
   | { type: 'turn_start' }
   | { type: 'turn_end'; outcome: TurnOutcome; reason?: string }
   /** The whole card, each time that it changes. */
   | { type: 'card'; card: Card }
   | { type: 'cleared' }
+  /** A workspace's file, sent to the chat. `spool` names the copy that is kept for chat apps. */
+  | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
   /** A command sent straight to the chat, and its replies. Places are shown neither. */
   | { type: 'command'; text: string; key?: string }
-  | { type: 'reply'; text: string; key?: string; goTo?: string }
+  | { type: 'reply'; text: string; key?: string; goTo?: string; picks?: Pick[] }
 
 export type JournalEvent = EventBody & {
   seq: number

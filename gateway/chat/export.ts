@@ -37,6 +37,8 @@ function blocksOf(item: Item): string[] {
       ]
     case 'card':
       return cardBlocks(item.card)
+    case 'file':
+      return ['**File sent**', fenced(item.path)]
     case 'notice':
     case 'reply':
       return [item.text.includes('\n') ? fenced(item.text) : `_${item.text}_`]

@@ -1,8 +1,6 @@
 import type { Invites } from '../access/invites.ts'
-import { pair } from '../access/pairing.ts'
 import type { People, Person } from '../access/people.ts'
 import type { Cards } from '../cards/cards.ts'
-import { readTypedAnswer } from '../cards/typed-answer.ts'
 import type { Inbound } from '../delivery/contract.ts'
 import type { KnownPlace } from '../delivery/places.ts'
 import { readButton } from '../delivery/views.ts'
@@ -12,8 +10,12 @@ import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
+import { answerByMessage, type Message } from './answers.ts'
+import type { NewPrompt, Queue } from './queue.ts'
+import { wordingOf } from './wording.ts'
+import type { Outbox } from '../delivery/outbox.ts'
 import type { Command } from './commands/contract.ts'
-import { parseCommand } from './commands/parse.ts'
+import { asAgentSpells, parseCommand } from './commands/parse.ts'
 import { isAbort } from './runner.ts'
 import type { Runners } from './runners.ts'
 import { senderOf, type SenderParts, type Source } from './senders.ts'
@@ -23,10 +25,14 @@ const MESSAGE_CHARS = 200_000
 const KEEP_MS = 7 * 24 * 3600_000
 const PRESS_WORDS_CHARS = 200
 
+type Content = Pick<Message, 'text' | 'quote' | 'piece'> & Pick<NewPrompt, 'files'>
+
 export interface InboxParts extends SenderParts {
   db: Database
   people: People
   invites: Invites
+  outbox: Outbox
+  queue: Queue
   cards: Cards
   runners: Runners
   commands: Registry<Command>
@@ -66,7 +72,7 @@ export class Inbox {
     this.parts.chats.get(chat)
     const stored = `chat:${chat}:${key ?? newId(16)}`
     this.parts.db.transaction(() => {
-      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, text)
+      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, { text })
     })
   }
 
@@ -82,6 +88,7 @@ export class Inbox {
   }
 
   prune(): void {
+    this.parts.pickers.prune()
     this.parts.db.run('DELETE FROM inbox WHERE at < ?', Date.now() - KEEP_MS)
   }
 
@@ -98,48 +105,60 @@ export class Inbox {
   }
 
   private route(key: string, place: KnownPlace, event: Inbound): string | undefined {
-    const { people, cards, delivery, invites } = this.parts
+    const { people, delivery, invites, outbox } = this.parts
+    if (event.type === 'moved') {
+      delivery.moveRoom(place.channel, event.formerly, place.room)
+      return undefined
+    }
     const id = event.from && `${place.channel}:${event.from.id}`
     const from = id && { id, name: oneLine(event.from?.name ?? '', 64) || id }
-    const paired =
-      from && event.type === 'message' && pair(event.text, from, place.private, invites)
+    const paired = from && event.type === 'message' && invites.pair(event.text, from, place.private)
     if (paired) {
       delivery.tell(place, `pair:${id}:${paired}:${thisMinute()}`, paired)
       return undefined
     }
     const person = from && people.identify(from)
-    if (event.called === false && !(person && place.chat)) return undefined
+    if (!(person && place.chat) && event.called === false) return undefined
     if (!person) return this.turnAway(id, place, event)
     people.admit(person)
-    delivery.heardFrom(place)
+    // A card that was refused, as by a blocked bot, may arrive now.
+    outbox.retryCards(place)
 
-    if (event.type === 'moved') return undefined
     if (event.type === 'unreadable') throw new Refusal('invalid', event.reason)
-    if (event.type === 'press') {
-      const button = readButton(event.data)
-      // A client can send any data it likes, so the card must be one that this place was shown.
-      const card = cards.get(delivery.hasCard(place, button.card) ? button.card : '')
-      return cards.answer(card.id, person, { choice: card.choices[button.position]?.id }).verdict
-    }
-    const card = event.replyTo && delivery.cardAt(place, event.replyTo)
-    const answer = card && readTypedAnswer(cards.get(card), event.text)
-    if (card && answer) cards.answer(card, person, answer)
-    else this.handle(key, { place: place.key, key }, person, event.text)
+    if (event.type === 'press') return this.press(key, place, person, event.data)
+    if (answerByMessage(this.parts, place, person, event)) return undefined
+    const files = event.files?.map((file) => ({ ...file, channel: place.channel }))
+    this.handle(key, { place: place.key, key }, person, { ...event, files })
     return undefined
+  }
+
+  private press(key: string, place: KnownPlace, person: Person, data: string): string | undefined {
+    const { cards, copies, pickers } = this.parts
+    const { id, position } = readButton(data)
+    const pick = pickers.picked(place, id, position)
+    if (pick) {
+      this.handle(key, { place: place.key, key }, person, { text: pick.command })
+      return undefined
+    }
+    // A client can send any data it likes, so the card must be one that this place was shown.
+    const card = cards.get(copies.isIn(place, id) ? id : '')
+    return cards.answer(card.id, person, { choice: card.choices[position]?.id }).verdict
   }
 
   private turnAway(id: string | undefined, place: KnownPlace, event: Inbound): string {
     const text = id
-      ? `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS, or gives you a code from \`postern pair\`.`
+      ? `Your id is ${id}. To let you in, an owner adds it to POSTERN_OWNERS or POSTERN_MEMBERS, or gives you a code from /invite.`
       : 'Postern cannot tell who sent that. Send it under your own name.'
     const subject = `stranger:${id}:${thisMinute()}`
     if (event.type !== 'press') this.parts.delivery.tell(place, subject, text)
     return text
   }
 
-  private handle(stored: string, source: Source, person: Person, text: string): void {
-    const { commands, journal, runners } = this.parts
-    if (!text.trim()) throw new Refusal('invalid', 'The message is empty.')
+  private handle(stored: string, source: Source, person: Person, message: Content): void {
+    const { commands, journal, runners, queue } = this.parts
+    const { text, quote, files = [], piece } = message
+    if (!text.trim() && !quote && !files.length)
+      throw new Refusal('invalid', 'The message is empty.')
     if (text.length > MESSAGE_CHARS) {
       const limit = MESSAGE_CHARS.toLocaleString('en')
       throw new Refusal('too_large', `A message can be at most ${limit} characters long.`)
@@ -147,15 +166,15 @@ export class Inbox {
     const sender = senderOf(source, this.parts)
     const agentsOwn = (): string[] =>
       (journal.latest(sender.current ?? '', 'commands')?.commands ?? []).map(({ name }) => name)
-    const parsed = parseCommand(text, commands, agentsOwn)
+    const parsed = files.length || piece ? undefined : parseCommand(text, commands, agentsOwn)
     if (!parsed) {
-      const { place } = sender
-      const named = place && !place.private && !text.startsWith('/')
-      const forAgent = named ? `${person.name} says: ${text}` : text
+      const [chat, { place }] = [sender.chat(), sender]
+      const named = place?.private === false && !queue.isGathering(chat, person, place.key)
+      const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
       const key = place ? undefined : source.key
       return runners
-        .of(sender.chat())
-        .send({ author: person, text, forAgent, place: place?.key, key })
+        .of(chat)
+        .send({ ...words, author: person, files, piece, place: place?.key, key })
     }
 
     const { command, args } = parsed

@@ -1,3 +1,4 @@
+import type { Attachment } from '../delivery/contract.ts'
 import { Refusal } from '../errors.ts'
 import type { Database } from '../store/database.ts'
 import type { Chats } from './chats.ts'
@@ -5,6 +6,10 @@ import { POSTERN, type Author, type PromptState } from './events.ts'
 import type { Journal } from './journal.ts'
 
 const MAX_WAITING = 100
+/** An album or a long paste comes in pieces, with nothing to mark the last. */
+const NEXT_PIECE_MS = 800
+
+type File = Attachment & { channel: string }
 
 export interface NewPrompt {
   author: Author
@@ -12,6 +17,9 @@ export interface NewPrompt {
   text: string
   /** As the agent reads it, where that differs. */
   forAgent?: string
+  files?: File[]
+  /** Whether more of it may follow. */
+  piece?: boolean
   place?: string
   key?: string
   grants?: string
@@ -20,9 +28,15 @@ export interface NewPrompt {
 export interface Prompt {
   chat: string
   id: number
+  /** The prompt events of all its pieces. */
+  pieces: number[]
   text: string
   author: Author
-  grants: string | null
+  files: File[]
+  place?: string
+  grants?: string
+  /** It does not run before this, in case another piece comes. */
+  readyAt: number
 }
 
 /** The prompts that an agent has not read yet. Each change is stored together with its event. */
@@ -33,15 +47,42 @@ export class Queue {
     private readonly chats: Chats,
   ) {}
 
-  add(chat: string, { author, text, forAgent, place, key, grants }: NewPrompt): void {
+  /** Whether this person's next message here would be a piece of their last. */
+  isGathering(chat: string, author: Author, place: string | undefined): boolean {
+    return this.gathering(chat, author, place) !== undefined
+  }
+
+  add(chat: string, given: NewPrompt): void {
+    const { text, forAgent = text, files = [], place, key, grants } = given
+    const author = { id: given.author.id, name: given.author.name }
     if (this.size(chat) >= MAX_WAITING) {
       const message = `${MAX_WAITING} messages are waiting already. Send this one later, or /stop.`
       throw new Refusal('too_many', message)
     }
+    const first = this.gathering(chat, author, place)
+    const shown = [text, ...files.map((file) => (file.voice ? '🎤 Voice note' : `📎 ${file.name}`))]
+      .filter(Boolean)
+      .join('\n')
     this.db.transaction(() => {
-      const id = this.journal.write(chat, author, { type: 'prompt', text, place, key })
-      this.insert({ chat, id, author, text: forAgent ?? text, grants: grants ?? null })
-      if (this.chats.get(chat).title === null) this.chats.setTitle(chat, text)
+      const id = this.journal.write(chat, author, {
+        type: 'prompt',
+        text: shown,
+        place,
+        key,
+        joins: first?.id,
+      })
+      this.store({
+        chat,
+        author,
+        place,
+        grants,
+        id: first?.id ?? id,
+        pieces: [...(first?.pieces ?? []), id],
+        text: [first?.text, forAgent].filter(Boolean).join('\n'),
+        files: [...(first?.files ?? []), ...files],
+        readyAt: given.piece ? Date.now() + NEXT_PIECE_MS : 0,
+      })
+      if (this.chats.get(chat).title === null) this.chats.setTitle(chat, shown)
       else this.chats.touch(chat)
     })
   }
@@ -49,16 +90,14 @@ export class Queue {
   /** Returns a prompt that the agent turned out not to have read. */
   putBack(prompt: Prompt): void {
     this.db.transaction(() => {
-      this.insert(prompt)
+      this.store(prompt)
       this.mark(prompt, 'queued')
     })
   }
 
   waiting(chat: string): Prompt[] {
-    const sql = 'SELECT * FROM queue WHERE chat = ? ORDER BY id'
-    return this.db
-      .all<Omit<Prompt, 'author'> & { author: string }>(sql, chat)
-      .map((row) => ({ ...row, author: JSON.parse(row.author) as Author }))
+    const sql = 'SELECT json FROM queue WHERE chat = ? ORDER BY id'
+    return this.db.all<{ json: string }>(sql, chat).map((row) => JSON.parse(row.json) as Prompt)
   }
 
   size(chat: string): number {
@@ -71,18 +110,30 @@ export class Queue {
   }
 
   /** A prompt leaves the queue once it has started, joined a turn or been withdrawn. */
-  mark({ chat, id }: Prompt, state: PromptState, by: Author = POSTERN): void {
+  mark({ chat, id, pieces }: Prompt, state: PromptState, by: Author = POSTERN): void {
     this.db.transaction(() => {
       if (state !== 'queued' && state !== 'steering') {
         this.db.run('DELETE FROM queue WHERE chat = ? AND id = ?', chat, id)
       }
-      this.journal.write(chat, by, { type: 'prompt_state', prompt: id, state })
+      for (const prompt of pieces)
+        this.journal.write(chat, by, { type: 'prompt_state', prompt, state })
       this.chats.touch(chat)
     })
   }
 
-  private insert({ chat, id, text, author, grants }: Prompt): void {
-    const who = JSON.stringify({ id: author.id, name: author.name })
-    this.db.run('INSERT INTO queue VALUES (?, ?, ?, ?, ?)', chat, id, text, who, grants)
+  private gathering(chat: string, author: Author, place: string | undefined): Prompt | undefined {
+    return this.waiting(chat).findLast(
+      (prompt) =>
+        prompt.readyAt > Date.now() && prompt.author.id === author.id && prompt.place === place,
+    )
+  }
+
+  private store(prompt: Prompt): void {
+    this.db.run(
+      'REPLACE INTO queue VALUES (?, ?, ?)',
+      prompt.chat,
+      prompt.id,
+      JSON.stringify(prompt),
+    )
   }
 }

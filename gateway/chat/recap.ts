@@ -2,6 +2,9 @@ import { shorten } from '../text.ts'
 import type { Journal } from './journal.ts'
 import { applyEvent, emptyTranscript, type Item } from './transcript.ts'
 
+/** How the notice with a voice note's text begins. */
+export const HEARD = 'Heard: '
+
 const RECAP_CHARS = 24_000
 const ENTRY_CHARS = 3000
 const RECENT_EVENTS = 50_000
@@ -28,6 +31,7 @@ export function recap(journal: Journal, chat: string): string | undefined {
 function entryOf(item: Item): string | undefined {
   const entry = (who: string, text: string): string => `${who}: ${shorten(text, ENTRY_CHARS)}`
   if (item.type === 'prompt' && item.state !== 'withdrawn') return entry('User', item.text)
+  if (item.type === 'notice' && item.text.startsWith(HEARD)) return entry('User', item.text)
   if (item.type === 'text' && !item.parent) return entry('You', item.text)
   if (item.type === 'turn_end' && item.outcome !== 'done') return `(The turn was ${item.outcome}.)`
   if (item.type !== 'tool' || item.tool.parent) return undefined

@@ -1,13 +1,16 @@
-import { requireOwner, type Person } from '../access/people.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { requireApprover, type Person } from '../access/people.ts'
 import type { Session } from '../agent/session.ts'
-import { messageOf } from '../errors.ts'
-import type { Card, Question } from './events.ts'
+import type { Attachments, Fetched } from '../files/incoming.ts'
+import { messageOf, Refusal } from '../errors.ts'
+import { HEARD } from './recap.ts'
+import { POSTERN, type Card, type NoticeLevel, type Question } from './events.ts'
 import { ChatListener } from './listener.ts'
-import type { NewPrompt } from './queue.ts'
+import type { NewPrompt, Prompt } from './queue.ts'
 import { Seat, type SeatParts } from './seat.ts'
 import { Turn, type TurnParts } from './turn.ts'
 
-export type RunnerParts = SeatParts & TurnParts
+export type RunnerParts = SeatParts & TurnParts & { attachments: Attachments }
 
 /** Runs one chat's prompts, one turn at a time. */
 export class Runner {
@@ -73,7 +76,7 @@ export class Runner {
     const { db, cards, queue } = this.parts
     const [prompts, open] = [queue.waiting(this.chat), cards.open(this.chat)]
     const reviewing = (card: Card): boolean => card.kind === 'review' && cards.isAwaited(card)
-    if (open.some(reviewing)) requireOwner(by, 'stop a review, which puts its files back')
+    if (open.some(reviewing)) requireApprover(by, 'stop a review, which puts its files back')
     this.stops++
     this.seat.stopWaking()
     void this.turn?.cancel(by)
@@ -128,7 +131,7 @@ export class Runner {
       const stops = this.stops
       try {
         this.parts.cards.withdrawAll(this.chat, 'retry', 'it is being tried again.')
-        await this.seat.use((session) => this.runNext(session))
+        await this.runNext()
       } catch (error) {
         if (this.closed || stops !== this.stops || isAbort(error)) continue
         this.offerRetry(error)
@@ -139,11 +142,41 @@ export class Runner {
     this.leaveIfUnused()
   }
 
-  private async runNext(session: Session): Promise<void> {
+  private async runNext(): Promise<void> {
     const [prompt] = this.parts.queue.waiting(this.chat)
+    if (!prompt) return
+    if (prompt.readyAt > Date.now()) return sleep(prompt.readyAt - Date.now())
+    const fetched = await this.fetch(prompt)
+    if (fetched) await this.seat.use((session) => this.run(prompt, fetched, session))
+  }
+
+  /** Nothing if what came with the prompt cannot be had. Then it does not run without it. */
+  private async fetch(prompt: Prompt): Promise<Fetched | undefined> {
+    if (!prompt.files.length) return { attached: [], heard: [] }
+    const { signal } = this.seat
+    const workspace = await this.seat.workspace()
+    try {
+      return await this.parts.attachments.fetch(prompt, workspace, signal)
+    } catch (error) {
+      if (signal.aborted || !(error instanceof Refusal)) throw error
+      this.parts.db.transaction(() => {
+        this.say('error', error.message)
+        this.parts.queue.mark(prompt, 'withdrawn')
+      })
+      return undefined
+    }
+  }
+
+  private say(level: NoticeLevel, text: string): void {
+    this.parts.journal.write(this.chat, POSTERN, { type: 'notice', level, text })
+  }
+
+  private async run(prompt: Prompt, fetched: Fetched, session: Session): Promise<void> {
+    const [next] = this.parts.queue.waiting(this.chat)
     // Any of these can have changed while the agent was waking.
-    if (!prompt || this.closed || this.chores.size || !session.alive) return
-    const turn = (this.turn = new Turn(prompt, session, this.parts))
+    if (next?.id !== prompt.id || this.closed || this.chores.size || !session.alive) return
+    for (const text of fetched.heard) this.say('info', HEARD + text)
+    const turn = (this.turn = new Turn(prompt, fetched, session, this.parts))
     const running = turn.run().finally(() => {
       this.turn = undefined
       if (session.alive) this.listener?.withdraw('the turn has ended.')

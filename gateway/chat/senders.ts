@@ -1,10 +1,12 @@
 // The two ways in, reduced to what commands and prompts need to know of them.
 import type { Agents } from '../agent/agents.ts'
+import type { CardCopies } from '../delivery/card-copies.ts'
 import type { Delivery } from '../delivery/delivery.ts'
 import type { KnownPlace, Places } from '../delivery/places.ts'
 import type { Chats } from './chats.ts'
 import type { Call } from './commands/contract.ts'
-import { POSTERN } from './events.ts'
+import type { Pickers } from './pickers.ts'
+import { POSTERN, type Pick } from './events.ts'
 import type { Journal } from './journal.ts'
 
 export type Sender = Omit<Call, 'args' | 'person'>
@@ -18,6 +20,8 @@ export interface SenderParts {
   journal: Journal
   places: Places
   delivery: Delivery
+  copies: CardCopies
+  pickers: Pickers
 }
 
 export function senderOf(source: Source, parts: SenderParts): Sender {
@@ -27,7 +31,7 @@ export function senderOf(source: Source, parts: SenderParts): Sender {
 }
 
 function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
-  const { chats, agents, delivery } = parts
+  const { chats, agents, delivery, copies, pickers } = parts
   let replies = 0
   const sender: Sender = {
     place,
@@ -38,8 +42,11 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
       delivery.show(place, sender.current)
       return sender.current
     },
-    reply: (text) => delivery.tell(place, `reply:${key}:${replies++}`, text),
-    repeatCards: () => (sender.current ? delivery.postCards(place, sender.current) : undefined),
+    reply(text, picks) {
+      const buttons = picks && pickers.offer(place, sender.current, picks)
+      delivery.tell(place, `reply:${key}:${replies++}`, text, buttons)
+    },
+    repeatCards: () => (sender.current ? copies.repeat(place, sender.current) : undefined),
     goTo(chat, text) {
       sender.reply(text)
       delivery.show(place, chat)
@@ -49,13 +56,13 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
 }
 
 function inChat(chat: string, key: string | undefined, journal: Journal): Sender {
-  const reply = (text: string, goTo?: string): void =>
-    void journal.write(chat, POSTERN, { type: 'reply', text, key, goTo })
+  const reply = (text: string, picks?: Pick[], goTo?: string): void =>
+    void journal.write(chat, POSTERN, { type: 'reply', text, key, picks, goTo })
   return {
     current: chat,
     chat: () => chat,
     reply,
     repeatCards: () => undefined,
-    goTo: (other, text) => reply(text, other),
+    goTo: (other, text) => reply(text, undefined, other),
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Session } from '../agent/session.ts'
 import type { Log } from '../log.ts'
 import type { Prompt, Queue } from './queue.ts'
@@ -47,8 +48,12 @@ export class Steering {
     while (this.open) {
       const prompt = this.queue.waiting(this.chat).find(({ id }) => !this.offered.has(String(id)))
       if (!prompt) return
-      // An agent's own command means something only at the start of a turn.
-      if (/^\/[\w-]+(\s|$)/.test(prompt.text)) return this.close()
+      if (prompt.readyAt > Date.now()) {
+        await sleep(prompt.readyAt - Date.now())
+        continue
+      }
+      // Files, and an agent's own commands, can come only at the start of a turn.
+      if (prompt.files.length || /^\/[\w-]+(\s|$)/.test(prompt.text)) return this.close()
       this.offered.set(String(prompt.id), prompt)
       this.queue.mark(prompt, 'steering')
       const taken = await this.session

@@ -6,6 +6,7 @@ import type {
   Card,
   JournalEvent,
   NoticeLevel,
+  Pick,
   PlanStep,
   PromptState,
   ToolCall,
@@ -13,14 +14,22 @@ import type {
 } from './events.ts'
 
 type ItemBody =
-  | { type: 'prompt'; author: Author; text: string; state: PromptState; place?: string }
+  | {
+      type: 'prompt'
+      author: Author
+      text: string
+      state: PromptState
+      place?: string
+      joins?: number
+    }
   | { type: 'text' | 'thought'; text: string; messageId?: string; parent?: string }
   | { type: 'tool'; tool: ToolCall }
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'card'; card: Card }
   | { type: 'notice'; level: NoticeLevel; text: string }
   | { type: 'command'; author: Author; text: string }
-  | { type: 'reply'; text: string; goTo?: string }
+  | { type: 'reply'; text: string; goTo?: string; picks?: Pick[] }
+  | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
   | { type: 'turn_end'; outcome: TurnOutcome; reason?: string; ms: number; credits: number }
 
 /** `seq` is that of the event which began the item, and so is its id within the chat. */
@@ -72,8 +81,16 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
     case 'card':
       return upsert(transcript, `card:${event.card.id}`, event, { type: 'card', card: event.card })
     case 'prompt': {
-      const { author, text, place } = event
-      transcript.waiting.push({ type: 'prompt', author, text, place, state: 'queued', ...stamp })
+      const { author, text, place, joins } = event
+      transcript.waiting.push({
+        type: 'prompt',
+        author,
+        text,
+        place,
+        joins,
+        state: 'queued',
+        ...stamp,
+      })
       return transcript.waiting.at(-1)
     }
     case 'prompt_state':
@@ -98,7 +115,11 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
     case 'command':
       return add({ type: 'command', author: event.author, text: event.text })
     case 'reply':
-      return add({ type: 'reply', text: event.text, goTo: event.goTo })
+      return add({ type: 'reply', text: event.text, goTo: event.goTo, picks: event.picks })
+    case 'file': {
+      const { name, path, bytes, spool } = event
+      return add({ type: 'file', name, path, bytes, spool })
+    }
     default:
       noteState(transcript, event)
       return undefined

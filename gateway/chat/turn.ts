@@ -2,6 +2,7 @@ import { AgentError } from '../agent/contract.ts'
 import type { Session } from '../agent/session.ts'
 import type { Cards } from '../cards/cards.ts'
 import { messageOf } from '../errors.ts'
+import type { Fetched } from '../files/incoming.ts'
 import type { Log } from '../log.ts'
 import type { Database } from '../store/database.ts'
 import type { Chats } from './chats.ts'
@@ -63,6 +64,7 @@ export class Turn {
 
   constructor(
     private readonly prompt: Prompt,
+    private readonly fetched: Fetched,
     private readonly session: Session,
     private readonly parts: TurnParts,
   ) {
@@ -84,9 +86,13 @@ export class Turn {
       journal.write(chat, this.prompt.author, { type: 'turn_start' })
     })
 
+    const { heard, attached } = this.fetched
     let ending: Ending
     try {
-      this.reply = this.session.prompt([forgotten ?? [], this.prompt.text].flat())
+      this.reply = this.session.prompt(
+        [forgotten ?? '', [this.prompt.text, ...heard].filter(Boolean).join('\n')],
+        attached,
+      )
       this.steering.offer()
       ending = endingOf(await this.reply)
     } catch (error) {

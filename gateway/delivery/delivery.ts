@@ -1,66 +1,78 @@
 import type { People } from '../access/people.ts'
-import { shown, type Cards } from '../cards/cards.ts'
+import type { Cards } from '../cards/cards.ts'
 import type { Chats } from '../chat/chats.ts'
-import type { Card } from '../chat/events.ts'
-import type { Journal } from '../chat/journal.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Database } from '../store/database.ts'
-import type { Channel, MessageId } from './contract.ts'
-import { Feed } from './feed.ts'
+import type { CardCopies } from './card-copies.ts'
+import type { Button, Channel, Live } from './contract.ts'
+import type { Row, Upload } from './courier.ts'
+import { Feed, type FeedParts } from './feed.ts'
+import { fromMarkdown } from './markdown.ts'
+import type { Menus } from './menus.ts'
 import type { Outbox } from './outbox.ts'
-import type { KnownPlace, Places } from './places.ts'
+import type { KnownPlace } from './places.ts'
 import { plain } from './rich-text.ts'
-import { cardContent } from './views.ts'
+import { refusalOf } from './stretch.ts'
 
 const MISSED_TURNS = 5
-const TYPING_MS = 4500
+const TICK_MS = 1000
+const ACTIVITY_MS = 4000
 const RENDER_EVERY_MS = 250
 /** A long answer is rendered less often, so that it takes a tenth of the thread at most. */
 const REST_PER_RENDER = 9
 
-export interface DeliveryParts {
+export interface DeliveryParts extends FeedParts {
   db: Database
-  journal: Journal
   chats: Chats
   cards: Cards
+  copies: CardCopies
+  menus: Menus
   people: People
-  places: Places
   outbox: Outbox
   channels: Registry<Channel>
 }
 
-/** Keeps each place showing its chat, and every copy of a card showing that card as it stands. */
+/** Keeps each place showing its chat. */
 export class Delivery {
   private readonly feeds = new Map<string, Feed>()
   private readonly pauses = new Map<string, NodeJS.Timeout>()
-  private typing?: NodeJS.Timeout
+  private readonly activities = new Map<string, { state: string; at: number }>()
+  private ticks?: NodeJS.Timeout
   private stopped = false
 
   constructor(private readonly parts: DeliveryParts) {}
 
   start(): void {
-    const { journal, cards, places } = this.parts
+    const { journal, cards, copies, menus, places, outbox } = this.parts
     journal.on('grown', (chat) => places.showing(chat).forEach((place) => this.refresh(place)))
-    cards.on('change', (card) => this.showCard(card))
+    // What the agent said before it asked goes out first.
+    cards.on('change', (card) => copies.show(card, (place) => this.catchUp(place.key)))
+    outbox.courier.on('refused', (row, reason) => this.makeUpFor(row, reason))
+    outbox.courier.on('moved', (channel, from, to) => this.moveRoom(channel, from, to))
+    menus.start()
     for (const place of places.behind()) this.catchUp(place.key)
-    this.typing = setInterval(() => this.feeds.forEach((feed) => this.showTyping(feed)), TYPING_MS)
+    // Time passes in a status even when nothing happens.
+    this.ticks = setInterval(
+      () => this.feeds.forEach(({ stage }) => this.refresh(stage.place)),
+      TICK_MS,
+    )
   }
 
   stop(): void {
     this.stopped = true
-    clearInterval(this.typing)
+    clearInterval(this.ticks)
     this.pauses.forEach((timer) => clearTimeout(timer))
   }
 
   /** Words for this place alone. The same subject is said only once. */
-  tell(place: KnownPlace, subject: string, text: string): void {
+  tell(place: KnownPlace, subject: string, text: string, buttons?: Button[]): void {
     this.catchUp(place.key)
-    this.parts.outbox.put(place, subject, { ...plain(text), notify: true, offersCommands: true })
+    this.parts.outbox.put(place, subject, { ...plain(text), buttons, offersCommands: true })
   }
 
   /** Makes a place show another chat: the turns that it has missed of it, or else the latest. */
   show(place: KnownPlace, chat: string): void {
-    const { journal, places } = this.parts
+    const { journal, places, copies } = this.parts
     this.catchUp(place.key)
     this.feeds.delete(place.key)
     places.leave(place.key)
@@ -72,57 +84,23 @@ export class Delivery {
     const left = places.bookmark(place.key, chat) ?? latest
     places.move(place.key, chat, Math.min(latest, Math.max(left, earliest)))
     this.catchUp(place.key)
-    this.postCards(place, chat)
+    copies.repeat(place, chat)
   }
 
-  /** Posts a chat's open cards anew. Earlier copies may have been deleted, or be far up. */
-  postCards(place: KnownPlace, chat: string): void {
-    const { cards, outbox } = this.parts
-    for (const card of cards.open(chat)) {
-      const copy = outbox.copiesOf(subjectOf(card.id)).length
-      outbox.put(place, subjectOf(card.id) + copy, cardContent(shown(card)))
-    }
-  }
-
-  /** Someone has written here, so a card that was refused, as by a blocked bot, may now arrive. */
-  heardFrom(place: KnownPlace): void {
-    this.parts.outbox.retryCards(place)
-  }
-
-  /** The id of the card that a message shows, if it shows one. */
-  cardAt(place: KnownPlace, message: MessageId): string | undefined {
-    return /^card:(\w+)/.exec(this.parts.outbox.subjectOf(place, message) ?? '')?.[1]
-  }
-
-  hasCard(place: KnownPlace, card: string): boolean {
-    return this.parts.outbox.copiesOf(subjectOf(card)).some((copy) => copy.place === place.key)
-  }
-
-  private showCard(card: Card): void {
-    const { chats, places, outbox } = this.parts
-    const { origin, title } = chats.get(card.chat)
-    const subject = subjectOf(card.id)
-    let copies = outbox.copiesOf(subject)
-    if (card.state === 'open') {
-      const showing = places.showing(card.chat).map(({ key }) => key)
-      // A chat that was left while it worked would otherwise wait where nobody looks.
-      const keys = showing.length || !origin ? showing : [origin]
-      copies = keys
-        .filter((key) => this.mayShow(places.get(key)))
-        .map((place) => ({ place, subject }))
-    }
-    for (const copy of copies) {
-      const place = places.get(copy.place)
-      // What the agent said before it asked goes out first.
-      this.catchUp(place.key)
-      const elsewhere = place.chat === card.chat ? undefined : (title ?? card.chat)
-      outbox.put(place, copy.subject, cardContent(card, elsewhere))
-    }
-  }
-
-  /** Not to someone who has been taken off the lists. */
-  private mayShow({ person }: KnownPlace): boolean {
-    return person === null || this.parts.people.identify({ id: person, name: '' }) !== undefined
+  /** A room has a new id. Its chats, and what it has yet to be sent, go with it. */
+  moveRoom(channel: string, from: string, to: string): void {
+    const { db, places, chats, outbox } = this.parts
+    if (from === to) return
+    db.transaction(() => {
+      for (const old of places.inRoom(channel, from)) {
+        const next = places.note(channel, { ...old, room: to }, old.person ?? undefined)
+        chats.moveOrigin(old.key, next.key)
+        outbox.move(old, next)
+        if (!next.chat) places.move(next.key, old.chat, old.cursor)
+        places.move(old.key, null, 0)
+        for (const { key } of [old, next]) this.catchUp(key)
+      }
+    })
   }
 
   /** At once if the place is quiet. While it is being sent to, rendering more often gains nothing. */
@@ -130,8 +108,8 @@ export class Delivery {
     if (this.stopped || this.pauses.has(place.key)) return
     const { channels, outbox } = this.parts
     const pauseMs = (this.feeds.get(place.key)?.renderMs ?? 0) * REST_PER_RENDER
-    const quiet = channels.get(place.channel) && !outbox.isBusy(place)
-    if (quiet && pauseMs < RENDER_EVERY_MS) return this.catchUp(place.key)
+    const quiet = channels.get(place.channel) && !outbox.courier.isBusy(place)
+    if (quiet && pauseMs < RENDER_EVERY_MS) return void this.catchUp(place.key)
     const resume = (): void => {
       this.pauses.delete(place.key)
       this.catchUp(place.key)
@@ -139,33 +117,63 @@ export class Delivery {
     this.pauses.set(place.key, setTimeout(resume, Math.max(pauseMs, RENDER_EVERY_MS)))
   }
 
-  private catchUp(key: string): void {
-    const place = this.parts.places.get(key)
-    if (!place.chat) return
-    if (!this.mayShow(place)) {
+  /** Returns false for the place of someone who has been taken off the lists, which shows no more. */
+  private catchUp(key: string): boolean {
+    const { db, places, people, outbox, channels, menus } = this.parts
+    const place = places.get(key)
+    const { chat, person } = place
+    const allowed = person === null || people.identify({ id: person, name: '' }) !== undefined
+    if (!chat || !allowed) {
       this.feeds.delete(key)
-      return this.parts.places.move(key, null, 0)
+      if (chat) places.move(key, null, 0)
+      return allowed
     }
-    const feed = this.feeds.get(key) ?? new Feed(place, place.chat, this.parts)
-    const [wasWorking, began] = [feed.working, performance.now()]
-    const atRest = this.parts.db.transaction(() => feed.catchUp())
+    const channel = (): Channel | undefined => channels.get(place.channel)
+    const feed = this.feeds.get(key) ?? new Feed({ place, chat, outbox, channel }, this.parts)
+    const began = performance.now()
+    const atRest = db.transaction(() => feed.catchUp())
     feed.renderMs = performance.now() - began
-    if (!wasWorking) this.showTyping(feed)
     if (atRest) this.feeds.delete(key)
     else this.feeds.set(key, feed)
+    this.showActivity(feed)
+    menus.follow(place, chat)
+    return true
   }
 
-  private showTyping({ place, working }: Feed): void {
-    if (!working || this.parts.outbox.isBusy(place)) return
+  private showActivity({ stage, activity: state }: Feed): void {
+    const { key } = stage.place
+    const last = this.activities.get(key) ?? { state: 'idle', at: 0 }
+    const due = state === 'working' && Date.now() - last.at > ACTIVITY_MS
+    if (state === last.state && !due) return
+    if (state === 'working' && this.parts.outbox.courier.isBusy(stage.place)) return
+    if (state === 'idle') this.activities.delete(key)
+    else this.activities.set(key, { state, at: Date.now() })
     // Only a courtesy, so a failure is of no account.
-    this.parts.channels
-      .get(place.channel)
-      ?.activity?.(place, 'working')
+    stage
+      .channel()
+      ?.activity?.(stage.place, state)
       .catch(() => undefined)
   }
-}
 
-/** How the subject of each copy of a card begins. */
-function subjectOf(card: string): string {
-  return `card:${card}#`
+  /** Nothing that a platform refuses as a stream or a file is lost without a word. */
+  private makeUpFor({ kind, subject, place: key }: Row, reason: string): void {
+    const { outbox, places, db } = this.parts
+    const place = places.get(key)
+    // As it is now: the turn may have gone on while it was being sent.
+    const latest = db.get<Row>('SELECT * FROM outbox WHERE place = ? AND subject = ?', key, subject)
+    if (!latest || kind === 'message') return
+    if (kind === 'file') {
+      const { name } = JSON.parse(latest.view) as Upload
+      return outbox.put(place, refusalOf(subject), plain(`${name} could not be sent. ${reason}`))
+    }
+    const { done, markdown } = JSON.parse(latest.view) as Live
+    outbox.markRefused(place, subject, refusalOf(subject))
+    // Under the subject that the stretch itself uses, so that it is never said twice.
+    if (done)
+      outbox.put(place, subject.replace(':live:', ':said:'), {
+        ...fromMarkdown(markdown),
+        notify: true,
+      })
+    this.catchUp(key)
+  }
 }

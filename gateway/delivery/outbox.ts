@@ -1,10 +1,8 @@
-import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises'
-import { backoffMs } from '../deadline.ts'
-import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Database } from '../store/database.ts'
-import type { Channel, MessageId, SendError, View } from './contract.ts'
+import type { Channel, Live, MessageId, View } from './contract.ts'
+import { Courier, type Row, type Upload } from './courier.ts'
 import type { KnownPlace, Places } from './places.ts'
 import { plain, split } from './rich-text.ts'
 import type { Content } from './views.ts'
@@ -15,64 +13,46 @@ const MODEST_LIMITS = { chars: 2000, spans: 50, buttons: 20 }
 
 const OPEN_CARD =
   "rtrim(subject, '0123456789') IN (SELECT 'card:' || id || '#' FROM cards WHERE state = 'open')"
+const UPSERT = `INSERT INTO outbox (place, subject, part, kind, view, soft, at) VALUES (?, ?, ?, ?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET view = excluded.view, soft = excluded.soft, due = 1, at = iif(due, at, excluded.at)
+  WHERE view != excluded.view`
 
-interface Row {
-  id: number
-  place: string
-  view: string
-  message: string | null
-}
-
-/**
- * Changes to cards first. Then a new card, behind the new messages that lead up to it. Then whatever
- * has waited longest, so that a run of new messages leaves no earlier one half written.
- */
-const NEXT_DUE = `
-  WITH waiting AS MATERIALIZED (
-    SELECT outbox.id, at, message IS NULL AS new, subject LIKE 'card:%' AS card
-    FROM outbox INDEXED BY outbox_due JOIN places ON places.key = outbox.place
-    WHERE due AND channel = ? AND room = ?
-  )
-  SELECT * FROM outbox WHERE id = (
-    SELECT id FROM waiting
-    ORDER BY card AND NOT new DESC,
-      new AND EXISTS (SELECT 1 FROM waiting WHERE card AND new) DESC, at, id
-    LIMIT 1
-  )`
+/** Hides secrets, keeping the length. Of text that is `growing`, a doubtful end is held back. */
+export type Mask = (text: string, growing?: boolean) => string
 
 /**
- * The messages that each place should show. A row holds only the newest content of its message,
- * so a slow platform gets fewer edits and never an old one. Each room is sent to at its own pace.
+ * What each place should show. A row holds only the newest content of its message, so a slow
+ * platform gets fewer edits and never an old one.
  */
 export class Outbox {
-  private readonly sending = new Map<string, Promise<void>>()
-  /** The rows that are with their channel now, and so may be about to get a message. */
-  private readonly underWay = new Set<number>()
+  readonly courier: Courier
   private readonly limits = new Map<string, Channel['limits']>()
-  private readonly stopping = new AbortController()
 
   constructor(
     private readonly db: Database,
     private readonly places: Places,
-    private readonly channels: Registry<Channel>,
-    private readonly log: Log,
+    channels: Registry<Channel>,
+    log: Log,
+    readonly mask: Mask = (text) => text,
   ) {
+    this.courier = new Courier(db, places, channels, log)
     channels.on('add', (channel) => {
       this.limits.set(channel.name, channel.limits)
-      const due = this.db.all<{ place: string }>('SELECT DISTINCT place FROM outbox WHERE due')
-      for (const { place } of due) this.wake(this.places.get(place))
+      this.wakeAll()
     })
+  }
+
+  limitsOf(place: KnownPlace): typeof MODEST_LIMITS {
+    return this.limits.get(place.channel) ?? MODEST_LIMITS
   }
 
   /** Makes a place show this content for a subject, in new messages or in the ones that it has. */
   put(place: KnownPlace, subject: string, content: Content): void {
-    const limits = this.limits.get(place.channel) ?? MODEST_LIMITS
-    const parts = split(content, limits)
-    const buttons = (content.buttons ?? []).slice(0, limits.buttons)
-    const upsert = `INSERT INTO outbox (place, subject, part, view, at) VALUES (?, ?, ?, ?, ?)
-      ON CONFLICT DO UPDATE SET view = excluded.view, due = 1, at = iif(due, at, excluded.at)
-      WHERE view != excluded.view`
-    const spare = 'WHERE place = ? AND subject = ? AND part >= ?'
+    const limits = this.limitsOf(place)
+    const parts = split(this.masked(content), limits)
+    const buttons = (content.buttons ?? [])
+      .slice(0, limits.buttons)
+      .map((button) => ({ ...button, label: this.mask(button.label) }))
     this.db.transaction(() => {
       for (const [position, part] of parts.entries()) {
         const view: View = {
@@ -81,39 +61,70 @@ export class Outbox {
           notify: position === 0 && content.notify === true,
           offersCommands: content.offersCommands,
         }
-        this.db.run(upsert, place.key, subject, position, JSON.stringify(view), Date.now())
+        this.store(place, subject, position, 'message', view, content.soft)
       }
-      // Content can shrink, as when a mark in Markdown closes. A sent message cannot be left empty.
+      // Content can shrink, as when a card closes. A sent message cannot be left empty.
+      if (!this.dropUnsent(place, subject, parts.length)) return
       const filler = JSON.stringify({ ...plain('·'), buttons: [], notify: false })
-      const where = [place.key, subject, parts.length]
-      const unsent = 'message IS NULL AND id NOT IN (SELECT value FROM json_each(?))'
-      const underWay = JSON.stringify([...this.underWay])
-      this.db.run(`DELETE FROM outbox ${spare} AND ${unsent}`, ...where, underWay)
-      this.db.run(
-        `UPDATE outbox SET view = ?, due = 1 ${spare} AND view != ?`,
-        filler,
-        ...where,
-        filler,
-      )
+      const sql = `UPDATE outbox SET view = ?1, due = 1
+        WHERE place = ?2 AND subject = ?3 AND part >= ?4 AND view != ?1`
+      this.db.run(sql, filler, place.key, subject, parts.length)
     })
-    this.wake(place)
   }
 
-  /** The keys of the places that have a message about a subject. */
-  placesWith(subject: string): string[] {
-    const sql = 'SELECT DISTINCT place FROM outbox WHERE subject = ?'
-    return this.db.all<{ place: string }>(sql, subject).map((row) => row.place)
+  putLive(place: KnownPlace, subject: string, live: Live): void {
+    const maskTitle = <Each extends { title: string }>(task: Each): Each => ({
+      ...task,
+      title: this.mask(task.title),
+    })
+    const view = { ...live.view, ...this.masked(live.view) }
+    const masked = {
+      ...live,
+      view,
+      plan: live.plan.map(maskTitle),
+      calls: live.calls.map(maskTitle),
+    }
+    this.store(place, subject, 0, 'live', masked, !live.done)
   }
 
-  /** The messages whose subjects begin so. */
-  copiesOf(prefix: string): { place: string; subject: string }[] {
-    const sql = "SELECT DISTINCT place, subject FROM outbox WHERE subject BETWEEN ?1 AND ?1 || '~'"
+  putFile(place: KnownPlace, subject: string, upload: Upload): void {
+    this.store(place, subject, 0, 'file', upload, false)
+  }
+
+  /** Takes back what has not left yet, from one part on. Returns whether anything has left. */
+  dropUnsent(place: KnownPlace, subject: string, fromPart = 0): boolean {
+    const where = 'FROM outbox WHERE place = ? AND subject = ? AND part >= ?'
+    const unsent = 'message IS NULL AND id NOT IN (SELECT value FROM json_each(?))'
+    const underWay = JSON.stringify([...this.courier.underWay])
+    this.db.run(`DELETE ${where} AND ${unsent}`, place.key, subject, fromPart, underWay)
+    return this.db.get(`SELECT 1 ${where}`, place.key, subject, fromPart) !== undefined
+  }
+
+  /** Keeps a row, under another subject, only as a sign that it was refused. */
+  markRefused(place: KnownPlace, subject: string, mark: string): void {
+    const sql = 'UPDATE OR REPLACE outbox SET subject = ?, due = 0 WHERE place = ? AND subject = ?'
+    this.db.run(sql, mark, place.key, subject)
+  }
+
+  forget(place: KnownPlace, subject: string): void {
+    this.db.run('DELETE FROM outbox WHERE place = ? AND subject = ?', place.key, subject)
+  }
+
+  has(place: KnownPlace, subject: string): boolean {
+    const sql = 'SELECT 1 FROM outbox WHERE subject = ? AND place = ?'
+    return this.db.get(sql, subject, place.key) !== undefined
+  }
+
+  /** The messages whose subjects begin so, and when all of each had arrived, if it has. */
+  copiesOf(prefix: string): { place: string; subject: string; sentAt: number | null }[] {
+    const sql = `SELECT place, subject, iif(count(sentAt) = count(*), max(sentAt), NULL) AS sentAt
+      FROM outbox WHERE subject BETWEEN ?1 AND ?1 || '~' GROUP BY subject, place`
     return this.db.all(sql, prefix)
   }
 
   retryCards(place: KnownPlace): void {
     const sql = `UPDATE outbox SET due = 1 WHERE place = ? AND message IS NULL AND NOT due AND ${OPEN_CARD}`
-    if (this.db.run(sql, place.key)) this.wake(place)
+    if (this.db.run(sql, place.key)) this.courier.wake(place)
   }
 
   subjectOf(place: KnownPlace, message: MessageId): string | undefined {
@@ -121,9 +132,12 @@ export class Outbox {
     return this.db.get<{ subject: string }>(sql, place.key, message)?.subject
   }
 
-  /** Whether the place's room is busy sending, or waiting out a limit. */
-  isBusy(place: KnownPlace): boolean {
-    return this.sending.has(roomOf(place))
+  /** The platform's ids mean nothing in the other place, so open cards are sent there anew. */
+  move(from: KnownPlace, to: KnownPlace): void {
+    const sql = `UPDATE OR REPLACE outbox SET place = ?, message = NULL, sentAt = NULL, due = due OR ${OPEN_CARD}
+      WHERE place = ?`
+    this.db.run(sql, to.key, from.key)
+    this.courier.wake(to)
   }
 
   /** Forgets old messages that nothing will change again. */
@@ -134,64 +148,31 @@ export class Outbox {
     this.db.run(sql, Date.now() - KEEP_MS)
   }
 
-  /** Waits for the sends under way, so that their ids are stored and they are not sent again. */
-  async stop(): Promise<void> {
-    this.stopping.abort()
-    await Promise.all(this.sending.values())
+  stop(): Promise<void> {
+    return this.courier.stop()
   }
 
-  private wake(place: KnownPlace): void {
-    const room = roomOf(place)
-    if (!this.sending.has(room)) this.sending.set(room, this.drain(place))
-  }
-
-  private async drain(first: KnownPlace): Promise<void> {
-    const { signal } = this.stopping
-    // The caller's transaction ends first.
-    await nextTick()
-    for (let failures = 0; !signal.aborted;) {
-      const channel = this.channels.get(first.channel)
-      const row = this.db.get<Row>(NEXT_DUE, first.channel, first.room)
-      if (!channel || !row) break
-      let waitMs = paceOf(channel, first)
-      try {
-        await this.send(channel, row)
-        failures = 0
-      } catch (error) {
-        this.log.warn({ place: row.place }, `A message was not sent: ${messageOf(error)}`)
-        const refused = isSendError(error)
-        if (refused && error.retryAfterMs === undefined) this.settle(row, row.message)
-        else waitMs = Math.max(waitMs, (refused && error.retryAfterMs) || backoffMs(++failures))
-      }
-      await sleep(waitMs, undefined, { signal }).catch(() => undefined)
+  private masked({ text, spans }: Content): Content {
+    return {
+      text: this.mask(text),
+      spans: spans.filter((span) => span.style !== 'link' || this.mask(span.url) === span.url),
     }
-    this.sending.delete(roomOf(first))
   }
 
-  private async send(channel: Channel, row: Row): Promise<void> {
-    const { room, thread, private: isPrivate } = this.places.get(row.place)
-    const to = { room, thread, private: isPrivate }
-    this.underWay.add(row.id)
-    const sent = channel.send(to, JSON.parse(row.view) as View, row.message ?? undefined)
-    this.settle(row, await sent.finally(() => this.underWay.delete(row.id)))
+  private store(
+    place: KnownPlace,
+    subject: string,
+    part: number,
+    kind: Row['kind'],
+    view: object,
+    soft = false,
+  ): void {
+    const row = [place.key, subject, part, kind, JSON.stringify(view), Number(soft), Date.now()]
+    if (this.db.run(UPSERT, ...row)) this.courier.wake(place)
   }
 
-  /** The row stays due if its content changed while it was being sent. */
-  private settle(row: Row, message: MessageId | null): void {
-    const sql = 'UPDATE outbox SET message = ?, due = view != ?, at = ? WHERE id = ?'
-    this.db.run(sql, message, row.view, Date.now(), row.id)
+  private wakeAll(): void {
+    const due = this.db.all<{ place: string }>('SELECT DISTINCT place FROM outbox WHERE due')
+    for (const { place } of due) this.courier.wake(this.places.get(place))
   }
-}
-
-function paceOf({ limits }: Channel, place: KnownPlace): number {
-  return place.private ? limits.sendEveryMs : limits.groupSendEveryMs
-}
-
-function roomOf(place: KnownPlace): string {
-  return `${place.channel}:${place.room}`
-}
-
-/** By name, because a plugin from outside the bundle has a copy of the class of its own. */
-function isSendError(error: unknown): error is SendError {
-  return error instanceof Error && error.name === 'SendError'
 }

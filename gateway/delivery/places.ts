@@ -35,6 +35,11 @@ export class Places {
     return this.db.all<Row>('SELECT * FROM places WHERE chat = ?', chat).map(fromRow)
   }
 
+  inRoom(channel: string, room: string): KnownPlace[] {
+    const sql = 'SELECT * FROM places WHERE channel = ? AND room = ?'
+    return this.db.all<Row>(sql, channel, room).map(fromRow)
+  }
+
   behind(): KnownPlace[] {
     const sql = `SELECT * FROM places
       WHERE cursor < (SELECT max(seq) FROM events WHERE events.chat = places.chat)`

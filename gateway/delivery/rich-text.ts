@@ -36,6 +36,19 @@ export function plain(text: string): RichText {
   return { text, spans: [] }
 }
 
+/** One below the other, with a blank line between. */
+export function join(first: RichText, second: RichText): RichText {
+  if (!first.text.trim()) return { text: second.text, spans: second.spans }
+  if (!second.text.trim()) return { text: first.text, spans: first.spans }
+  const shift = first.text.length + 2
+  const moved = second.spans.map((span) => ({
+    ...span,
+    start: span.start + shift,
+    end: span.end + shift,
+  }))
+  return { text: `${first.text}\n\n${second.text}`, spans: [...first.spans, ...moved] }
+}
+
 /** Cuts rich text into messages within the limits, between paragraphs or lines where it can. */
 export function split(rich: RichText, limits: { chars: number; spans: number }): RichText[] {
   const parts: RichText[] = []

@@ -1,17 +1,13 @@
 // What a chat app shows for each part of a transcript.
-import { choiceOf } from '../cards/cards.ts'
-import type { Card, ToolCall } from '../chat/events.ts'
-import type { Item, ItemOf, Transcript } from '../chat/transcript.ts'
+import type { Card } from '../chat/events.ts'
+import type { Item, ItemOf } from '../chat/transcript.ts'
 import { count, oneLine, shorten } from '../text.ts'
 import type { Button, RichText } from './contract.ts'
-import { fromMarkdown } from './markdown.ts'
 import { plain, Writer } from './rich-text.ts'
 
 /** Diffs beyond this are cut, and the card says so. A command is always shown whole. */
 const DIFF_CHARS = 12_000
 const LINE_CHARS = 500
-const STATUS_TOOLS = 6
-const MARKS = { pending: '○', in_progress: '▸', completed: '✓', failed: '✗' }
 const LEVELS = { info: '', warning: '⚠️ ', error: '⚠️ ' }
 
 /** A message of any length. The outbox splits it, and puts the buttons on the last part. */
@@ -19,6 +15,8 @@ export interface Content extends RichText {
   buttons?: Button[]
   notify?: boolean
   offersCommands?: boolean
+  /** Only a turn's progress, which waits for everything else. */
+  soft?: boolean
 }
 
 export function cardContent(card: Card, elsewhere?: string): Content {
@@ -37,11 +35,9 @@ export function cardContent(card: Card, elsewhere?: string): Content {
   const open = card.state === 'open'
   const canDeny = card.choices.some((choice) => choice.effect === 'deny')
   if (!open) out.add('\n\n').styled({ style: 'bold' }, card.verdict ?? '')
-  else if (card.typed) out.add('\n\n').styled({ style: 'italic' }, 'Or reply with your own answer.')
+  else if (card.typed) out.add('\n\n').styled({ style: 'italic' }, 'Or type your answer.')
   else if (canDeny)
-    out
-      .add('\n\n')
-      .styled({ style: 'italic' }, 'To say why not, reply to this with “deny <reason>”.')
+    out.add('\n\n').styled({ style: 'italic' }, 'To say why not, reply “deny <reason>”.')
 
   const buttons = card.choices.map(({ label, effect }, position) => ({
     // One blank label would have the whole card refused.
@@ -52,24 +48,23 @@ export function cardContent(card: Card, elsewhere?: string): Content {
   return { text: out.text, spans: out.spans, buttons: open ? buttons : [], notify: open }
 }
 
-/** The card and the position of the choice that a button stands for. */
-export function readButton(data: string): { card: string; position: number } {
-  const [, card = '', position] = /^(.+):(\d+)$/.exec(data) ?? []
-  return { card, position: Number(position) }
+/** The card or picker, and the position of the choice that a button stands for. */
+export function readButton(data: string): { id: string; position: number } {
+  const [, id = '', position] = /^(.+):(\d+)$/.exec(data) ?? []
+  return { id, position: Number(position) }
 }
 
 /** Nothing for what a chat app does not show, or shows as part of the turn's status. */
 export function itemContent(item: Item): Content | undefined {
   switch (item.type) {
-    case 'text':
-      return item.parent ? undefined : { ...fromMarkdown(item.text), notify: true }
     case 'notice':
-      return { ...plain(LEVELS[item.level] + item.text), notify: item.level === 'error' }
+      return plain(LEVELS[item.level] + item.text)
     case 'turn_end': {
       if (!item.reason) return undefined
       if (item.outcome === 'stopped') return plain(item.reason)
       const what = item.outcome === 'failed' ? 'failed' : 'was interrupted'
-      return { ...plain(`⚠️ The turn ${what}. ${item.reason}`), notify: true }
+      // The card that follows it makes the sound.
+      return plain(`⚠️ The turn ${what}. ${item.reason}`)
     }
     default:
       return undefined
@@ -92,61 +87,6 @@ export function promptContent({ state, text }: ItemOf<'prompt'>): Content {
 export function echoContent({ author, text }: ItemOf<'prompt'>): Content {
   const out = new Writer().styled({ style: 'bold' }, author.name).add('\n')
   return out.styled({ style: 'quote' }, oneLine(text, 1000))
-}
-
-/** Whether a turn has calls and none has run: cards tell of those, and must not wait behind a status. */
-export function onlyAsked({ items }: Transcript, turn: number | null): boolean {
-  const ofTurn = items.filter((item) => item.turn === turn)
-  const tools = ofTurn.flatMap((item) => (item.type === 'tool' ? [item.tool.status] : []))
-  const held = ofTurn.filter(
-    (item) =>
-      item.type === 'card' &&
-      item.card.kind === 'permission' &&
-      choiceOf(item.card)?.effect !== 'allow',
-  )
-  const failed = tools.filter((status) => status === 'failed')
-  const noneRan = tools.every((status) => status === 'pending' || status === 'failed')
-  const planned = ofTurn.some((item) => item.type === 'plan')
-  return tools.length > 0 && noneRan && failed.length <= held.length && !planned
-}
-
-/** One message for a whole turn: its plan and latest calls, and in the end what it took. */
-export function statusContent({ items }: Transcript, turn: number | null): Content | undefined {
-  const ofTurn = items.filter((item) => item.turn === turn)
-  const tools = ofTurn.flatMap((item) => (item.type === 'tool' ? [item.tool] : []))
-  const plan = ofTurn.find((item) => item.type === 'plan')
-  const end = ofTurn.find((item) => item.type === 'turn_end')
-  if (!tools.length && !plan) {
-    const silent = end?.outcome === 'done' && !ofTurn.some((item) => item.type === 'text')
-    return silent ? plain('The agent finished without saying anything.') : undefined
-  }
-
-  const out = new Writer()
-  for (const step of plan?.steps ?? [])
-    out.add(`${MARKS[step.status]} ${oneLine(step.text, 100)}\n`)
-  if (plan && tools.length) out.add('\n')
-  const earlier = tools.length - STATUS_TOOLS
-  if (earlier > 0) out.add(`… ${count(earlier, 'earlier call')}\n`)
-  for (const tool of tools.slice(-STATUS_TOOLS)) writeTool(out, tool)
-  if (end) {
-    const credits = end.credits ? ` · ${end.credits.toFixed(2)} credits` : ''
-    out.styled({ style: 'italic' }, `Took ${duration(end.ms)}${credits}`)
-  }
-  return out
-}
-
-function duration(ms: number): string {
-  const seconds = Math.max(Math.round(ms / 1000), 1)
-  return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`
-}
-
-function writeTool(out: Writer, tool: ToolCall): void {
-  const { status, parent, command, title, diffs, paths = diffs?.map(({ path }) => path) } = tool
-  out.add(`${parent ? '   ' : ''}${MARKS[status]} `)
-  if (command === undefined) out.add(oneLine(title, 80))
-  const detail = command ?? paths?.filter((path) => !title.includes(path)).join(', ')
-  if (detail && command === undefined) out.add(' ')
-  out.styled({ style: 'code' }, oneLine(detail ?? '', 100)).add('\n')
 }
 
 function writeDiffs(out: Writer, { diffs = [] }: Card): void {

@@ -49,10 +49,14 @@ export class HttpServer {
 
   /** The address to give to a browser. */
   get url(): string {
-    const { address, port } = this.app.server.address() as AddressInfo
-    const host = /^(0\.0\.0\.0|::)$/.test(address) ? 'localhost' : address
-    const local = `http://${host.includes(':') ? `[${host}]` : host}:${port}`
-    return this.settings.core.publicUrl?.replace(/\/+$/, '') ?? local
+    return this.settings.core.publicUrl?.replace(/\/+$/, '') ?? this.addressBy('localhost') ?? ''
+  }
+
+  /** Where it listens, if it does. `anywhere` stands for every address. */
+  addressBy(anywhere: string): string | undefined {
+    const { address, port } = (this.app.server.address() ?? {}) as Partial<AddressInfo>
+    const host = address === '0.0.0.0' || address === '::' ? anywhere : address
+    return host && `http://${host.includes(':') ? `[${host}]` : host}:${port}`
   }
 
   async start(): Promise<void> {

@@ -1,6 +1,8 @@
 import type { z } from 'zod'
 import type { Person } from '../access/people.ts'
 import type { Agent } from '../agent/contract.ts'
+import type { AgentTool } from '../agent/tool-server.ts'
+import type { Transcriber } from '../files/contract.ts'
 import type { Command } from '../chat/commands/contract.ts'
 import type { Answer, Author, Card, ChatSummary, JournalEvent, Question } from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
@@ -18,6 +20,8 @@ export interface Items {
   command: Command
   route: Route
   step: Step
+  tool: AgentTool
+  transcriber: Transcriber
 }
 
 export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
@@ -96,6 +100,8 @@ export interface Host {
     watch(signal: AbortSignal): AsyncIterable<ChatSummary[]>
     export(id: string): string
     workspace(id: string): Promise<Workspace>
+    /** Sends a file of the chat's workspace to wherever the chat is shown. */
+    sendFile(id: string, path: string, by: Author): Promise<void>
   }
 
   cards: {

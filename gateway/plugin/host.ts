@@ -75,7 +75,7 @@ export function hostFor(
         spare.refresh()
       },
     },
-    owners: { on: (channel) => people.ownersOn(channel), invite: () => invites.code() },
+    owners: { on: (channel) => people.ownersOn(channel), invite: () => invites.forOwner() },
     setup: { steps: () => steps.all(), act: (...request) => steps.act(...request) },
   }
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
 import { backoffMs } from '../deadline.ts'
 import type { Channel } from '../delivery/contract.ts'
+import type { Outbox } from '../delivery/outbox.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { Values } from '../settings/read.ts'
 import type { Host, Plugin } from './contract.ts'
@@ -14,6 +15,7 @@ const HEALTHY_MS = 60_000
 export interface PluginParts extends HostParts {
   plugins: Plugin[]
   registries: Registries
+  outbox: Outbox
   log: Logger
 }
 
@@ -61,7 +63,11 @@ export class Plugins {
     const ofPlugins = [...this.runs].flatMap(([{ name }, { problem }]) =>
       problem ? [`${name}: ${problem}`] : [],
     )
-    return [this.parts.settings.problem ?? [], ofPlugins].flat()
+    return [
+      this.parts.settings.problem ?? [],
+      ofPlugins,
+      this.parts.outbox.courier.problems(),
+    ].flat()
   }
 
   private async run(plugin: Plugin, failures: number): Promise<void> {

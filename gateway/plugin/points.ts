@@ -11,5 +11,7 @@ export function newRegistries(): Registries {
     command: new Registry(),
     route: new Registry(),
     step: new Registry(),
+    tool: new Registry(),
+    transcriber: new Registry(),
   }
 }

@@ -7,6 +7,7 @@ import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Runners } from '../chat/runners.ts'
+import type { Outgoing } from '../files/outgoing.ts'
 import type { Host } from './contract.ts'
 
 export interface ServiceParts {
@@ -15,6 +16,7 @@ export interface ServiceParts {
   chats: Chats
   inbox: Inbox
   journal: Journal
+  outgoing: Outgoing
   runners: Runners
 }
 
@@ -32,6 +34,8 @@ export function services(parts: ServiceParts, stopped: AbortSignal): Pick<Host, 
       watch: (signal) => watch(chats, until(signal)),
       export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
       workspace: (id) => runners.of(id).seat.workspace(),
+      sendFile: async (id, path, by) =>
+        parts.outgoing.send(id, await runners.of(id).seat.workspace(), path, by),
     },
     cards: {
       async ask(chat, question) {

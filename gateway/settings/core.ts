@@ -41,8 +41,6 @@ export const coreSchema = z.object({
     .default([]),
   token: secret(z.string().optional()),
   owners: people,
-  // Apart from `owners`, which the environment may fix.
-  pairedOwners: people,
   members: people,
   project: z.string().optional(),
   projects: z.record(projectName, project).default({}),

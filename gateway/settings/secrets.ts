@@ -3,6 +3,8 @@ import type { z } from 'zod'
 const MASK = '[secret]'
 /** A shorter value would mask ordinary words. */
 const SHORTEST = 6
+/** This much of the start of a secret is taken for the secret. */
+const TELLING_CHARS = 14
 
 /** Marks a setting whose value must reach no log, report or browser. */
 export function secret<Schema extends z.ZodType>(schema: Schema): Schema {
@@ -26,6 +28,32 @@ export class Secrets {
         for (const form of forms) this.values.add(form)
       }
     }
+  }
+
+  /** Hides secrets, and those that were cut short, without changing the length of the text. */
+  blot(text: string, mark = '•'): string {
+    for (const value of this.values) {
+      const start = value.slice(0, TELLING_CHARS)
+      if (!text.includes(start)) continue
+      const [before = '', ...after] = text.split(start)
+      const blotted = after.map((rest) => {
+        let same = 0
+        while (same < rest.length && rest[same] === value[start.length + same]) same++
+        return mark.repeat(start.length + same) + rest.slice(same)
+      })
+      text = before + blotted.join('')
+    }
+    return text
+  }
+
+  /** Text that is still growing, without an end that may turn out to be the start of a secret. */
+  withoutRisk(text: string): string {
+    for (let length = TELLING_CHARS - 1; length > 0; length--) {
+      const end = text.slice(-length)
+      if (end && [...this.values].some((value) => value.startsWith(end)))
+        return text.slice(0, -end.length)
+    }
+    return text
   }
 
   mask(text: string): string {

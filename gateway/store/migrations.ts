@@ -72,9 +72,7 @@ export const migrations = [
   CREATE TABLE queue (
     chat TEXT NOT NULL REFERENCES chats (id),
     id INTEGER NOT NULL,                -- the seq of its prompt event
-    text TEXT NOT NULL,                 -- as the agent will read it
-    author TEXT NOT NULL,
-    grants TEXT,                        -- the one call that a late Allow lets through
+    json TEXT NOT NULL,
     PRIMARY KEY (chat, id)
   ) STRICT;
 
@@ -87,11 +85,14 @@ export const migrations = [
   CREATE INDEX cards_open ON cards (chat) WHERE state = 'open';
 
   CREATE TABLE outbox (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     place TEXT NOT NULL REFERENCES places (key),
     subject TEXT NOT NULL,              -- what the message shows, such as a card
     part INTEGER NOT NULL,
+    kind TEXT NOT NULL,                 -- message, live or file
     view TEXT NOT NULL,
+    soft INTEGER NOT NULL,              -- only a turn's progress, which waits for the rest
+    sentAt INTEGER,
     message TEXT,                       -- the channel's id for it, once sent
     due INTEGER NOT NULL DEFAULT 1,
     at INTEGER NOT NULL,
@@ -105,8 +106,24 @@ export const migrations = [
     expiresAt INTEGER NOT NULL
   ) STRICT;
 
+  CREATE TABLE pickers (
+    id TEXT PRIMARY KEY,
+    place TEXT NOT NULL,
+    chat TEXT,
+    picks TEXT NOT NULL,
+    at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE people (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    role TEXT NOT NULL,
+    joined INTEGER NOT NULL
+  ) STRICT;
+
   CREATE TABLE invites (
     hash TEXT PRIMARY KEY,
+    role TEXT NOT NULL,
     expiresAt INTEGER NOT NULL
   ) STRICT;
 

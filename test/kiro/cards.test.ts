@@ -110,12 +110,41 @@ test('a review’s files go back on Deny or /stop, and a shutdown leaves it unde
   expect(await chat.file('notes.txt')).toBe('shut down\n')
 })
 
-test('the requests of MCP servers are answered at once, and shown', async () => {
+test('an MCP server’s address is shown, and never opened', async () => {
   const { chat } = await kiroChat()
-  const { text } = await chat.ask('elicit\nopen https://example.com/a\nopen javascript:x')
-  expect(text).toBe('{"action":"decline"}{"success":true}{"success":false}')
-  expect(chat.notices()).toEqual([
-    expect.stringMatching(/declined: Which region\?$/),
-    'Kiro asks you to open https://example.com/a',
-  ])
+  const { text } = await chat.ask('open https://example.com/a\nopen javascript:x')
+  expect(text).toBe('{"success":true}{"success":false}')
+  expect(chat.notices()).toEqual(['Kiro asks you to open https://example.com/a'])
+})
+
+test('an MCP server’s form is filled in card by card, and a value that does not fit is asked again', async () => {
+  const { chat } = await kiroChat()
+  const properties = {
+    region: { type: 'string', enum: ['eu', 'us'], enumNames: ['Europe', 'America'] },
+    size: { type: 'integer', minimum: 1, maximum: 9 },
+    backups: { type: 'boolean' },
+    mail: { type: 'string', format: 'email' },
+    tags: { type: 'array', items: { enum: ['a', 'b', 'c'] } },
+  }
+  const prompt = `elicit ${JSON.stringify({ properties, required: ['region', 'size'] })}`
+  const turn = chat.ask(prompt)
+  const labels = async () => (await chat.openCard('choice')).choices.map(({ label }) => label)
+  expect(await labels()).toEqual(['Europe', 'America', 'Decline the form'])
+  for (const [choice, text] of [
+    ['1'],
+    [undefined, '12'],
+    [undefined, '3'],
+    ['1'],
+    ['skip'],
+    [undefined, 'C, a'],
+  ]) {
+    await chat.answer(await chat.openCard('choice'), choice, text)
+  }
+  expect(chat.cards()[2].text).toMatch(/^That does not fit: too big/)
+  const content = { region: 'us', size: 3, backups: false, tags: ['c', 'a'] }
+  expect(JSON.parse((await turn).text)).toEqual({ action: 'accept', content })
+
+  const declined = chat.ask(prompt)
+  await chat.answer(await chat.openCard('choice'), 'decline')
+  expect((await declined).text).toBe('{"action":"decline"}')
 })

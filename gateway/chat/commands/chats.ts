@@ -22,12 +22,17 @@ export function chatCommands(chats: Chats, agents: Agents, places: Places): Comm
   }
 
   function list(call: Call): void {
-    const lines = recent(call).map((chat, position) => {
+    const listed = recent(call)
+    const picks = listed.map((chat, position) => ({
+      label: `${position + 1}. ${titleOf(chat)}`,
+      command: `/resume ${chat.id}`,
+    }))
+    const lines = listed.map((chat, position) => {
       const here = chat.id === call.current ? ' · this one' : ''
       return `${position + 1}. ${titleOf(chat)} (${chat.id})${STATES[chat.state]}${here}`
     })
     if (!lines.length) return call.reply('There are no chats yet. Send a message to begin one.')
-    call.reply([...lines, '', 'Open one with /resume and its number or id.'].join('\n'))
+    call.reply([...lines, '', 'Press one, or send /resume and its number or id.'].join('\n'), picks)
   }
 
   return [

@@ -1,4 +1,5 @@
 import type { Person } from '../../access/people.ts'
+import type { Pick } from '../events.ts'
 
 /** One use of a command. */
 export interface Call {
@@ -11,8 +12,8 @@ export interface Call {
   current: string | undefined
   /** That chat, which is begun if need be. */
   chat(): string
-  /** Plain text, for the sender's place alone. */
-  reply(text: string): void
+  /** Plain text, for the sender's place alone, with any buttons. */
+  reply: (text: string, picks?: Pick[]) => void
   /** Puts the chat's open cards before the sender again, where they can scroll out of sight. */
   repeatCards(): void
   /** Replies, and takes the sender to another chat. */

@@ -4,7 +4,7 @@ import type { Session } from '../../agent/session.ts'
 import { Refusal } from '../../errors.ts'
 import { oneLine } from '../../text.ts'
 import type { Chats } from '../chats.ts'
-import type { AgentOption, OptionKind } from '../events.ts'
+import type { AgentOption, OptionKind, Pick } from '../events.ts'
 import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
@@ -23,7 +23,7 @@ export function optionCommands(runners: Runners, chats: Chats, journal: Journal)
       const whose = kind === 'effort' ? 'This model has' : 'The agent offers'
       throw new Refusal('conflict', `${whose} no choice of ${kind}.`)
     }
-    if (!call.args) return call.reply(listing(kind, option))
+    if (!call.args) return call.reply(listing(kind, option), picksOf(kind, option))
 
     const value = findValue(kind, option, call.args)
     await session.choose(option, value.id)
@@ -49,12 +49,20 @@ export function optionCommands(runners: Runners, chats: Chats, journal: Journal)
   }))
 }
 
+function picksOf(kind: OptionKind, { values, current }: AgentOption): Pick[] {
+  return values.map(({ id, name }) => ({
+    label: id === current ? `✓ ${name}` : name,
+    command: `/${kind} ${id}`,
+    forChat: true,
+  }))
+}
+
 function listing(kind: OptionKind, { values, current }: AgentOption): string {
   const lines = values.map(({ id, description }, position) => {
     const about = description ? ` – ${oneLine(description, 80)}` : ''
     return `${position + 1}. ${id}${id === current ? ' (current)' : ''}${about}`
   })
-  return [...lines, '', `Choose with /${kind} and a name or number.`].join('\n')
+  return [...lines, '', `Press one, or send /${kind} and a name or number.`].join('\n')
 }
 
 /** Checked here because an agent may accept any value, and fail only on the next prompt. */

@@ -16,7 +16,7 @@ export function parseCommand(
   if (!typed) return undefined
   const command = commands.get(typed.toLowerCase())
   if (command) return { command, args }
-  if (args || agentsOwn().includes(typed)) return undefined
+  if (args || agentsOwn().includes(asAgentSpells(`/${typed}`, agentsOwn).slice(1))) return undefined
 
   // One word alone is far more likely a slip than a prompt, and a turn costs credits.
   const nearest = closest(typed.toLowerCase(), commands.names())
@@ -31,4 +31,13 @@ export function parseCommand(
     },
   }
   return { command: unknown, args }
+}
+
+/** Some apps' menus can spell a command of the agent's only in lower case, with underscores. */
+export function asAgentSpells(text: string, agentsOwn: () => string[]): string {
+  const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]+/g, '_')
+  return text.replace(/^\/([\w-]+)(?=\s|$)/, (typed, name: string) => {
+    const own = agentsOwn().find((each) => plain(each) === plain(name))
+    return own ? `/${own}` : typed
+  })
 }

@@ -63,14 +63,18 @@ function listProjects({ projects, chats, workspaces }: ProjectParts, call: Call)
     return `${position + 1}. ${project.name}${here} – ${shownSource(project)}`
   })
   const how = 'Begin a chat on one with /project and its name or number.'
-  call.reply([...lines, '', `${how} Add “direct” to work in its very folder.`].join('\n'))
+  call.reply(
+    [...lines, '', `${how} Add “direct” to work in its very folder.`].join('\n'),
+    all.map(({ name }) => ({ label: name, command: `/project ${name}` })),
+  )
 }
 
 function switchProject({ projects, chats, agents }: ProjectParts, call: Call): void {
   requireOwner(call.person, 'see or change the project')
   const direct = /\sdirect$/i.test(call.args)
   const name = call.args.replace(/\s+direct$/i, '')
-  const project = (/^\d+$/.test(name) && projects.all()[Number(name) - 1]) || projects.get(name)
+  const byNumber = /^\d+$/.test(name) && !projects.all().some((each) => each.name === name)
+  const project = (byNumber && projects.all()[Number(name) - 1]) || projects.get(name)
   if (!project) return
   if (direct && isGitUrl(project.source)) {
     throw new Refusal(

@@ -15,7 +15,7 @@ import { Calls } from './calls.ts'
 import { Compaction } from './compaction.ts'
 import { Handshake } from './handshake.ts'
 import { readInfo, readSharedInfo } from './info.ts'
-import { declineElicitation, showUrl } from './mcp.ts'
+import { elicit, showUrl } from './mcp.ts'
 import { metaOf, notice } from './meta.ts'
 import { askPermission } from './permission.ts'
 import { askChoice, askUserInput, isQuestion } from './questions.ts'
@@ -96,7 +96,7 @@ export class V3Dialect implements Dialect {
       case '_kiro/userInput':
         return askUserInput(params, turns.canceller())
       case '_kiro/mcp/elicitation':
-        return declineElicitation(params, peer)
+        return elicit(params, peer)
       case '_kiro/openExternalUrl':
         return showUrl(params, peer)
       default:

@@ -23,7 +23,7 @@
 //   unannounced <step>          the step's call asks with no `tool_call` before it
 //   subagent <step>             a subagent takes the step
 //   ask <question> | <a> | <b>  asks a question, and repeats the answer
-//   elicit, open <url>          the requests of an MCP server; repeats the client's reply
+//   elicit [schema], open <url> the requests of an MCP server; repeats the client's reply
 //   await-steer                 waits until a steer is queued, which is no tool boundary
 //   linger                      likewise, but the steer crosses the turn's end and stays queued
 //   compact, compact-fail       compacts mid-turn; the failing one then says nothing more

@@ -37,8 +37,9 @@ const steps = {
   ...toolSteps,
   think: (turn, text) => turn.say(chunksOf(text), 'agent_thought_chunk'),
   fail: (_turn, errorType) => fail(errorType),
-  elicit(turn) {
-    const elicitation = { mode: 'form', message: 'Which region?', requestedSchema: {} }
+  elicit(turn, schema) {
+    const requestedSchema = { type: 'object', properties: {}, ...JSON.parse(schema || '{}') }
+    const elicitation = { mode: 'form', message: 'Which region?', requestedSchema }
     const params = { sessionId: turn.session.id, toolCallId: randomUUID(), elicitation }
     return repeatReply(turn, '_kiro/mcp/elicitation', params)
   },

@@ -11,6 +11,7 @@
   import { Feed } from './feed.svelte.ts'
   import Header from './Header.svelte'
   import { Scroll } from './scroll.svelte.ts'
+  import { setSender } from './sender.ts'
   import Timeline from './Timeline.svelte'
 
   const props: { id: string } = $props()
@@ -18,6 +19,7 @@
   const draft = new Draft(id)
   const feed = new Feed(id, notice)
   const scroll = new Scroll()
+  setSender((command) => draft.sendAside(command))
   const busy = $derived(Boolean(feed.transcript?.turn ?? feed.transcript?.waiting.length))
 
   $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))

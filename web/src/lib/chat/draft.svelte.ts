@@ -47,6 +47,12 @@ export class Draft {
     })
   }
 
+  sendAside(command: string): Promise<unknown> {
+    const key = newKey()
+    this.sentKeys.add(key)
+    return api.send(this.chat, command, key)
+  }
+
   /** Takes a message that the gateway has out of the draft, and leaves what was typed after it. */
   arrived(key: string): void {
     const { text, attempt } = this.stored

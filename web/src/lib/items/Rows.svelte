@@ -3,6 +3,7 @@
   import Markdown from '../markdown/Markdown.svelte'
   import Notice from '../ui/Notice.svelte'
   import Card from './Card.svelte'
+  import File from './File.svelte'
   import Plan from './Plan.svelte'
   import Prompt from './Prompt.svelte'
   import Reply from './Reply.svelte'
@@ -36,6 +37,8 @@
       <Card card={item.card} />
     {:else if item.type === 'notice'}
       <Notice level={item.level} text={item.text} />
+    {:else if item.type === 'file'}
+      <File file={item} />
     {:else if item.type === 'reply'}
       <Reply reply={item} />
     {:else if item.type === 'turn_end'}

@@ -10,6 +10,8 @@
   let code = $state('')
   let failure = $state.raw<unknown>()
   let started = false
+  // Only ever one of our own chats, so that a link cannot lead elsewhere.
+  const next = /^\/chats\/\w+$/.exec(page.url.searchParams.get('next') ?? '')?.[0]
 
   // A second link that is pasted into this tab changes only the hash.
   $effect(() => {
@@ -30,7 +32,7 @@
       })
       session.signedOut = false
       const { ready } = await api.status()
-      await goto(ready ? '/' : '/setup', { replace: true })
+      await goto(next ?? (ready ? '/' : '/setup'), { replace: true })
     } catch (error) {
       failure = error
     }

@@ -1,0 +1,194 @@
+import { EventEmitter } from 'node:events'
+import { readFile } from 'node:fs/promises'
+import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises'
+import { backoffMs } from '../deadline.ts'
+import { messageOf } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Database } from '../store/database.ts'
+import { Budget } from './budget.ts'
+import { SendError, type Channel, type Live, type Place, type View } from './contract.ts'
+import type { KnownPlace, Places } from './places.ts'
+
+/** A file to send: one that has been set aside, or a text. */
+export type Upload = { name: string } & ({ path: string } | { text: string })
+
+export interface Row {
+  id: number
+  place: string
+  subject: string
+  kind: 'message' | 'live' | 'file'
+  view: string
+  message: string | null
+  soft: number
+}
+
+/**
+ * Changes to cards first, and a turn's progress last. Between them, a new card behind the new
+ * messages that lead up to it, and then whatever has waited longest.
+ */
+const NEXT_DUE = `
+  WITH waiting AS MATERIALIZED (
+    SELECT outbox.id, at, soft, message IS NULL OR kind = 'live' AS new, subject LIKE 'card:%' AS card
+    FROM outbox INDEXED BY outbox_due JOIN places ON places.key = outbox.place
+    WHERE due AND channel = ? AND room = ? AND outbox.id NOT IN (SELECT value FROM json_each(?))
+  )
+  SELECT * FROM outbox WHERE id = (
+    SELECT id FROM waiting
+    ORDER BY soft, card AND NOT new DESC,
+      new AND EXISTS (SELECT 1 FROM waiting WHERE card AND new) DESC, at, id
+    LIMIT 1
+  )`
+
+interface CourierEvents {
+  /** The platform has refused a row for good. */
+  refused: [row: Row, reason: string]
+  moved: [channel: string, from: string, to: string]
+}
+
+/** Takes what is due in the outbox to its channel, each room at its own pace. */
+export class Courier extends EventEmitter<CourierEvents> {
+  /** The rows that are with their channel now, and so may be about to get a message. */
+  readonly underWay = new Set<number>()
+  /** Why messages are waiting, by channel and then by room. */
+  private readonly delays = new Map<string, Map<string, string>>()
+  private readonly sending = new Map<string, Promise<void>>()
+  private readonly postponed = new Set<number>()
+  private readonly budgets = new Map<string, Budget>()
+  private readonly stopping = new AbortController()
+
+  constructor(
+    private readonly db: Database,
+    private readonly places: Places,
+    private readonly channels: Registry<Channel>,
+    private readonly log: Log,
+  ) {
+    super()
+  }
+
+  wake(place: KnownPlace): void {
+    const room = roomOf(place)
+    if (!this.sending.has(room)) this.sending.set(room, this.drain(place))
+  }
+
+  /** Whether the place's room is busy sending, or waiting out a limit. */
+  isBusy(place: KnownPlace): boolean {
+    return this.sending.has(roomOf(place))
+  }
+
+  problems(): string[] {
+    return [...this.delays].flatMap(([channel, rooms]) =>
+      [...rooms.values()]
+        .slice(0, 1)
+        .map((cause) => `${channel}: Messages are waiting to be sent. ${cause}`),
+    )
+  }
+
+  /** Waits for the sends under way, so that their ids are stored and they are not sent again. */
+  async stop(): Promise<void> {
+    this.stopping.abort()
+    await Promise.all(this.sending.values())
+  }
+
+  private async drain(first: KnownPlace): Promise<void> {
+    const { signal } = this.stopping
+    const budget = this.budgets.get(first.channel) ?? new Budget()
+    const delays = this.delays.get(first.channel) ?? new Map<string, string>()
+    this.budgets.set(first.channel, budget)
+    this.delays.set(first.channel, delays)
+    // The caller's transaction ends first.
+    await nextTick()
+    for (let failures = 0; !signal.aborted;) {
+      const channel = this.channels.get(first.channel)
+      const postponed = JSON.stringify([...this.postponed])
+      const row = this.db.get<Row>(NEXT_DUE, first.channel, first.room, postponed)
+      if (!channel || !row) break
+      let waitMs = budget.take(channel.limits.sendsPerSecond, row.soft === 1)
+      if (!waitMs) {
+        waitMs = first.private ? channel.limits.sendEveryMs : channel.limits.groupSendEveryMs
+        try {
+          await this.send(channel, row)
+          failures = 0
+          delays.delete(first.room)
+        } catch (error) {
+          const pauseMs = isSendError(error) ? this.heed(error, row, first) : backoffMs(++failures)
+          if (pauseMs) delays.set(first.room, messageOf(error))
+          if (!isSendError(error) || !error.details.alone) {
+            this.log.warn({ place: row.place }, `A message was not sent: ${messageOf(error)}`)
+            waitMs = Math.max(waitMs, pauseMs)
+          } else {
+            waitMs = 0
+          }
+        }
+      }
+      await sleep(waitMs, undefined, { signal }).catch(() => undefined)
+    }
+    delays.delete(first.room)
+    this.sending.delete(roomOf(first))
+  }
+
+  /** Does what a refusal asks for. Returns how long the whole room must wait. */
+  private heed({ message, retryAfterMs, details }: SendError, row: Row, place: KnownPlace): number {
+    if (details.movedTo && details.movedTo !== place.room) {
+      this.emit('moved', place.channel, place.room, details.movedTo)
+    } else if (retryAfterMs === undefined) {
+      this.db.transaction(() => {
+        this.settle(row, row.message)
+        this.emit('refused', row, message)
+      })
+    } else if (details.alone) {
+      this.postponed.add(row.id)
+      setTimeout(() => {
+        this.postponed.delete(row.id)
+        this.wake(place)
+      }, retryAfterMs).unref()
+    } else {
+      return retryAfterMs
+    }
+    return 0
+  }
+
+  private async send(channel: Channel, row: Row): Promise<void> {
+    const { room, thread, private: isPrivate } = this.places.get(row.place)
+    this.underWay.add(row.id)
+    try {
+      this.settle(row, await hand(channel, { room, thread, private: isPrivate }, row))
+    } finally {
+      this.underWay.delete(row.id)
+    }
+  }
+
+  /** The row stays due if its content changed while it was being sent. */
+  private settle(row: Row, message: string | null): void {
+    const sql = `UPDATE outbox SET message = ?1, due = view != ?2, at = iif(view != ?2 AND NOT soft, at, ?3),
+      sentAt = iif(?1 IS NULL, NULL, coalesce(sentAt, ?3)) WHERE id = ?4`
+    this.db.run(sql, message, row.view, Date.now(), row.id)
+  }
+}
+
+async function hand(channel: Channel, to: Place, row: Row): Promise<string> {
+  const earlier = row.message ?? undefined
+  if (row.kind === 'message') return channel.send(to, JSON.parse(row.view) as View, earlier)
+  if (row.kind === 'live') {
+    if (!channel.streaming) throw new SendError('This app does not stream.')
+    return channel.streaming.show(to, JSON.parse(row.view) as Live, earlier)
+  }
+  const upload = JSON.parse(row.view) as Upload
+  if (!channel.files) throw new SendError('This app takes no files.')
+  const content =
+    'text' in upload ? Buffer.from(upload.text) : await readFile(upload.path).catch(gone)
+  return channel.files.upload(to, { name: upload.name, content })
+}
+
+function gone(): never {
+  throw new SendError('It is no longer kept.')
+}
+
+function roomOf(place: KnownPlace): string {
+  return `${place.channel}:${place.room}`
+}
+
+/** By name, because a plugin from outside the bundle has a copy of the class of its own. */
+function isSendError(error: unknown): error is SendError {
+  return error instanceof Error && error.name === 'SendError'
+}
