@@ -1,5 +1,5 @@
 // A loopback stand-in for Gemini's model API, for the real gemini-cli to talk to. It answers by
-// what the last prompt says: `run <command>`, `write <path> <text>`, or anything else, to which it
+// what the last prompt says: `run <command>`, `write <path> <text>`, `send <path>`, or anything else, to which it
 // repeats the earlier prompts that it was sent.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
@@ -38,6 +38,8 @@ function answer(contents) {
       functionCall: { name: 'run_shell_command', args: { command, description: 'Harmless' } },
     }
   }
+  const [, sent] = /^send (\S+)/.exec(prompts.at(-1)) ?? []
+  if (sent) return { functionCall: { name: 'mcp_postern_send_file', args: { path: sent } } }
   if (path) return { functionCall: { name: 'write_file', args: { file_path: path, content } } }
   return { text: `Earlier you said: ${prompts.slice(0, -1).join(' | ')}` }
 }

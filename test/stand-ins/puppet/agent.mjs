@@ -11,6 +11,7 @@ const AsyncFunction = (async () => {}).constructor
 const replies = new Map()
 let sessionId
 let opened
+let servers
 let cancel
 
 const raw = (line) => process.stdout.write(`${line}\n`)
@@ -56,10 +57,10 @@ const tools = {
 }
 
 async function prompt({ prompt }) {
-  const texts = prompt.map(({ text }) => text)
+  const texts = prompt.flatMap(({ text }) => text ?? [])
   appendFileSync(`${process.env.TMPDIR}/prompts.log`, `${JSON.stringify(texts)}\n`)
   cancel = Promise.withResolvers()
-  const scope = { ...tools, texts, opened, cancelled: cancel.promise }
+  const scope = { ...tools, texts, blocks: prompt, servers, opened, cancelled: cancel.promise }
   // Postern's own prompts, such as a late answer, are prose: they run the script in `resume.js`.
   const isScript = /^\w[\w ]*[(=]/.test(texts.at(-1).split('\n')[0])
   const script = isScript ? texts.at(-1) : tools.sh('cat resume.js 2>/dev/null || true')
@@ -68,8 +69,16 @@ async function prompt({ prompt }) {
 }
 
 const methods = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: { loadSession: true } }),
-  'session/new'() {
+  initialize: () => ({
+    protocolVersion: 1,
+    agentCapabilities: {
+      loadSession: true,
+      promptCapabilities: { image: true, embeddedContext: true },
+      mcpCapabilities: { http: true },
+    },
+  }),
+  'session/new'(params) {
+    servers = params.mcpServers
     opened = 'new'
     return { sessionId: (sessionId = randomUUID()) }
   },
