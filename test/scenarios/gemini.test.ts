@@ -1,7 +1,7 @@
 // The real gemini-cli, with a stand-in for its model.
 import { expect, onTestFinished, test } from 'vitest'
 import { GEMINI_KEY, startGeminiModel } from '../stand-ins/gemini-model.js'
-import { startGateway } from '../support/gateway.ts'
+import { scratch, startGateway } from '../support/gateway.ts'
 import { startBot } from '../support/telegram.ts'
 
 async function geminiEnv() {
@@ -34,6 +34,16 @@ test('from Telegram: Allow makes the file, Deny makes none, and the chat survive
   const answer = await owner.ask('what did I say?', 'Earlier you said')
   expect(answer.text).toContain('run echo hello > allowed.txt')
   expect(owner.texts.join()).not.toContain('could not be loaded')
+})
+
+test('it sends a file to Telegram with the gateway’s tool, once that is allowed', async () => {
+  const env = { ...(await geminiEnv()), POSTERN_PROJECT: scratch({ 'plot.txt': 'a plot' }) }
+  const { owner } = await startBot({ env })
+  const card = await owner.card('Allow', owner.say('send plot.txt'))
+  expect(card.text).toContain('plot.txt')
+  expect(owner.files).toEqual([])
+  await owner.press(card, 'Allow')
+  await expect.poll(() => owner.files.map(({ content }) => String(content))).toEqual(['a plot'])
 })
 
 test('cards show its exact command and diff, and only the modes that ask are offered', async () => {

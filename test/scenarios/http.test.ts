@@ -31,7 +31,7 @@ async function signIn(gateway) {
   return { code, header, cookie: header.split(';')[0] }
 }
 
-test('nothing but a token or a cookie opens the API', async () => {
+test('row 18: nothing but a token or a cookie opens the API', async () => {
   const gateway = await startGateway()
   const { id } = await gateway.newChat()
   const routes = [

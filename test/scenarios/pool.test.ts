@@ -53,7 +53,7 @@ test('an idle agent goes dormant, but not while its card waits', async (context)
 })
 
 test.for(['fails', 'hangs'])(
-  'when loading %s, the chat says so and gives a recap',
+  'row 17: when loading %s, the chat says so and gives a recap',
   async (load) => {
     const gateway = await startPuppetGateway({
       POSTERN_PUPPET_LOAD: load,
