@@ -1,6 +1,10 @@
+const DRAFT_MS = 30_000
+
 /** A private chat or a group, and its messages. */
 export class Room {
   messages = []
+  /** Every draft so far, as `{ id, text, entities, thread, canStop, at }`. */
+  drafts = []
   /** The message that began each topic, by the topic's id. */
   topics = new Map()
   blocked = false
@@ -18,6 +22,16 @@ export class Room {
     Object.assign(first, { is_topic_message: true, message_thread_id: first.message_id })
     this.topics.set(first.message_id, first)
     return { room: this, thread: first.message_id }
+  }
+
+  draftIn(thread) {
+    const last = this.drafts.findLast((draft) => draft.thread === thread)
+    return last && !last.ended && last.at > Date.now() - DRAFT_MS ? last : undefined
+  }
+
+  endDraft(thread) {
+    const draft = this.draftIn(thread)
+    if (draft) draft.ended = true
   }
 
   /** `unseen` is what a test may read of a message, and the API does not give out. */

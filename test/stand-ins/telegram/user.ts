@@ -21,8 +21,38 @@ export class User {
     return this.send({ ...fields, text, entities: withFound(text, fields.entities) })
   }
 
-  reply(message, text) {
-    return this.say(text, { reply_to_message: { ...message, reply_to_message: undefined } })
+  /** `selected` is the part of the message that they chose to quote, if any. */
+  reply(message, text, selected) {
+    const position = message.text?.indexOf(selected)
+    const quote = selected && { text: selected, position, is_manual: true }
+    return this.say(text, { reply_to_message: { ...message, reply_to_message: undefined }, quote })
+  }
+
+  /** Sends a file as a `document`, or as another `kind`: `photo`, `voice`, `audio` or `video`. */
+  attach(text, { name, type, content, kind = 'document' }, fields = {}) {
+    const { files } = this.server
+    const caption = text ? { caption: text, caption_entities: withFound(text) } : {}
+    const file = files.add(content)
+    const thumbnail = () => ({ ...files.add('thumbnail'), width: 90, height: 60 })
+    const media =
+      kind === 'photo'
+        ? [thumbnail(), { ...file, width: 1280, height: 853 }]
+        : { ...file, file_name: name, mime_type: type }
+    return this.send({ ...fields, ...caption, [kind]: media })
+  }
+
+  /** One message for each file. The first has the caption, and nothing marks the last. */
+  album(text, files) {
+    const fields = { media_group_id: crypto.randomUUID() }
+    return files.map((file, position) => this.attach(position ? '' : text, file, fields))
+  }
+
+  /** A comment goes ahead of what is forwarded, as a message of its own. */
+  forward(message, comment) {
+    if (comment) this.say(comment)
+    const { from, date, text, entities, caption, document, photo, voice } = message
+    const forward_origin = { type: 'user', sender_user: from, date }
+    return this.send({ forward_origin, text, entities, caption, document, photo, voice })
   }
 
   /** Any message, such as `{ photo: [] }`. */
@@ -59,24 +89,58 @@ export class User {
     return (await until(this.server, () => press.answer, `an answer to the press of ${data}`)).text
   }
 
+  /** Presses the stop button of the current draft. The update does not say who did. */
+  pressStop() {
+    const { draft, room, thread } = this
+    if (!draft?.canStop) throw new Error(`There is no stop button in:\n${this.screen()}`)
+    room.endDraft(thread)
+    const stopped = { chat: room.chat, message_thread_id: thread, draft_id: draft.id }
+    this.server.updates.add('stopped_message_generation', stopped)
+  }
+
+  /** The draft on show. It goes after 30 s, or when the bot sends a message. */
+  get draft() {
+    return this.room.draftIn(this.thread)
+  }
+
+  get drafts() {
+    return this.room.drafts.filter(({ thread }) => thread === this.thread)
+  }
+
+  /** What the bot has uploaded here, as `{ name, content }`. */
+  get files() {
+    return this.messages.flatMap(({ file }) => file ?? [])
+  }
+
+  get menu() {
+    return this.server.menus.shownIn(this.room.chat)
+  }
+
   /** The bot's messages here, oldest first. */
   get messages() {
     return this.everything().filter(({ from }) => from.id === this.server.bot.id)
   }
 
   get texts() {
-    return this.messages.map(({ text }) => text)
+    return this.messages.flatMap(({ text }) => text ?? [])
   }
 
   /** Waits for a bot message that holds a string, matches a pattern or passes a check. */
   sees(wanted, after) {
     const matches = (message) => {
       if (typeof wanted === 'function') return wanted(message)
-      return typeof wanted === 'string' ? message.text.includes(wanted) : wanted.test(message.text)
+      const { text = '' } = message
+      return typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text)
     }
     const look = () =>
       this.messages.find((each) => each.message_id > (after?.message_id ?? 0) && matches(each))
     return until(this.server, look, () => `${wanted} in:\n${this.screen()}`)
+  }
+
+  /** Waits for a draft that holds a string. */
+  seesDraft(wanted = '') {
+    const look = () => this.draft?.text.includes(wanted) && this.draft
+    return until(this.server, look, () => `a draft with ${wanted} in:\n${this.screen()}`)
   }
 
   /** Says something, and waits for a later bot message that matches. */
@@ -93,8 +157,10 @@ export class User {
   screen() {
     const shown = this.everything().map((message) => {
       const buttons = buttonsOf(message).map(({ text }) => ` [${text}]`)
-      return `${message.from.first_name}: ${message.text ?? '(no text)'}${buttons.join('')}`
+      const text = message.text ?? message.caption ?? `(${message.file?.name ?? 'no text'})`
+      return `${message.from.first_name}: ${text}${buttons.join('')}`
     })
+    if (this.draft) shown.push(`Draft: ${this.draft.text}`)
     return shown.join('\n')
   }
 
