@@ -9,7 +9,12 @@ export interface Client {
   api: Api
   /** The public half of the token. */
   botId: number
+  /** Fetches a path that `getFile` gave. */
+  fetchFile(path: string, signal: AbortSignal): Promise<Response>
 }
+
+/** grammy declares a polyfill's signal, and takes Node's own as well. */
+export type GrammySignal = Parameters<Api['getMe']>[0]
 
 /** grammy's client, on the gateway's way out. None of its errors holds the token. */
 export function connect(
@@ -24,9 +29,11 @@ export function connect(
     const abort = new AbortController()
     if (init.signal?.aborted) abort.abort()
     init.signal?.addEventListener('abort', () => abort.abort())
-    return host.fetch(address, { ...init, signal: abort.signal })
+    // An upload's body is a stream, which needs `duplex`.
+    return host.fetch(address, { ...init, signal: abort.signal, duplex: 'half' })
   }
-  const api = new Api(token, { apiRoot: url.href.replace(/\/+$/, ''), timeoutSeconds, fetch })
+  const apiRoot = url.href.replace(/\/+$/, '')
+  const api = new Api(token, { apiRoot, timeoutSeconds, fetch })
   api.config.use(async (call, method, payload, signal) => {
     const answer = await call(method, payload, signal).catch((error: unknown) => {
       throw new Error(causeOf(error instanceof HttpError ? error.error : error, url.host))
@@ -35,7 +42,11 @@ export function connect(
     // A server that is not Telegram may quote the path, and the token is part of that.
     return { ...answer, description: String(answer.description).replaceAll(token, '<token>') }
   })
-  return { api, botId: Number.parseInt(token) }
+  return {
+    api,
+    botId: Number.parseInt(token),
+    fetchFile: (path, signal) => host.fetch(`${apiRoot}/file/bot${token}/${path}`, { signal }),
+  }
 }
 
 /** Each bot numbers its messages afresh, so after a change of token a number alone would mislead. */

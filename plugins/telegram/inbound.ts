@@ -1,29 +1,18 @@
 // Telegram's updates as the gateway's events.
-import type { Message, Update, User, UserFromGetMe } from 'grammy/types'
+import type { Message, Update, UserFromGetMe } from 'grammy/types'
 import type { Author, Inbound, Place } from '../../gateway/api.ts'
+import { addresseeOf, isCommand, withoutAddress } from './address.ts'
 import { toMessageId } from './client.ts'
-import { asTyped } from './typed.ts'
+import { filesOf, nameOf, nameOfOrigin, whyUnreadable, wordsOf } from './content.ts'
 
-export const UPDATE_KINDS = ['message', 'edited_message', 'callback_query'] as const
+export const UPDATE_KINDS = [
+  'message',
+  'edited_message',
+  'callback_query',
+  'stopped_message_generation',
+] as const
 
-/** An animation also counts as a document, and a venue as a location, so the order matters. */
-const UNREADABLE: [keyof Message, string][] = [
-  ['photo', 'photos'],
-  ['voice', 'voice messages'],
-  ['video', 'videos'],
-  ['video_note', 'videos'],
-  ['animation', 'animations'],
-  ['audio', 'audio'],
-  ['document', 'files'],
-  ['sticker', 'stickers'],
-  ['location', 'locations'],
-  ['contact', 'contacts'],
-  ['poll', 'polls'],
-  ['checklist', 'checklists'],
-  ['story', 'stories'],
-  ['dice', 'dice'],
-  ['rich_message', 'rich messages'],
-]
+type Content = Pick<Inbound & { type: 'message' }, 'text' | 'quote' | 'files'>
 
 /** Nothing for what is not the bot's business. */
 export function toInbound(update: Update, me: UserFromGetMe): Inbound | undefined {
@@ -33,40 +22,90 @@ export function toInbound(update: Update, me: UserFromGetMe): Inbound | undefine
     const from = authorOf(press.from)
     return { type: 'press', key, place: placeOf(press.message), from, data: press.data }
   }
-
+  const stop = update.stopped_message_generation
+  if (stop) {
+    const place = placeOf({ ...stop, is_topic_message: true })
+    // The update names nobody, but a private chat has the id of its person.
+    return { type: 'message', key, place, from: authorOf(stop.chat), text: '/stop' }
+  }
   const message = update.message ?? update.edited_message
+  if (!message) return undefined
+  const { chat, migrate_from_chat_id: from, migrate_to_chat_id: to } = message
+  if (from ?? to) {
+    const place = { room: String(to ?? chat.id), private: false }
+    return { type: 'moved', key, place, formerly: String(from ?? chat.id) }
+  }
+  return fromMessage(message, key, me, message === update.edited_message)
+}
+
+function fromMessage(
+  message: Message,
+  key: string,
+  me: UserFromGetMe,
+  edited: boolean,
+): Inbound | undefined {
+  const addressee = addresseeOf(message, me)
   // Answering another bot could go on for ever.
-  if (!message || (message.from?.is_bot && !message.sender_chat)) return undefined
+  if (addressee === 'other' || (message.from?.is_bot && !message.sender_chat)) return undefined
   const place = placeOf(message)
   // Whoever posts as a group or a channel has a placeholder in `from`, the same for everybody.
   const from = message.sender_chat ? undefined : message.from && authorOf(message.from)
-  // Every message in a topic claims to be a reply to the one that began it.
-  const replied = message.reply_to_message?.forum_topic_created
-    ? undefined
-    : message.reply_to_message
-  const repliesToBot = replied?.from?.id === me.id
-  const addressee = commandAddressee(message, me)
-  if (addressee === 'other') return undefined
-  const called = place.private || addressee === 'me' || repliesToBot || mentions(message, me)
-  if (!called && !place.thread) return undefined
-
+  const replied = repliedTo(message)
+  const replyTo = replied?.from?.id === me.id ? toMessageId(me.id, replied.message_id) : undefined
+  const called = place.private || addressee === 'me' || replyTo !== undefined
   const event = { key, place, from, called }
-  if (update.edited_message) {
+
+  const hasWords = (message.text ?? message.caption) !== undefined
+  if (edited) {
     // Telegram also reports changes that nobody made, and those have no date.
-    if (!message.text || !message.edit_date) return undefined
+    if (!hasWords || !message.edit_date) return undefined
     const reason = 'An edit does not reach the agent. Send the change as a new message.'
     const once = `${me.id}:edit:${place.room}:${message.message_id}`
     return { ...event, key: once, type: 'unreadable', reason }
   }
-  if (message.text !== undefined) {
-    const text = withoutAddress(asTyped(message.text, message.entities), me)
-    const replyTo = repliesToBot ? toMessageId(me.id, replied.message_id) : undefined
-    return { ...event, type: 'message', text, replyTo }
+  const reason = whyUnreadable(message)
+  if (reason) return { ...event, type: 'unreadable', reason }
+  if (!hasWords && !filesOf(message).length) return undefined
+  // Dates are cut to whole seconds, which would put a quick answer before its card.
+  const sentAt = Math.min(message.date * 1000 + 999, Date.now())
+  return { ...event, type: 'message', ...contentOf(message, me), replyTo, sentAt }
+}
+
+function contentOf(message: Message, me: UserFromGetMe): Content {
+  const words = wordsOf(message)
+  if (message.forward_origin) {
+    const quote = words ? { text: words, by: nameOfOrigin(message.forward_origin) } : undefined
+    return { text: '', quote, files: filesOf(message) }
   }
-  const [, what] = UNREADABLE.find(([field]) => field in message) ?? []
-  const lost = message.caption ? 'neither this nor its caption reached' : 'this did not reach'
-  const reason = `Postern cannot read ${what} yet, so ${lost} the agent. Send text instead.`
-  return what ? { ...event, type: 'unreadable', reason } : undefined
+  const text = withoutAddress(words, me)
+  // Only the sender's own voice is their prompt. Someone else's is a file like any other.
+  const own = filesOf(message).map((file) => ({ ...file, voice: message.voice !== undefined }))
+  const { quote, files = [] } = isCommand(text) ? {} : contextOf(message, me)
+  const isBlank = !text && !quote && !own.length && !files.length
+  // The bot's name alone asks for help.
+  return { text: isBlank ? '/help' : text, quote, files: [...files, ...own] }
+}
+
+/** What a message replies to, or the part of that which its sender selected. */
+function contextOf(message: Message, me: UserFromGetMe): Omit<Content, 'text'> {
+  const { quote: selected, external_reply: elsewhere } = message
+  const replied = repliedTo(message)
+  const isMine = replied?.from?.id === me.id
+  // In a group a reply is how one calls the bot, and seldom a way to point at its words.
+  if (isMine && !selected && message.chat.type !== 'private') return {}
+  const origin = elsewhere?.origin ?? replied?.forward_origin
+  const sender = replied?.sender_chat ?? replied?.from
+  const by = origin ? nameOfOrigin(origin) : sender && nameOf(sender)
+  const text = selected ? wordsOf(selected) : wordsOf(replied ?? {})
+  return {
+    quote: text ? { text, by } : undefined,
+    files: selected?.is_manual ? [] : filesOf(replied ?? { ...elsewhere, chat: undefined }),
+  }
+}
+
+/** Every message in a topic claims to be a reply to the one that began it. */
+function repliedTo({ reply_to_message: replied }: Message): Message['reply_to_message'] {
+  return replied?.forum_topic_created ? undefined : replied
 }
 
 function placeOf(message: Pick<Message, 'chat' | 'is_topic_message' | 'message_thread_id'>): Place {
@@ -76,34 +115,6 @@ function placeOf(message: Pick<Message, 'chat' | 'is_topic_message' | 'message_t
   return { room: String(chat.id), thread, private: chat.type === 'private' }
 }
 
-function authorOf({ id, first_name, last_name }: User): Author {
-  return { id: String(id), name: [first_name, last_name].filter(Boolean).join(' ') }
-}
-
-/** Whom the command that begins a message is for, if there is one. */
-function commandAddressee(message: Message, me: UserFromGetMe): 'me' | 'other' | undefined {
-  const command = message.entities?.find(({ type, offset }) => type === 'bot_command' && !offset)
-  if (!command) return undefined
-  const [, name = me.username] = (message.text ?? '').slice(0, command.length).split('@')
-  return name.toLowerCase() === me.username.toLowerCase() ? 'me' : 'other'
-}
-
-function mentions(message: Message, me: UserFromGetMe): boolean {
-  const text = message.text ?? message.caption ?? ''
-  return (message.entities ?? message.caption_entities ?? []).some(
-    ({ type, offset, length }) =>
-      type === 'mention' &&
-      text.slice(offset + 1, offset + length).toLowerCase() === me.username.toLowerCase(),
-  )
-}
-
-/** Takes the bot's name off a command and off either end. The name alone asks for help. */
-function withoutAddress(text: string, { username }: UserFromGetMe): string {
-  const bare = text
-    .replace(new RegExp(`^@${username}\\b[,:]?\\s*|\\s@${username}$`, 'gi'), '')
-    .replace(new RegExp(`^(/\\w+)@${username}\\b`, 'i'), '$1')
-  // A link to the bot arrives as /start and whatever the link carried.
-  return !bare || /^\/start$/i.test(bare)
-    ? '/help'
-    : bare.replace(/^\/start(?=\s+[\w-]+$)/i, '/pair')
+function authorOf(who: { id: number; first_name: string; last_name?: string }): Author {
+  return { id: String(who.id), name: nameOf(who) }
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GrammyError, type Api } from 'grammy'
-import type { Update, UserFromGetMe } from 'grammy/types'
+import type { UserFromGetMe } from 'grammy/types'
 import { messageOf, type Host, type Inbound, type Receive } from '../../gateway/api.ts'
-import { wrongToken, type Client } from './client.ts'
+import { wrongToken, type Client, type GrammySignal } from './client.ts'
 import { toInbound, UPDATE_KINDS } from './inbound.ts'
+import { Pieces } from './pieces.ts'
 
 const POLL_SECONDS = 25
 /** A connection that is silent for this much longer than it was asked to be has died. */
@@ -13,15 +14,13 @@ const LONGEST_PAUSE_SECONDS = 30
 /** Longer words get a dialog, since a toast goes before they can be read. */
 const TOAST_CHARS = 80
 
-type GrammySignal = Parameters<Api['getMe']>[0]
-
 /** Fetches updates until the plugin stops. The next poll confirms only those that were stored. */
 export async function poll({ api }: Client, host: Host, receive: Receive): Promise<void> {
   const within = (seconds: number): GrammySignal => {
     const deadline = AbortSignal.timeout((seconds + GRACE_SECONDS) * 1000)
-    // grammy declares a polyfill's signal, and takes Node's own as well.
     return AbortSignal.any([host.signal, deadline]) as GrammySignal
   }
+  const pieces = new Pieces()
   let me: UserFromGetMe | undefined
   let offset: number | undefined
   let failures = 0
@@ -34,8 +33,15 @@ export async function poll({ api }: Client, host: Host, receive: Receive): Promi
       const updates = await api.getUpdates(request, within(timeout))
       // After a quiet week ids start again at random, so an offset is dropped once it has served.
       offset = undefined
-      for (const update of updates) {
-        const event = translate(update, me, host)
+      for (const [position, update] of updates.entries()) {
+        let event: Inbound | undefined
+        try {
+          event = pieces.link(toInbound(update, me), update.message, updates.slice(position + 1))
+        } catch (error) {
+          host.log.warn(
+            `Update ${update.update_id} made no sense, and was skipped: ${messageOf(error)}`,
+          )
+        }
         const words = event && (await receive(event))
         if (update.callback_query) answerPress(api, update.callback_query.id, words)
         offset = update.update_id + 1
@@ -54,15 +60,6 @@ export async function poll({ api }: Client, host: Host, receive: Receive): Promi
       const seconds = refusal?.parameters.retry_after ?? pause
       await sleep(seconds * 1000, undefined, { signal: host.signal }).catch(() => undefined)
     }
-  }
-}
-
-function translate(update: Update, me: UserFromGetMe, { log }: Host): Inbound | undefined {
-  try {
-    return toInbound(update, me)
-  } catch (error) {
-    log.warn(`Update ${update.update_id} made no sense, and was skipped: ${messageOf(error)}`)
-    return undefined
   }
 }
 

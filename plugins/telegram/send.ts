@@ -1,8 +1,8 @@
-import { GrammyError } from 'grammy'
 import type { InlineKeyboardMarkup } from 'grammy/types'
-import { SendError, type Button, type MessageId, type Place, type View } from '../../gateway/api.ts'
+import type { Button, MessageId, Place, View } from '../../gateway/api.ts'
 import { fromMessageId, toMessageId, type Client } from './client.ts'
 import { entitiesOf } from './entities.ts'
+import { says, throwForOutbox } from './errors.ts'
 
 const STYLES = { allow: 'success', deny: 'danger' } as const
 /** A phone shortens labels that share a row, so only this many characters do. */
@@ -15,15 +15,21 @@ export async function send(
   replace?: MessageId,
 ): Promise<MessageId> {
   const earlier = replace ? fromMessageId(client.botId, replace) : undefined
-  try {
-    const number = await deliver(client, to, view, earlier).catch((error: unknown) => {
+  const number = await withPlainFallback(view, (shown) => deliver(client, to, shown, earlier))
+  return toMessageId(client.botId, number)
+}
+
+/** Formatting is never worth a message, so if Telegram refuses that, the text goes without it. */
+export function withPlainFallback<Result>(
+  view: View,
+  attempt: (view: View) => Promise<Result>,
+): Promise<Result> {
+  return attempt(view)
+    .catch((error: unknown) => {
       if (!says(error, /entit|url/i)) throw error
-      return deliver(client, to, { ...view, spans: [] }, earlier)
+      return attempt({ ...view, spans: [] })
     })
-    return toMessageId(client.botId, number)
-  } catch (error) {
-    throw error instanceof GrammyError ? toSendError(error) : error
-  }
+    .catch(throwForOutbox)
 }
 
 export async function showTyping({ api }: Client, to: Place): Promise<void> {
@@ -50,7 +56,7 @@ async function deliver({ api }: Client, to: Place, view: View, earlier?: number)
   return (await api.sendMessage(to.room, view.text, options)).message_id
 }
 
-function threadOf({ thread }: Place): { message_thread_id?: number } {
+export function threadOf({ thread }: Place): { message_thread_id?: number } {
   return thread ? { message_thread_id: Number(thread) } : {}
 }
 
@@ -64,15 +70,4 @@ function keyboardOf(buttons: Button[]): InlineKeyboardMarkup | undefined {
   const oneRow =
     keys.length <= 3 && keys.every(({ text }) => text.length * keys.length <= ROW_CHARS)
   return { inline_keyboard: oneRow ? [keys] : keys.map((key) => [key]) }
-}
-
-function says(error: unknown, words: RegExp): boolean {
-  return error instanceof GrammyError && error.error_code === 400 && words.test(error.description)
-}
-
-/** Other errors, a wrong token among them, may pass, so the message is kept for another try. */
-function toSendError(error: GrammyError): Error {
-  const { error_code: code, description, parameters } = error
-  if (code === 429) return new SendError(description, (parameters.retry_after ?? 5) * 1000)
-  return code === 400 || code === 403 ? new SendError(description) : error
 }
