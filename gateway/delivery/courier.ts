@@ -40,6 +40,10 @@ const NEXT_DUE = `
     LIMIT 1
   )`
 
+/** With its last view forgotten, a stream whose turn goes on is sent again at the next look. */
+const FORGET_STREAMED = `UPDATE outbox SET view = ''
+  WHERE subject BETWEEN ?1 || ':live:' AND ?1 || ':live:~' AND place = ?2 AND NOT due`
+
 interface CourierEvents {
   /** The platform has refused a row for good. */
   refused: [row: Row, reason: string]
@@ -149,20 +153,24 @@ export class Courier extends EventEmitter<CourierEvents> {
   }
 
   private async send(channel: Channel, row: Row): Promise<void> {
-    const { room, thread, private: isPrivate } = this.places.get(row.place)
+    const { room, thread, private: isPrivate, chat } = this.places.get(row.place)
     this.underWay.add(row.id)
     try {
       this.settle(row, await hand(channel, { room, thread, private: isPrivate }, row))
     } finally {
       this.underWay.delete(row.id)
     }
+    // A stream that is not kept makes way for each new message.
+    if (row.kind !== 'live' && !row.message && channel.streaming?.keeps === false) {
+      this.db.run(FORGET_STREAMED, chat, row.place)
+    }
   }
 
-  /** The row stays due if its content changed while it was being sent. */
+  /** The row stays due if its content changed, or its room moved, while it was being sent. */
   private settle(row: Row, message: string | null): void {
     const sql = `UPDATE outbox SET message = ?1, due = view != ?2, at = iif(view != ?2 AND NOT soft, at, ?3),
-      sentAt = iif(?1 IS NULL, NULL, coalesce(sentAt, ?3)) WHERE id = ?4`
-    this.db.run(sql, message, row.view, Date.now(), row.id)
+      sentAt = iif(?1 IS NULL, NULL, coalesce(sentAt, ?3)) WHERE id = ?4 AND place = ?5`
+    this.db.run(sql, message, row.view, Date.now(), row.id, row.place)
   }
 }
 

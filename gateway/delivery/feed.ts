@@ -123,11 +123,11 @@ export class Feed {
     const hasStatus = outbox.dropUnsent(place, statusSubject)
     const footer = !hasStatus && hasRun(items) ? tally(items) : ''
     const told = this.close(end.outcome === 'done', footer)
-    if (hasStatus)
-      outbox.put(place, statusSubject, { ...statusOf(items, tally(items)), soft: true })
     const words = footer ? `Done. ${footer}` : 'The agent has finished, with nothing more to say.'
     const silent = end.outcome === 'done' && !told ? { ...plain(words), notify: true } : undefined
     this.put(`item:${end.seq}`, itemContent(end) ?? silent)
+    // Not soft, or a busy room would go on saying that the agent is at work.
+    if (hasStatus) outbox.put(place, statusSubject, statusOf(items, tally(items)))
   }
 
   private sendFile({ seq, name, bytes, spool }: ItemOf<'file'>): void {

@@ -6,6 +6,8 @@ import type { Registry } from '../plugin/registry.ts'
 import type { Channel } from './contract.ts'
 import type { KnownPlace } from './places.ts'
 
+const RETRY_MS = 60_000
+
 /** Keeps each app's menu of commands in step with the gateway's, and with the agent's own. */
 export class Menus {
   private readonly set = new Map<string, string>()
@@ -49,6 +51,11 @@ export class Menus {
     const ours = this.commands.all().map(({ name, summary }) => ({ name, description: summary }))
     channel.menu?.([...ours, ...own], place).catch((error: unknown) => {
       this.log.debug(`The menu of ${channel.name} could not be set: ${messageOf(error)}`)
+      // The first start often comes before the network allows it.
+      const retry = (): void => {
+        if (this.channels.get(channel.name) === channel) this.publish(channel, [])
+      }
+      if (!place) setTimeout(retry, RETRY_MS).unref()
     })
   }
 }

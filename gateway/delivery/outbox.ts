@@ -13,8 +13,10 @@ const MODEST_LIMITS = { chars: 2000, spans: 50, buttons: 20 }
 
 const OPEN_CARD =
   "rtrim(subject, '0123456789') IN (SELECT 'card:' || id || '#' FROM cards WHERE state = 'open')"
+/** A status that stops being soft takes its turn behind the answer that was stored with it. */
 const UPSERT = `INSERT INTO outbox (place, subject, part, kind, view, soft, at) VALUES (?, ?, ?, ?, ?, ?, ?)
-  ON CONFLICT DO UPDATE SET view = excluded.view, soft = excluded.soft, due = 1, at = iif(due, at, excluded.at)
+  ON CONFLICT DO UPDATE SET view = excluded.view, soft = excluded.soft, due = 1,
+    at = iif(soft > excluded.soft, excluded.at + 1, iif(due, at, excluded.at))
   WHERE view != excluded.view`
 
 /** Hides secrets, keeping the length. Of text that is `growing`, a doubtful end is held back. */

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { SendError } from '../../gateway/delivery/contract.ts'
 import { Outbox } from '../../gateway/delivery/outbox.ts'
@@ -15,14 +16,15 @@ function setUp() {
   const [places, channels, changes] = [new Places(db), new Registry(), new EventEmitter()]
   const outbox = new Outbox(db, places, channels, { warn() {} })
   const sends = []
+  const send = (to, view, replace) =>
+    new Promise((resolve, reject) => {
+      sends.push({ ...view, room: to.room, replace, resolve, reject })
+      changes.emit('change')
+    })
   const channel = {
     name: 'app',
     limits: { chars: 10, spans: 5, buttons: 5, sendEveryMs: 1, groupSendEveryMs: 1 },
-    send: (to, view, replace) =>
-      new Promise((resolve, reject) => {
-        sends.push({ ...view, room: to.room, replace, resolve, reject })
-        changes.emit('change')
-      }),
+    send,
   }
   const unplug = channels.add(channel)
   onTestFinished(() => void outbox.stop())
@@ -30,6 +32,7 @@ function setUp() {
   return {
     put: (subject, text, { room = 'a', ...rest } = {}) =>
       outbox.put(placeIn(room), subject, { ...plain(text), ...rest }),
+    move: (from, to) => outbox.move(placeIn(from), placeIn(to)),
     next: () => until(changes, () => sends.shift()),
     plug: () => channels.add(channel),
     unplug,
@@ -118,4 +121,33 @@ test('messages wait for a channel that is away, and survive a failure', async ()
   plug()
   ;(await next()).reject(new Error('The network is down'))
   expect((await next()).text).toBe('kept')
+})
+
+test('a room that has moved is never sent the ids of its old messages', async () => {
+  const { put, next, move } = setUp()
+  put('status', 'one')
+  const before = await next()
+  move('a', 'b')
+  const after = await next()
+  after.resolve('new')
+  await new Promise(setImmediate)
+  before.resolve('old')
+  await new Promise(setImmediate)
+  put('status', 'two', { room: 'b' })
+  expect(await next()).toMatchObject({ text: 'two', room: 'b', replace: 'new' })
+})
+
+test('a status is settled after its answer, and before later messages', async () => {
+  const { put, next } = setUp()
+  put('status', 'working', { soft: true })
+  const working = await next()
+  put('answer', 'answer')
+  put('status', 'done')
+  working.resolve('m1')
+  const answer = await next()
+  expect(answer.text).toBe('answer')
+  await sleep(2) // Rows are ordered by the millisecond.
+  put('later', 'later')
+  answer.resolve('m2')
+  expect(await next()).toMatchObject({ text: 'done', replace: 'm1' })
 })
