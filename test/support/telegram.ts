@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest'
 import { TelegramServer } from '../stand-ins/telegram/server.ts'
 import { startGateway } from './gateway.ts'
+import { startKiroGateway } from './kiro.ts'
 
 /**
  * The stand-in, with an `owner`, a `member`, a `stranger` and the `env` for a gateway. The test
@@ -24,6 +25,14 @@ export async function startTelegram({ mayRefuse, ...options } = {}) {
 export async function startBot({ env, ...options } = {}) {
   const telegram = await startTelegram(options)
   const gateway = await startGateway({ env: { ...telegram.env, ...env } })
+  const { owner, member, stranger } = telegram
+  return { telegram, gateway, owner, member, stranger }
+}
+
+/** As `startBot`, with the Kiro simulator as the agent. */
+export async function startKiroBot({ env, files, ...options } = {}) {
+  const telegram = await startTelegram(options)
+  const gateway = await startKiroGateway({ files, env: { ...telegram.env, ...env } })
   const { owner, member, stranger } = telegram
   return { telegram, gateway, owner, member, stranger }
 }

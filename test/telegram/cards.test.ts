@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { buttonsOf } from '../stand-ins/telegram/user.ts'
 import { startBot } from '../support/telegram.ts'
 
-test('a message leads to a card, and Allow to a file', async () => {
+test('row 1: a press acts while the turn waits for it', async () => {
   const { telegram, gateway, owner } = await startBot()
   owner.say('write notes.txt Hello')
   const card = await owner.card()
@@ -20,13 +20,7 @@ test('a message leads to a card, and Allow to a file', async () => {
   expect(await chat.file('notes.txt')).toBe('Hello\n')
   expect(card.text).toMatch(/Allowed by Owner\.$/)
   expect(buttonsOf(card)).toEqual([])
-  await owner.sees('✓ Write a file notes.txt')
   await telegram.called('sendChatAction')
-  const rich = telegram.calls.filter(
-    ({ method, params }) => /rich/i.test(method) || params.parse_mode,
-  )
-  expect(rich).toEqual([])
-  expect(owner.messages.filter(({ preview }) => preview)).toEqual([])
 })
 
 test('Deny does nothing, and a reply gives the agent its reason', async () => {
@@ -84,7 +78,7 @@ test('of two answers at once one counts, and the other is told', async () => {
   expect(await chat.file('runs')).toBe('x\n')
 })
 
-test('after /new the old card answers its own request, once', async () => {
+test('row 9: each of two cards answers its own request, once', async () => {
   const { gateway, owner } = await startBot()
   owner.say('write old.txt')
   const oldCard = await owner.card()

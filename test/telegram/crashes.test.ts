@@ -9,7 +9,7 @@ async function crashAtRest({ telegram, gateway, owner }) {
   await gateway.crashAndRestart()
 }
 
-test('an update that was stored and not confirmed runs once', async () => {
+test('row 4: an update that was stored and not confirmed runs once', async () => {
   const { telegram, gateway, owner } = await startBot()
   const confirming = telegram.fail('getUpdates', 'hang', { when: ({ offset }) => offset })
   void telegram.fail('sendMessage', 'hang')
@@ -17,28 +17,26 @@ test('an update that was stored and not confirmed runs once', async () => {
   await Promise.all([confirming, telegram.called('sendMessage')])
   expect(telegram.updates.unconfirmed).toHaveLength(1)
   await gateway.crashAndRestart()
-  await owner.ask('/chats', 'Open one')
+  await owner.ask('/chats', 'Press one')
   expect(owner.texts).toEqual([expect.stringContaining('a new chat'), expect.any(String)])
   expect((await gateway.json('/api/chats')).chats).toHaveLength(1)
 })
 
 test('a crash mid-turn keeps the partial answer, says so, and offers to continue', async () => {
-  const bot = await startBot()
-  const { gateway, owner } = bot
-  const partial = await owner.ask('count 1000', '1, 2,')
-  await crashAtRest(bot)
+  const { gateway, owner } = await startBot()
+  owner.say('count 1000')
+  await owner.seesDraft('1,')
+  await gateway.crashAndRestart()
   const card = await owner.card('Continue')
   const chat = await gateway.latestChat()
   await chat.turnEnd(1)
-  await owner.sees((message) => message === partial && partial.text === chat.text(1).trim())
   expect(owner.texts).toEqual([
-    partial.text,
-    expect.stringContaining('/help'),
+    chat.text(1).trim(),
     '⚠️ The turn was interrupted. Postern was restarted.',
     'Continue where it left off?',
   ])
   await owner.press(card, 'Continue')
-  await owner.sees(/^1,/, card)
+  await owner.seesDraft('1,')
 })
 
 test('a card that was open at a crash can still be answered', async () => {

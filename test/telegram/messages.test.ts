@@ -4,17 +4,17 @@ import { startBot } from '../support/telegram.ts'
 
 const liveIn = ({ entities }) => entities.filter(({ type }) => /mention|bot_command/.test(type))
 
-test('a message sent mid-turn is acknowledged, and /stop withdraws it visibly', async () => {
+test('row 1: /stop acts at once, as phones type it, and withdraws what was queued', async () => {
   const { gateway, owner } = await startBot()
-  const answer = await owner.ask('count 1000', '1,')
+  owner.say('count 1000')
+  await owner.seesDraft('1,')
   const queued = await owner.ask('write late.txt', 'Queued')
-  await owner.ask('/stop', 'Stopped by Owner.')
+  await owner.ask('/Stop@Postern_bot ', 'Stopped by Owner.')
   await owner.sees('Withdrawn')
   expect(queued.text).toBe('Withdrawn before it ran: write late.txt')
   const chat = await gateway.latestChat()
   await chat.turnEnd(1)
-  await owner.sees((message) => message === answer && answer.text === chat.text(1).trim())
-  expect(owner.messages).toHaveLength(3)
+  expect(owner.texts).toEqual([queued.text, chat.text(1).trim(), 'Stopped by Owner.'])
   expect(chat.cards()).toEqual([])
 })
 
@@ -36,13 +36,16 @@ test('a long card and a long answer are split with nothing lost', async () => {
   await expect.poll(() => owner.texts.join('\n').match(/file-\d+-0+/g)).toEqual(names)
 })
 
-test('only Postern’s own words offer commands, and formatting is never worth a message', async () => {
+test('row 7: messages are ordinary, fetch no link, and offer only Postern’s own commands', async () => {
   const { telegram, owner } = await startBot()
   expect(liveIn(await owner.ask('/start', '/help')).length).toBeGreaterThan(5)
   void telegram.fail('sendMessage', badRequest('ENTITIES_TOO_LONG'))
   const menu = await owner.ask('hello', 'try /stop')
   expect(menu.entities.map(({ type }) => type)).toEqual(['code'])
   expect(liveIn(menu)).toEqual([])
+  const rich = ({ method, params }) => /rich/i.test(method) || params.parse_mode
+  expect(telegram.calls.filter(rich)).toEqual([])
+  expect(owner.messages.filter(({ preview }) => preview)).toEqual([])
 })
 
 test('what cannot be read is answered, and neither that nor an edit is run', async () => {
@@ -51,26 +54,11 @@ test('what cannot be read is answered, and neither that nor an edit is run', asy
   await owner.sees('demo agent')
   owner.edit(first, 'run ls')
   owner.send({ pinned_message: first })
-  owner.send({ photo: [], caption: 'run ls' })
-  owner.send({ voice: {} })
-  await owner.sees('voice messages')
+  owner.send({ sticker: {} })
+  await owner.sees('stickers')
   expect(owner.texts.slice(1)).toEqual([
     expect.stringMatching(/^An edit does not reach the agent/),
-    expect.stringMatching(/photos yet, so neither this nor its caption/),
-    expect.stringMatching(/voice messages yet/),
+    expect.stringMatching(/^Postern cannot read stickers/),
   ])
   expect((await gateway.json(`/api/chats/${(await gateway.latestChat()).id}`)).state).toBe('idle')
-})
-
-test('marks that the app took out of a message are put back', async () => {
-  const { owner } = await startBot()
-  owner.say('run cat init.py', { entities: [{ type: 'italic', offset: 8, length: 4 }] })
-  expect((await owner.card()).text).toContain('cat __init__.py')
-})
-
-test('an answer whose message was deleted goes on in a new one', async () => {
-  const { owner } = await startBot({ mayRefuse: /message to edit not found/ })
-  owner.delete(await owner.ask('count 4', '1,'))
-  await owner.sees('4.')
-  expect(owner.texts).toEqual(['1, 2, 3, 4.'])
 })

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { buttonsOf } from '../stand-ins/telegram/user.ts'
 import { startBot } from '../support/telegram.ts'
 
-test('with nobody listed, everyone gets only their id and how to be let in', async () => {
+test('row 8: with nobody listed, everyone gets only their id and how to be let in', async () => {
   const { gateway, owner } = await startBot({ env: { POSTERN_OWNERS: '', POSTERN_MEMBERS: '' } })
   owner.say('/status')
   owner.say('run ls')
@@ -12,7 +12,7 @@ test('with nobody listed, everyone gets only their id and how to be let in', asy
   expect((await gateway.json('/api/chats')).chats).toEqual([])
 })
 
-test('every press is checked, whoever sees the card and whatever the data', async () => {
+test('row 8: every press is checked, whoever sees the card and whatever the data', async () => {
   const { telegram, gateway, owner, member, stranger } = await startBot()
   const group = telegram.group()
   const here = owner.in(group)
@@ -22,13 +22,13 @@ test('every press is checked, whoever sees the card and whatever the data', asyn
   const [{ callback_data: allow }] = buttonsOf(card)
 
   expect(await stranger.in(group).press(card, 'Allow')).toMatch(/^Your id is telegram:99\./)
-  expect(await member.in(group).press(card, 'Allow')).toBe('Only an owner can answer this.')
+  expect(await member.in(group).press(card, 'Allow')).toMatch(/^Only an owner can answer this/)
   expect(await owner.pressData(other, allow)).toMatch(/no such card/)
   for (const data of ['x', ':', '__proto__:0', allow.replace(/0$/, '7'), allow.replace(/0$/, '')]) {
     expect(await here.pressData(card, data)).toMatch(/no such card|not an answer/)
   }
   member.in(group).reply(card, 'allow')
-  await here.sees('Only an owner can answer this.')
+  await here.sees('Only an owner can answer this')
   const chat = await gateway.latestChat()
   expect((await chat.openCard()).answer).toBeUndefined()
   expect(await here.press(card, 'Allow')).toBe('Allowed by Owner.')

@@ -61,8 +61,23 @@ test('a group reaches only its own chats, and an owner in private reaches all', 
   const [one, two] = [owner.in(telegram.group()), owner.in(telegram.group())]
   one.say('@postern_bot group work')
   expect((await two.ask(`/resume ${secret.id}`)).text).toMatch(/no such chat here/)
-  const listed = await one.ask('/chats', 'Open one')
+  const listed = await one.ask('/chats', 'Press one')
   expect(listed.text).toContain('group work')
   expect(listed.text).not.toContain('private plans')
-  expect((await owner.ask('/chats', 'Open one')).text).toMatch(/group work[^]*private plans/)
+  expect((await owner.ask('/chats', 'Press one')).text).toMatch(/group work[^]*private plans/)
+})
+
+test('a group keeps its chat and its card when it becomes a supergroup, announced or not', async () => {
+  const { telegram, gateway, owner } = await startBot({ privacy: false, mayRefuse: /upgraded/ })
+  const [told, untold] = [telegram.group({ basic: true }), telegram.group({ basic: true })]
+  await owner.in(untold).ask('/new')
+  const chat = await gateway.latestChat()
+  await owner.in(told).card('Allow', owner.in(told).say('@postern_bot write a.txt'))
+
+  const moved = owner.in(telegram.migrate(told))
+  const found = owner.in(telegram.migrate(untold, { announced: false }))
+  await chat.send('hello')
+  expect(await moved.press(await moved.card(), 'Allow')).toBe('Allowed by Owner.')
+  await found.sees('hello')
+  expect((await gateway.json('/api/chats')).chats).toHaveLength(2)
 })

@@ -4,7 +4,7 @@ import { startBot, startTelegram } from '../support/telegram.ts'
 
 const problemsOf = async (gateway) => (await gateway.json('/api/status')).problems.join('\n')
 
-test('a second poller is named, and outlasted', async () => {
+test('row 2: a second poller is named, and outlasted', async () => {
   const { telegram, gateway, owner } = await startBot({ mayRefuse: /terminated by other/ })
   await telegram.called('getUpdates', ({ params }) => params.timeout > 0)
   await fetch(`${telegram.url}/bot${telegram.token}/getUpdates`, {
@@ -19,7 +19,7 @@ test('a second poller is named, and outlasted', async () => {
   expect(await problemsOf(gateway)).toBe('')
 })
 
-test('a webhook is named and left alone, and polls grow further apart', async () => {
+test('row 2: a webhook is named and left alone, and polls grow further apart', async () => {
   const telegram = await startTelegram({ mayRefuse: /webhook is active/ })
   telegram.updates.webhook = 'https://example.com/hook'
   const gateway = await startGateway({ env: telegram.env })
@@ -32,7 +32,7 @@ test('a webhook is named and left alone, and polls grow further apart', async ()
   await telegram.owner.ask('/help')
 })
 
-test('a poll that is never answered is given up, and the token stays out of the log', async () => {
+test('row 3: a poll that is never answered is given up, and the token stays out of the log', async () => {
   const telegram = await startTelegram()
   void telegram.fail('getMe', 'reset')
   void telegram.fail('getUpdates', 'hang')

@@ -1,6 +1,7 @@
 // The other tests trust the stand-in to refuse, so this shows that it does.
-import { Api } from 'grammy'
+import { Api, InputFile } from 'grammy'
 import { expect, test } from 'vitest'
+import { Rates } from '../stand-ins/telegram/rates.ts'
 import { startTelegram } from '../support/telegram.ts'
 
 async function connect(options) {
@@ -50,4 +51,42 @@ test('it delivers until confirmed, keeps group talk private, and takes one answe
   await api.answerCallbackQuery(press.id, { text: 'Done' })
   expect(await pressed).toBe('Done')
   await expect(api.answerCallbackQuery(press.id)).rejects.toThrow('query is too old')
+})
+
+const command = (name, description = 'a') => [{ command: name, description }]
+const upload = (bytes) => new InputFile(Buffer.alloc(bytes), 'a')
+
+test.each([
+  [
+    'TEXTDRAFT_PEER_INVALID',
+    (api, telegram) => api.sendMessageDraft(telegram.group().chat.id, 1, 'a'),
+  ],
+  ['RANDOM_ID_INVALID', (api) => api.sendMessageDraft(42, 0, 'a')],
+  ['BOT_COMMAND_INVALID', (api) => api.setMyCommands(command('quick-spec'))],
+  ['must not exceed 256', (api) => api.setMyCommands(command('a', 'x'.repeat(257)))],
+  ['file must be non-empty', (api) => api.sendDocument(42, upload(0))],
+  ['Too Large', (api) => api.sendPhoto(42, upload(10e6 + 1))],
+  [
+    'file is too big',
+    (api, { files }) => api.getFile(files.add(Buffer.alloc(20 * 2 ** 20 + 1)).file_id),
+  ],
+])('it refuses with %s', async (refusal, call) => {
+  const { telegram, api } = await connect()
+  await expect(call(api, telegram)).rejects.toThrow(refusal)
+})
+
+test('a draft ends with a message or after 30 s, and 30 calls a second are the most', async () => {
+  const { telegram, api } = await connect()
+  const { owner } = telegram
+  await api.sendMessageDraft(42, 1, 'a')
+  expect(owner.draft.text).toBe('a')
+  await api.sendMessage(42, 'b')
+  expect(owner.draft).toBeUndefined()
+  await api.sendMessageDraft(42, 2, 'c')
+  owner.draft.at -= 30_000
+  expect(owner.draft).toBeUndefined()
+
+  const rates = new Rates()
+  for (let id = 0; id < 30; id++) rates.take({ id, type: 'private' })
+  expect(() => rates.take({ id: 30, type: 'private' })).toThrow('Too Many Requests')
 })
