@@ -107,11 +107,11 @@ export class Courier extends EventEmitter<CourierEvents> {
       const postponed = JSON.stringify([...this.postponed])
       const row = this.db.get<Row>(NEXT_DUE, first.channel, first.room, postponed)
       if (!channel || !row) break
-      let waitMs = budget.take(channel.limits.sendsPerSecond, row.soft === 1)
+      let waitMs = budget.waitMs(channel.limits.sendsPerSecond, row.soft === 1)
       if (!waitMs) {
         waitMs = first.private ? channel.limits.sendEveryMs : channel.limits.groupSendEveryMs
         try {
-          await this.send(channel, row)
+          await budget.spend(() => this.send(channel, row))
           failures = 0
           delays.delete(first.room)
         } catch (error) {
