@@ -1,5 +1,5 @@
 import { InputFile } from 'grammy'
-import { Refusal, SendError, type Files } from '../../gateway/api.ts'
+import { Refusal, type Files } from '../../gateway/api.ts'
 import { toMessageId, type Client, type GrammySignal } from './client.ts'
 import { says, throwForOutbox } from './errors.ts'
 import { threadOf } from './send.ts'
@@ -28,7 +28,6 @@ export function files(client: Client, uploader: Client): Files {
 
     // Images go as documents too. Telegram shrinks a photo, encodes it anew and drops its name.
     async upload(to, { name, content }) {
-      if (!content.length) throw new SendError('It is empty, and Telegram takes no empty files.')
       // grammy writes the name into a header as it is.
       const file = new InputFile(content, name.replace(/[\p{Cc}";\\]/gu, '_'))
       const options = { disable_notification: true, disable_content_type_detection: true }

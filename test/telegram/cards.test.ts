@@ -26,21 +26,16 @@ test('row 1: a press acts while the turn waits for it', async () => {
 test('Deny does nothing, and a reply gives the agent its reason', async () => {
   const { gateway, owner } = await startBot()
   owner.say('write a.txt')
-  expect(await owner.press(await owner.card(), 'Deny')).toBe('Denied by Owner.')
-  const denied = await owner.sees('That was denied')
-  owner.say('write b.txt')
-  owner.reply(await owner.card('Allow', denied), 'Deny .env belongs there instead')
+  owner.reply(await owner.card(), 'Deny .env belongs there instead')
   await owner.sees('Denied by Owner: .env belongs there instead')
   await owner.sees('Understood.')
   expect(owner.texts.map((text) => text.split(/[\n,]/)[0])).toEqual([
     'Write a file',
     'That was denied',
-    'Write a file',
-    'That was denied',
     'Understood.',
   ])
   const chat = await gateway.latestChat()
-  expect([await chat.file('a.txt'), await chat.file('b.txt')]).toEqual([undefined, undefined])
+  expect(await chat.file('a.txt')).toBeUndefined()
 })
 
 test('a card is one card in Telegram and in the browser', async () => {

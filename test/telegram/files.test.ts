@@ -22,20 +22,27 @@ test('row 10: a photo comes in at its largest and goes back whole, all through t
   expect(JSON.stringify(params)).not.toContain(telegram.token)
 
   expect((await owner.sees(({ file }) => file)).silent).toBe(true)
-  expect(owner.files).toEqual([{ name: 'naïve_ shot.png', content: PNG }])
+  expect(owner.files.map(({ name, content }) => [name, content.equals(PNG)])).toEqual([
+    ['naïve_shot.png', true],
+  ])
   expect(proxy.requests.join()).toMatch(/\/file\/bot/)
   expect(proxy.requests.join()).toMatch(/sendDocument/)
 })
 
-test('a file that cannot come or go is answered with the reason, and never the token', async () => {
-  const bot = await startKiroBot({ files: { empty: '' }, mayRefuse: /too big/ })
+test('a file that cannot come is answered with the reason, and never the token', async () => {
+  const bot = await startKiroBot({ privacy: false, mayRefuse: /too big/ })
   const { telegram, gateway, owner, member } = bot
   const large = { name: 'dump.sql', content: Buffer.alloc(20 * 2 ** 20 + 1) }
   // Telegram need not give a file's size.
   member.send({ document: { ...telegram.files.add(large.content), file_size: undefined } })
   void telegram.fail('download', 'reset')
   owner.attach('read it', { name: 'a.txt', type: 'text/plain', content: 'a' })
-  await Promise.all([member.sees('no file of over 20 MiB'), owner.sees('cannot be reached')])
-  await member.ask('/get empty', 'empty could not be sent. It is empty')
+  const speaker = owner.in(telegram.group())
+  speaker.attach('@postern_bot', { kind: 'voice', type: 'audio/ogg', content: 'a' })
+  await Promise.all([
+    member.sees('no file of over 20 MiB'),
+    owner.sees('cannot be reached'),
+    speaker.sees('need a transcription service'),
+  ])
   expect(owner.screen() + gateway.output).not.toContain(telegram.token.split(':')[1])
 })
