@@ -38,7 +38,7 @@ test('a file that cannot come is answered with the reason, and never the token',
   void telegram.fail('download', 'reset')
   owner.attach('read it', { name: 'a.txt', type: 'text/plain', content: 'a' })
   const speaker = owner.in(telegram.group())
-  speaker.attach('@postern_bot', { kind: 'voice', type: 'audio/ogg', content: 'a' })
+  speaker.attach('@postern_bot', { voice: true, type: 'audio/ogg', content: 'a' })
   await Promise.all([
     member.sees('no file of over 20 MiB'),
     owner.sees('cannot be reached'),

@@ -42,7 +42,7 @@ test('files keep their names and types, and only one’s own voice note is a pro
       [{ name: 'a.b', type: 'a/b', bytes: 3, voice: false }],
     ])
   }
-  const note = { kind: 'voice', type: 'audio/ogg', content: 'a' }
+  const note = { voice: true, type: 'audio/ogg', content: 'a' }
   expect(read(owner.attach('', note)).files).toMatchObject([{ name: 'voice.ogg', voice: true }])
   const theirs = stranger.attach('', note)
   for (const message of [owner.forward(theirs), owner.reply(theirs, 'listen')]) {

@@ -28,8 +28,8 @@ export class User {
     return this.say(text, { reply_to_message: { ...message, reply_to_message: undefined }, quote })
   }
 
-  /** Sends a file as a `document`, or as another `kind`: `photo`, `voice`, `audio` or `video`. */
-  attach(text, { name, type, content, kind = 'document' }, fields = {}) {
+  /** Sends a file as a document, a `voice` note, or another `kind`: `photo`, `audio` or `video`. */
+  attach(text, { name, type, content, voice, kind = voice ? 'voice' : 'document' }, fields = {}) {
     const { files } = this.server
     const caption = text ? { caption: text, caption_entities: withFound(text) } : {}
     const file = files.add(content)
