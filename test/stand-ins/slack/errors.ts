@@ -1,0 +1,15 @@
+/** An answer with `ok: false`. */
+export class ApiError extends Error {
+  constructor(code, fields = {}) {
+    super(code)
+    this.fields = fields
+  }
+}
+
+export function rateLimited(seconds) {
+  return Object.assign(new ApiError('ratelimited'), { retryAfter: seconds })
+}
+
+export function need(condition, code) {
+  if (!condition) throw new ApiError(code)
+}
