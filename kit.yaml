@@ -35,6 +35,11 @@ capabilities:
       runtime:
         allow:
           - api.telegram.org:443
+          # Slack's API, files and sockets
+          - slack.com:443
+          - files.slack.com:443
+          - wss-primary.slack.com:443
+          - wss-backup.slack.com:443
           # Kiro's download
           - prod.download.cli.kiro.dev:443
           # Kiro's sign-in
@@ -107,6 +112,9 @@ capabilities:
             - POSTERN_AGENTS_GEMINI_MODEL
             - TELEGRAM_BOT_TOKEN
             - POSTERN_TELEGRAM_API_URL
+            - SLACK_BOT_TOKEN
+            - SLACK_APP_TOKEN
+            - POSTERN_SLACK_API_URL
             - SANDBOX_NAME
             - POSTERN_SANDBOX_FORGE_PROBES
             - POSTERN_VOICE_URL

@@ -1,4 +1,5 @@
 // What a stream has yet to be told, as far as one message has room for it.
+import { hash } from 'node:crypto'
 import type { types } from '@slack/bolt'
 import type { Live } from '../../gateway/api.ts'
 import { cut } from './blocks.ts'
@@ -40,8 +41,7 @@ export function nextStep(live: Live, { sent, tasks, open }: Progress): Step {
   let bytes = open?.bytes ?? 0
   let full = false
 
-  const all = tasksOf(live)
-  for (const task of all) {
+  for (const task of tasksOf(live)) {
     const look = `${task.status} ${task.title}`
     if (shown[task.id] === look) continue
     // A task's new title takes the place of its old one.
@@ -57,7 +57,8 @@ export function nextStep(live: Live, { sent, tasks, open }: Progress): Step {
     chunks.push(task)
   }
   if (chunks.length) {
-    const done = all.filter(({ status }) => status === 'complete').length
+    const all = Object.values(shown)
+    const done = all.filter((look) => look.startsWith('complete ')).length
     chunks.unshift({ type: 'plan_update', title: `${done} of ${all.length} done` })
   }
 
@@ -82,12 +83,12 @@ export function nextStep(live: Live, { sent, tasks, open }: Progress): Step {
   }
 }
 
-/** An agent's own ids may be of any length, so a task goes by its position. */
+/** An agent's own ids may be of any length, so a task goes by a digest. */
 function tasksOf({ plan, calls, done }: Live): types.TaskUpdateChunk[] {
   return Object.entries({ plan, call: calls }).flatMap(([kind, tasks]) =>
-    tasks.map(({ title, status }, position) => ({
+    tasks.map(({ id, title, status }) => ({
       type: 'task_update',
-      id: `${kind}-${position}`,
+      id: `${kind}-${hash('sha256', id).slice(0, 12)}`,
       title: defuse(cut(title.trim(), TITLE_CHARS)) || 'Untitled',
       // Nothing will change a stream that has ended, so nothing in it may look busy.
       status: done && status === 'in_progress' ? 'pending' : STATUSES[status],

@@ -58,7 +58,7 @@ export function fromEvent(event: SlackEvent, reader: Reader): Inbound | undefine
     const key = `stop:${event.channel}:${event.event_ts}`
     return { type: 'message', key, place, from, text: '/stop' }
   }
-  if (!['message', 'app_mention'].includes(event.type)) return undefined
+  if (event.type !== 'message' && event.type !== 'app_mention') return undefined
   if (!SPOKEN.includes(event.subtype)) return undefined
 
   // A mention comes twice, in either order. Both twins become the same event, with one key.

@@ -25,6 +25,8 @@ export function listen(parts: Parts, receive: Receive): Promise<void> {
   let queue = Promise.resolve()
 
   async function takeEvent(event: SlackEvent, reader: Reader, turn: Promise<void>): Promise<void> {
+    // Most talk in a channel is not for the bot, and needs no names.
+    if (!fromEvent(event, reader)) return
     await Promise.all([turn, ...peopleIn(event).map((id) => names.learn(id))])
     const inbound = fromEvent(event, reader)
     if (!inbound) return

@@ -28,7 +28,8 @@ export class Streams implements Streaming {
     } catch (error) {
       const begun = progress.sent > 0 || Object.keys(progress.tasks).length > 0
       // Rather than keep the first words waiting, let the gateway show them by edits.
-      if (!begun && waitOf(error) !== undefined) throw new SendError('No stream can begin now.')
+      if (!begun && error instanceof SendError)
+        throw new SendError(error.message, undefined, { alone: true })
       if (!declined(error)) this.unsaved.set(key, progress)
       throw error
     }
@@ -46,17 +47,8 @@ export class Streams implements Streaming {
     const chunks = step.chunks.length ? step.chunks : undefined
     if (!ending && !chunks) return undefined
     try {
-      if (ending) {
-        const stopped = await this.client.call('chat.stopStream', { ...message, chunks }).then(
-          () => true,
-          (error: unknown) => {
-            // Stops are scarcer than appends, and the last words need not wait for one.
-            if (chunks && waitOf(error) !== undefined) return false
-            throw error
-          },
-        )
-        if (stopped) return { ...step.after(open.ts), open: undefined }
-      }
+      if (ending && (await this.stop(message, chunks, live.done)))
+        return { ...step.after(open.ts), open: undefined }
       const urgency = ending ? 'urgent' : 'routine'
       await this.client.call('chat.appendStream', { ...message, chunks }, urgency)
       return step.after(open.ts)
@@ -65,6 +57,22 @@ export class Streams implements Streaming {
         await this.client.call('chat.stopStream', message).catch(() => undefined)
       } else if (!declined(error, ...CLOSED)) throw error
       return { ...progress, open: undefined }
+    }
+  }
+
+  /** False if the chunks should be appended instead: stops are scarce, and words need not wait. */
+  private async stop(
+    message: { channel: string; ts: string },
+    chunks: Step['chunks'] | undefined,
+    done: boolean,
+  ): Promise<boolean> {
+    const session_status = done ? undefined : 'processing'
+    try {
+      await this.client.call('chat.stopStream', { ...message, chunks, session_status })
+      return true
+    } catch (error) {
+      if (chunks && waitOf(error) !== undefined) return false
+      throw error
     }
   }
 

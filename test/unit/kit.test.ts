@@ -76,8 +76,11 @@ test('the allow list has each host that the code calls, and beyond those only Ki
   const named = new Set(
     sources.flatMap((text) => text.match(/(?<=https:\/\/)[a-z][\w.-]*\.[a-z]+/g) ?? []),
   )
-  // A link for the user to open, and the doctor's probes, which should be turned away.
-  for (const host of ['t.me', 'api.github.com', 'gitlab.com']) expect(named.delete(host)).toBe(true)
+  // Links for the user to open, and the doctor's probes, which should be turned away.
+  for (const host of ['t.me', 'api.slack.com', 'api.github.com', 'gitlab.com'])
+    expect(named.delete(host)).toBe(true)
+  // Slack names its socket's host when it is asked for a connection.
+  named.add('wss-primary.slack.com').add('wss-backup.slack.com')
   const policy = capability('network-policy@1')
   const allowed = policy.runtime.allow.map((entry) => entry.replace(/:443$/, ''))
   const kiros = /(^|\.)(kiro\.dev|amazonaws\.com|awsapps\.com)$/

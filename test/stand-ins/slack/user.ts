@@ -78,10 +78,10 @@ export class User {
     return this.pressData(message, button.value)
   }
 
-  /** The words are a note for this person alone, or the last line of the card once it changes. */
-  pressData(message, value) {
+  /** The words are a private note, or the card's new last line, or none if a message follows. */
+  async pressData(message, value) {
     const { server, room } = this
-    const [notes, before] = [this.notes.length, message.text]
+    const [notes, count, before] = [this.notes.length, this.messages.length, message.text]
     const envelope = server.socket.deliver('interactive', {
       type: 'block_actions',
       user: { id: this.id, team_id: server.team },
@@ -89,9 +89,10 @@ export class User {
       message: { ts: message.ts, thread_ts: message.thread_ts },
       actions: [{ type: 'button', value, action_ts: server.nextTs() }],
     })
-    const words = () =>
-      this.notes[notes] ?? (message.text !== before && message.text.split('\n').at(-1))
-    return until(server, () => envelope.acked && words(), `an answer to the press of ${value}`)
+    const answered = () =>
+      this.notes.length > notes || message.text !== before || this.messages.length > count
+    await until(server, () => envelope.acked && answered(), `an answer to the press of ${value}`)
+    return this.notes[notes] ?? (message.text === before ? '' : message.text.split('\n').at(-1))
   }
 
   /** The bot's messages here, oldest first. */
