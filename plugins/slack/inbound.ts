@@ -66,9 +66,8 @@ export function fromEvent(event: SlackEvent, reader: Reader): Inbound | undefine
   if (!called && !event.thread_ts) return undefined
   // Talk that was passed over must not hide a mention that an edit adds to it.
   const key = `${called ? 'said' : 'overheard'}:${event.channel}:${event.ts}`
-  const sentAt = Math.floor(Number(event.ts) * 1000)
   const content = contentOf(event, reader)
-  if (content) return { type: 'message', key, place, from, called, sentAt, ...content }
+  if (content) return { type: 'message', key, place, from, called, ...content }
   const reason = 'That message has no text or file that Postern can read. Send text instead.'
   return { type: 'unreadable', key, place, from, called, reason }
 }

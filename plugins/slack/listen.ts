@@ -30,6 +30,8 @@ export function listen(parts: Parts, receive: Receive): Promise<void> {
     await Promise.all([turn, ...peopleIn(event).map((id) => names.learn(id))])
     const inbound = fromEvent(event, reader)
     if (!inbound) return
+    if (inbound.type === 'message')
+      inbound.sentAt = await sender.order.sentAt(inbound.place, event.event_ts)
     await receive(inbound)
     // Slack leaves this to the app, and there may have been no turn whose end would do it.
     if (event.type === 'agent_session_stopped') void activity.show(inbound.place, 'idle')

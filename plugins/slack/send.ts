@@ -8,6 +8,7 @@ import {
   type View,
 } from '../../gateway/api.ts'
 import { messageFor } from './blocks.ts'
+import { CardOrder } from './card-order.ts'
 import type { Client } from './client.ts'
 import type { Commands } from './commands.ts'
 import { declined } from './errors.ts'
@@ -24,6 +25,7 @@ interface Press {
 
 /** Posts and changes messages. */
 export class Sender {
+  readonly order = new CardOrder()
   /** Messages with buttons, whose changes go before those of a status. */
   private readonly cards = new Set<MessageId>()
   private readonly presses = new Set<Press>()
@@ -75,7 +77,7 @@ export class Sender {
         if (!declined(error, ...GONE)) throw error
       }
     }
-    const posted = await this.client.call('chat.postMessage', {
+    const posted = this.client.call('chat.postMessage', {
       ...content,
       thread_ts: to.thread,
       mrkdwn: false,
@@ -83,6 +85,7 @@ export class Sender {
       unfurl_links: false,
       unfurl_media: false,
     })
-    return posted.ts ?? ''
+    if (view.buttons.length) this.order.note(to, posted)
+    return (await posted).ts ?? ''
   }
 }

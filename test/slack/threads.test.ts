@@ -84,9 +84,20 @@ test('`deny` in the thread answers its card, and a deleted card comes anew', asy
   const { owner } = await startBot({ mayRefuse: /^chat.update: message_not_found/ })
   owner.say('write a.txt')
   const card = await owner.card()
-  // The room sends one thing at a time, so after this the gateway knows that the card has arrived.
-  await owner.ask('/help', '!stop')
   owner.delete(card)
   owner.reply(card, 'deny not that name')
   await owner.sees('Denied by Owner: not that name')
 })
+
+test.for([-60_000, 60_000])(
+  'a typed answer goes by Slack’s order (its clock off by %i ms)',
+  async (ms) => {
+    const { slack, owner } = await startBot({ clockOffMs: ms })
+    owner.say('write a.txt')
+    const early = slack.nextTs()
+    const card = await owner.card()
+    owner.say('allow', { ts: early })
+    owner.reply(card, 'deny too soon')
+    await owner.sees('Denied by Owner: too soon')
+  },
+)

@@ -47,11 +47,12 @@ export class SlackServer extends EventEmitter {
     streaming = true,
     mentionFirst = false,
     without = [],
+    clockOffMs = 0,
     retryMs,
   } = {}) {
     super()
     this.setMaxListeners(0)
-    Object.assign(this, { streaming, mentionFirst })
+    Object.assign(this, { streaming, mentionFirst, clockOffMs })
     this.scopes = manifest.oauth_config.scopes.bot.filter((scope) => !without.includes(scope))
     this.rates = rateLimits ? new Rates() : undefined
     this.socket = new Socket(this, retryMs)
@@ -137,7 +138,7 @@ export class SlackServer extends EventEmitter {
   }
 
   nextTs() {
-    this.lastMicros = Math.max(this.lastMicros + 1, Date.now() * 1000)
+    this.lastMicros = Math.max(this.lastMicros + 1, (Date.now() + this.clockOffMs) * 1000)
     return String(this.lastMicros).replace(/\d{6}$/, '.$&')
   }
 
