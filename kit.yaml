@@ -120,6 +120,7 @@ capabilities:
             - https_proxy
             - no_proxy
             - NODE_USE_ENV_PROXY
+            - PROXY_CA_CERT_B64
             - NODE_EXTRA_CA_CERTS
             - SSL_CERT_FILE
             - SSL_CERT_DIR

@@ -37,6 +37,15 @@ export async function outboundFetch(url: string | URL, init?: RequestInit): Prom
   return response
 }
 
+/** If a program's failure to reach an address was the sandbox's doing, says so and how to lift it. */
+export function explainBlock(output: string, address: string): string | undefined {
+  const url = URL.parse(address)
+  const named = /Blocked by (network policy|local rule|org policy)/.test(output)
+  const likely =
+    process.env.SANDBOX_NAME && /Could not resolve host|response 403|403 from proxy/.test(output)
+  return url && (named || likely) ? blocked(url, output).message : undefined
+}
+
 function unreachable(url: URL, error: unknown): Error {
   let cause = error
   while (cause instanceof Error && cause.cause) cause = cause.cause

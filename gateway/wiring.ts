@@ -90,12 +90,15 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const sources = { workspaces, projects, operator, clones, reader }
   const furnisher = provide(Furnisher, () => new Furnisher(sources))
   const isActive = (chat: string): boolean => get(Runners).isActive(chat)
-  const storage = provide(Storage, () => new Storage({ ...stores, workspaces, isActive }))
+  const storage = provide(
+    Storage,
+    () => new Storage({ ...stores, workspaces, furnisher, isActive }),
+  )
 
   const pool = provide(Pool, () => new Pool(settings))
   const agents = provide(
     Agents,
-    () => new Agents(registries.agent, settings, workspaces, pool, log),
+    () => new Agents(registries.agent, settings, workspaces, furnisher, pool, log),
   )
   const spare = provide(
     Spare,

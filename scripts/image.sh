@@ -107,6 +107,8 @@ background() {
   if [ -f "$log" ] && [ "$(stat -c %s "$log")" -gt 10000000 ]; then mv "$log" "$log.1"; fi
   [ -f "$log" ] || install -o root -g agent -m 0640 /dev/null "$log"
   exec </dev/null >>"$log" 2>&1
+  # So that nobody takes the end of the last boot's log for news.
+  printf '\n\n'
   trap '' HUP
   in_background=1
   supervise
@@ -120,7 +122,7 @@ greet() {
     waited=$((waited + 1))
     cause=$(tail -n 2 "$log" 2>/dev/null | grep '^postern: ' || true)
     case $waited,$cause in
-      60,* | *,*'with status 2,'*)
+      60,* | [5-9],*'with status 2,'* | ??,*'with status 2,'*)
         printf '%s\n' "The gateway has not started. See $log and /var/log/sbx-kit-startup.log." "$cause" >&2
         [ -t 0 ] || exit 2
         exec bash

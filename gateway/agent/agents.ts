@@ -1,6 +1,7 @@
 import { Refusal } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
+import type { Furnisher } from '../project/furnisher.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
@@ -33,6 +34,7 @@ export class Agents {
     private readonly registry: Registry<Agent>,
     private readonly settings: Settings,
     private readonly workspaces: Workspaces,
+    private readonly furnisher: Furnisher,
     private readonly pool: Pool,
     private readonly log: Log,
   ) {}
@@ -61,7 +63,7 @@ export class Agents {
     this.readiness = undefined
   }
 
-  /** Why the default agent could not run a turn, in words that are safe to tell anyone. */
+  /** Why a new chat could not run a turn, in words that are safe to tell anyone. */
   problem(): Promise<string | undefined> {
     if (!this.readiness || Date.now() - this.readiness.at > READINESS_MS) {
       const problem = this.findProblem().finally(() => (readiness.at = Date.now()))
@@ -95,7 +97,7 @@ export class Agents {
   private async findProblem(): Promise<string | undefined> {
     try {
       await this.check(this.get(this.defaultName))
-      return undefined
+      return (await this.furnisher.problem()) && 'The project cannot be used.'
     } catch (error) {
       return error instanceof AgentError
         ? (error.openly ?? NOT_READY[error.kind])

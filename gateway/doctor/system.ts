@@ -64,7 +64,7 @@ async function checkProjects({ projects, furnisher }: SystemParts): Promise<Find
     return {
       state: 'failed',
       text: messageOf(error),
-      fix: 'Mend that, or remove the project on the set-up page.',
+      fix: 'Mend that, or name another project on the set-up page or in POSTERN_PROJECT.',
     }
   }
 }

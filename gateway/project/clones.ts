@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import { messageOf, Refusal } from '../errors.ts'
 import { digest } from '../ids.ts'
+import { explainBlock } from '../outbound.ts'
 import { isGitUrl } from '../settings/core.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import { oneLine } from '../text.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
-import type { Operator } from './operator.ts'
-import { shownSource, type Project } from './projects.ts'
+import { gitLogin, type Operator } from './operator.ts'
+import type { Project } from './projects.ts'
 
 const CLONE_MS = 30 * 60_000
 
@@ -20,8 +21,9 @@ const UPDATE = `
     cd "$2"
   else
     cd "$2"
-    git fetch -q --prune origin
-    if git rev-parse -q --verify '@{upstream}' >/dev/null 2>&1; then git reset -q --hard '@{upstream}'; fi
+    if git fetch -q --prune origin '+refs/heads/*:refs/remotes/origin/*' +HEAD:refs/upstream 2>/dev/null
+    then git reset -q --hard refs/upstream
+    else git fetch -q origin; [ -z "$(git for-each-ref refs/remotes)" ]; fi
   fi
   [ ! -f .gitmodules ] || git submodule -q update --init --recursive`
 
@@ -35,7 +37,7 @@ export class Clones {
     private readonly state: StateFolder,
   ) {}
 
-  folderOf({ source }: Pick<Project, 'source'>): string {
+  private folderOf({ source }: Pick<Project, 'source'>): string {
     return isGitUrl(source) ? join(this.state.clones, 'all', digest(source).slice(0, 16)) : source
   }
 
@@ -53,10 +55,10 @@ export class Clones {
 
   private async update(project: Project, folder: string): Promise<void> {
     const parent = this.confinement.operatorFolder(this.state.clones, 'all')
-    const options = { args: [project.source, folder], timeoutMs: CLONE_MS }
+    const options = { args: [project.source, folder], timeoutMs: CLONE_MS, git: gitLogin(project) }
     await this.operator.run(parent, UPDATE, options).catch((error: unknown) => {
-      const cause = oneLine(messageOf(error).replaceAll(project.source, shownSource(project)), 300)
-      throw new Refusal('unavailable', `${shownSource(project)} cannot be fetched: ${cause}`)
+      const cause = explainBlock(messageOf(error), project.source) ?? oneLine(messageOf(error), 300)
+      throw new Refusal('unavailable', `${project.source} cannot be fetched. ${cause}`)
     })
   }
 }

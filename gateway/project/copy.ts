@@ -24,6 +24,7 @@ const SET_REFS = `cd "./$1"
 // Large files come with their content, where the history has only a pointer to it.
 const OVERLOOK = `cd "./$1"
   { cat; git ls-files -z ':(attr:filter=lfs)'; } | git update-index -z --skip-worktree --stdin`
+const SET_EXCLUDES = 'cd "./$1"; mkdir -p .git/info; cat >.git/info/exclude'
 const SET_IDENTITY = `
   [ -z "$2" ] || git config --file "$1" user.name "$2"
   [ -z "$3" ] || git config --file "$1" user.email "$3"`
@@ -59,13 +60,15 @@ export async function copyProject(
     refs: '',
     shallow: '',
     settings: '',
+    excludes: '',
     overlooked: [],
   }
   for (const repository of folder ? repositories : [blank]) {
-    const { prefix, format, head, refs, shallow, settings, overlooked } = repository
+    const { prefix, format, head, refs, shallow, settings, excludes, overlooked } = repository
     // Git cannot have both a branch `postern` and one below it.
     const branch = `postern${refs.includes(' refs/heads/postern ') ? '-' : '/'}${workspace.id}`
     await runScript(workspace, INIT, [prefix, format, branch, shallow], settings)
+    await runScript(workspace, SET_EXCLUDES, [prefix], excludes)
     // In the repository too, because unconfined the user's own HOME is kept.
     await setIdentity(workspace, `./${prefix}.git/config`, identity)
     if (!head) continue

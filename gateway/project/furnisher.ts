@@ -35,19 +35,30 @@ export class Furnisher {
   /** Throws unless workspaces could be made from the project. */
   async verify(project: Project): Promise<void> {
     await this.stamp(project)
-    await this.probeGate(project)
+    await this.probeGates([project])
+  }
+
+  /** Why no chat could start on the default project, as far as can be told without fetching it. */
+  async problem(): Promise<string | undefined> {
+    const all = this.parts.projects.all()
+    const folder = all[0] && !isGitUrl(all[0].source) ? all[0].source : '/'
+    try {
+      await this.parts.operator.run(folder, 'true').catch(() => this.parts.reader.snapshot(folder))
+      await this.probeGates(all)
+      return undefined
+    } catch (error) {
+      return messageOf(error)
+    }
   }
 
   /** A copy of the project as it is now or, if `direct`, a workspace in its very folder. */
   async create(project: Project | undefined, direct = false): Promise<Workspace> {
-    if (project) await this.probeGate(project)
+    // One that is left open could be changed from any chat, whatever its own project.
+    await this.probeGates(this.parts.projects.all())
     return this.read(project, async (folder) => {
       // A file that is saved or deleted while it is being copied fails the copy.
       for (let tries = 1; ; tries++) {
         const snapshot = await this.parts.reader.snapshot(folder, project?.copy)
-        // A project that is looked at warily does not show the user's own git settings.
-        if (folder && !snapshot.identity.name)
-          snapshot.identity = (await this.parts.reader.snapshot(undefined)).identity
         try {
           return await this.fill(project, folder, snapshot, direct)
         } catch (error) {
@@ -83,8 +94,9 @@ export class Furnisher {
     return same.find(({ name }) => name === origin?.name) ?? same[0]
   }
 
-  private async probeGate({ source }: Project): Promise<void> {
-    if (!isGitUrl(source)) await this.parts.workspaces.probeGate(source)
+  private async probeGates(projects: Project[]): Promise<void> {
+    for (const { source } of projects)
+      if (!isGitUrl(source)) await this.parts.workspaces.probeGate(source)
   }
 
   private read<Result>(

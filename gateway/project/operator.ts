@@ -1,6 +1,7 @@
 import type { Child } from '../workspace/contract.ts'
 import { shell } from '../workspace/programs.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Project } from './projects.ts'
 import { finish, succeeded, type Spawner } from '../workspace/spawner.ts'
 
 // The project's own hooks and file monitor never run on our account.
@@ -9,20 +10,43 @@ const GIT_SETTINGS = {
   'core.fsmonitor': 'false',
   'safe.directory': '*',
 }
-const GIT_ENV = Object.fromEntries([
-  ['GIT_OPTIONAL_LOCKS', '0'],
-  ['GIT_TERMINAL_PROMPT', '0'],
-  ['GIT_CONFIG_COUNT', String(Object.keys(GIT_SETTINGS).length)],
-  ...Object.entries(GIT_SETTINGS).flatMap(([key, value], index) => [
+
+/** Git settings and variables for one run. */
+export interface GitSetup {
+  settings: Record<string, string>
+  env: Record<string, string>
+}
+
+/** Hands git a project's token by the environment, which no workspace can see, and for its host alone. */
+export function gitLogin({ source, login }: Project): GitSetup | undefined {
+  if (!login) return undefined
+  const helper = `!f() { printf 'username=%s\\npassword=%s\\n' "$LOGIN_USER" "$LOGIN_PASSWORD"; }; f`
+  return {
+    // The empty one keeps the user's own helpers from storing it.
+    settings: { 'credential.helper': '', [`credential.${new URL(source).origin}.helper`]: helper },
+    env: { LOGIN_USER: login.user, LOGIN_PASSWORD: login.password },
+  }
+}
+
+function environmentOf(git?: GitSetup): Record<string, string> {
+  const settings = Object.entries({ ...GIT_SETTINGS, ...git?.settings })
+  const pairs = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],
-  ]),
-]) as Record<string, string>
+  ])
+  const always = {
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_CONFIG_COUNT: String(settings.length),
+  }
+  return { ...always, ...git?.env, ...(Object.fromEntries(pairs) as Record<string, string>) }
+}
 
 export interface OperatorRun {
   args?: string[]
   input?: string
   timeoutMs?: number
+  git?: GitSetup
 }
 
 /** Runs scripts on a project with the rights of whoever owns it. No workspace's code runs so. */
@@ -32,17 +56,23 @@ export class Operator {
     private readonly workspaces: Workspaces,
   ) {}
 
-  spawn(folder: string, script: string, args: string[] = []): Child {
+  /** Whether a folder is looked at with a chat's rights, and so without the user's own git settings. */
+  isWary(folder: string): boolean {
+    return folder !== '/' && this.workspaces.warySite(folder) !== undefined
+  }
+
+  spawn(folder: string, script: string, args: string[] = [], git?: GitSetup): Child {
     const site = folder === '/' ? undefined : this.workspaces.warySite(folder)
-    if (site) return this.spawner.inWorkspace(site, { ...shell(script, ...args), env: GIT_ENV })
-    const env = { ...GIT_ENV, SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK }
+    if (site)
+      return this.spawner.inWorkspace(site, { ...shell(script, ...args), env: environmentOf() })
+    const env = { ...environmentOf(git), SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK }
     return this.spawner.asOperator(folder, { ...shell(script, ...args), env })
   }
 
   /** Input and output are bytes, held as latin1 so that no file name is altered. */
   async run(folder: string, script: string, options: OperatorRun = {}): Promise<string> {
-    const { args, input = '', timeoutMs } = options
-    const child = this.spawn(folder, script, args)
+    const { args, input = '', timeoutMs, git } = options
+    const child = this.spawn(folder, script, args, git)
     const bytes = Buffer.from(input, 'latin1')
     return succeeded(await finish(child, { input: bytes, timeoutMs }, 'latin1')).stdout
   }

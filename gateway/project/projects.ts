@@ -1,21 +1,26 @@
 import { basename } from 'node:path'
 import { closest } from 'fastest-levenshtein'
 import { Refusal } from '../errors.ts'
-import { isGitUrl, type ProjectSettings } from '../settings/core.ts'
+import { isGitUrl, splitLogin, type Login, type ProjectSettings } from '../settings/core.ts'
 import type { Settings } from '../settings/settings.ts'
 
 /** A folder or repository that workspaces start from. */
 export interface Project extends ProjectSettings {
   name: string
+  login?: Login
 }
 
-/** A project's source, fit to show: an address may hold a token. */
-export function shownSource({ source }: Pick<Project, 'source'>): string {
-  return source.replace(/^(https?:\/\/)[^/]*@/i, '$1')
+/** An address may hold a token, which must be on no command line, in no file and on no page. */
+export function projectOf(name: string, settings: ProjectSettings): Project {
+  const [source, login] = splitLogin(settings.source)
+  return { ...settings, name, source, login }
 }
 
 export function nameFor(source: string): string {
-  const last = basename(isGitUrl(source) ? source.replaceAll(':', '/') : source, '.git')
+  const last = basename(
+    isGitUrl(source) ? splitLogin(source)[0].replaceAll(':', '/') : source,
+    '.git',
+  )
   return last.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60) || 'project'
 }
 
@@ -26,12 +31,14 @@ export class Projects {
   /** The default first. */
   all(): Project[] {
     const { project: chosen, projects } = this.settings.core
-    const listed = Object.entries(projects).map(([name, project]) => ({ ...project, name }))
+    const listed = Object.entries(projects).map(([name, project]) => projectOf(name, project))
     if (chosen === undefined) return listed
-    const first = listed.find(({ name, source }) => name === chosen || source === chosen)
+    const first = listed.find(
+      ({ name, source }) => name === chosen || source === splitLogin(chosen)[0],
+    )
     if (first) return [first, ...listed.filter((project) => project !== first)]
     const name = Object.hasOwn(projects, nameFor(chosen)) ? `${nameFor(chosen)}-2` : nameFor(chosen)
-    return [{ name, source: chosen, copy: [] }, ...listed]
+    return [projectOf(name, { source: chosen, copy: [] }), ...listed]
   }
 
   /** With no name, the default, of which there may be none. */

@@ -17,6 +17,8 @@ export interface Repository {
   shallow: string
   /** A key and its value on each line. */
   settings: string
+  /** The patterns that it ignores without a .gitignore saying so. */
+  excludes: string
   /** The files, as bytes, whose changes git has been told to overlook, as in a sparse checkout. */
   overlooked: string[]
 }
@@ -30,17 +32,23 @@ export interface Snapshot {
   /** The outer before the inner. */
   repositories: Repository[]
   identity: { name: string; email: string }
+  excludes: string
 }
 
 /** Settings that run nothing, and without which a clean checkout would look changed. */
 const CARRIED = '^core\\.(autocrlf|eol|filemode|symlinks)$'
 
-// Prints seven fields and then the entries, each behind git's tag for it. A folder that no
+// Takes a folder and then further patterns to ignore. Prints eight fields and then the entries, each behind git's tag for it. A folder that no
 // repository tracks has only untracked files. The arguments match ignored files that are wanted too.
 const LIST = `
   IFS= read -r folder; cd "./$folder"
   git config user.name || true; printf '\\0'
   git config user.email || true; printf '\\0'
+  more=$(cat); printf '%s\\n' "$more"
+  own=$(git config --path core.excludesFile || echo "$HOME/.config/git/ignore")
+  for file in "$own" "$(git rev-parse --git-path info/exclude 2>/dev/null)"; do
+    [ ! -f "$file" ] || { cat "$file"; echo; }
+  done; printf '\\0'
   if [ -e .git ]; then
     git rev-parse --show-object-format; printf '\\0'
     git rev-parse -q --verify HEAD || true; printf '\\0'
@@ -55,8 +63,13 @@ const LIST = `
       exec find . -name .git -prune -o \\( -type f -o -type l -o -type d -empty \\) ! -name . -print0
     fi
   fi
-  [ $# = 0 ] || git ls-files -z -v -o -i --exclude-standard -- "$@"
-  exec git ls-files -z -v --stage -c -m -d -o --exclude-standard`
+  list() {
+    [ -n "$more" ] || { git ls-files -z -v --exclude-standard "$@"; return; }
+    file=$(mktemp); printf '%s\\n' "$more" >"$file"
+    git ls-files -z -v -X "$file" --exclude-standard "$@"; rm "$file"
+  }
+  [ $# = 0 ] || list -o -i -- "$@"
+  list --stage -c -m -d -o`
 
 const EXISTING = `xargs -0 sh -c 'for f; do if [ -e "$f" ] || [ -L "$f" ]; then printf "%s\\0" "$f"; fi; done' sh`
 const STAT_FORMAT = process.platform === 'darwin' ? "-f '%N %z %Fc'" : "-c '%n %s %z'"
@@ -80,7 +93,11 @@ export class Reader {
   async snapshot(folder: string | undefined, wanted: string[] = []): Promise<Snapshot> {
     try {
       // With no project there are no files, but there is the user's git identity.
-      return await this.list(folder ?? '/', '', wanted, false)
+      if (!folder || !this.operator.isWary(folder))
+        return await this.list(folder ?? '/', '', wanted, false)
+      const user = await this.list('/', '', [], false)
+      const snapshot = await this.list(folder, '', wanted, false, user.excludes)
+      return snapshot.identity.name ? snapshot : { ...snapshot, identity: user.identity }
     } catch (error) {
       const cause = /ENOENT|can't cd|No such file/.test(messageOf(error))
         ? 'there is no such folder'
@@ -94,12 +111,24 @@ export class Reader {
     prefix: string,
     wanted: string[],
     submodule: boolean,
+    ignored = '',
   ): Promise<Snapshot> {
-    const output = await this.operator.run(folder, LIST, { input: `${prefix}\n`, args: wanted })
+    const output = await this.operator.run(folder, LIST, {
+      input: `${prefix}\n${toBytes(ignored)}`,
+      args: wanted,
+    })
     const lines = output.split('\0')
-    const header = lines.splice(0, 7).map(fromBytes)
-    const [name = '', email = '', format = '', head = '', refs = '', shallow = '', settings = ''] =
-      header
+    const header = lines.splice(0, 8).map(fromBytes)
+    const [
+      name = '',
+      email = '',
+      excludes = '',
+      format = '',
+      head = '',
+      refs = '',
+      shallow = '',
+      settings = '',
+    ] = header
     const state = toBytes(`${relative(folder, this.stateFolder)}/`)
     const entries = lines
       .flatMap((line) => (line ? [parseEntry(line, prefix)] : []))
@@ -130,17 +159,19 @@ export class Reader {
               refs,
               shallow,
               settings,
+              excludes,
               overlooked: overlooked.map((path) => path.slice(prefix.length)),
             },
           ]
         : [],
+      excludes,
       identity: { name: name.trim(), email: email.trim() },
     }
     const nested = new Map(
       present.filter((each) => each.nested).map(({ path, tag }) => [path, tag]),
     )
     for (const [path, tag] of nested) {
-      const inner = await this.list(folder, `${path}/`, [], tag !== '?')
+      const inner = await this.list(folder, `${path}/`, [], tag !== '?', ignored)
       snapshot.stamp = digest(snapshot.stamp + inner.stamp)
       snapshot.files = snapshot.files.concat(inner.files)
       snapshot.repositories.push(...inner.repositories)

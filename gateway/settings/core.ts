@@ -1,9 +1,22 @@
+import { unescape } from 'node:querystring'
 import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
 import { secret } from './secrets.ts'
 
 export function isGitUrl(source: string): boolean {
   return /^(https?|ssh|git|file):\/\/|^\w[\w.-]*@\w[\w.-]*:/.test(source)
+}
+
+export interface Login {
+  user: string
+  password: string
+}
+
+/** A git address without its user and password, and those. */
+export function splitLogin(source: string): [address: string, login?: Login] {
+  const [, scheme, user = '', password = '', rest] =
+    /^(https?:\/\/)([^/:]*)(?::([^/]*))?@(.*)$/s.exec(source) ?? []
+  return scheme ? [scheme + rest, { user: unescape(user), password: unescape(password) }] : [source]
 }
 
 export const projectName = z.string().regex(/^[\p{L}\p{N}._-]{1,60}$/u)

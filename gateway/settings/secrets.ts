@@ -15,17 +15,15 @@ export class Secrets {
 
   learn(schema: z.ZodObject, values: Record<string, unknown>): void {
     for (const [key, field] of Object.entries<z.ZodType>(schema.shape)) {
-      const value = values[key]
-      if (field.meta()?.secret && typeof value === 'string' && value.length >= SHORTEST) {
-        // A log line is JSON, and an address escapes some characters.
-        const forms = [
-          value,
-          JSON.stringify(value).slice(1, -1),
-          encodeURIComponent(value.toWellFormed()),
-        ]
-        for (const form of forms) this.values.add(form)
-      }
+      if (field.meta()?.secret) this.add(values[key])
     }
+  }
+
+  add(value: unknown): void {
+    if (typeof value !== 'string' || value.length < SHORTEST) return
+    // A log line is JSON, and an address escapes some characters.
+    const escaped = [JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]
+    for (const form of [value, ...escaped]) this.values.add(form)
   }
 
   mask(text: string): string {

@@ -5,7 +5,7 @@ import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser'
 import { messageOf, Refusal } from '../errors.ts'
-import { coreSchema, isGitUrl, type CoreSettings } from './core.ts'
+import { coreSchema, isGitUrl, splitLogin, type CoreSettings } from './core.ts'
 import {
   checkNames,
   isSet,
@@ -79,9 +79,11 @@ export class Settings extends EventEmitter<{ change: [] }> {
     return isSet(this.env[this.variable(plugin, key)])
   }
 
-  /** Changes keys in config.json, where `undefined` removes one, and puts them in force. */
-  save(plugin: string | undefined, changes: Values): void {
-    const fixed = Object.keys(changes).find((key) => this.isFromEnvironment(plugin, key))
+  /** Changes keys in config.json, where `undefined` removes one, and puts them in force. `within` is the path to an object inside a setting. */
+  save(plugin: string | undefined, changes: Values, within: string[] = []): void {
+    const fixed = (within.length ? within.slice(0, 1) : Object.keys(changes)).find((key) =>
+      this.isFromEnvironment(plugin, key),
+    )
     if (fixed) {
       const variable = this.variable(plugin, fixed)
       throw new Refusal(
@@ -93,7 +95,7 @@ export class Settings extends EventEmitter<{ change: [] }> {
     let text = readConfigText(this.file)
     this.read(readConfigFile(this.file, text))
     for (const [key, value] of Object.entries(changes)) {
-      const path = plugin ? [plugin, key] : [key]
+      const path = [plugin ?? [], within, key].flat()
       const tree = parseTree(text)
       if (value === undefined && !(tree && findNodeAtLocation(tree, path))) continue
       text = applyEdits(
@@ -138,6 +140,13 @@ export class Settings extends EventEmitter<{ change: [] }> {
     const warnings = checkNames([core, ...this.sections], file, this.env)
     const values = readCore(file, this.env)
     this.secrets.learn(coreSchema, values)
+    for (const source of [
+      values.project,
+      ...Object.values(values.projects).map((each) => each.source),
+    ]) {
+      const [, login] = splitLogin(source ?? '')
+      this.secrets.add(login?.password || login?.user)
+    }
     return { core: values, plugins: new Map(plugins), warnings }
   }
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import { Refusal } from '../errors.ts'
 import type { Furnisher } from '../project/furnisher.ts'
-import { nameFor, shownSource, type Project, type Projects } from '../project/projects.ts'
+import { nameFor, projectOf, type Project, type Projects } from '../project/projects.ts'
 import { isGitUrl, projectName } from '../settings/core.ts'
 import { resolveSource, type Settings } from '../settings/settings.ts'
 import type { Action, Field, Step } from './contract.ts'
@@ -10,8 +10,12 @@ type Values = Record<string, string | undefined>
 
 /** Adds, changes and removes projects. */
 export function projectStep(projects: Projects, furnisher: Furnisher, settings: Settings): Step {
-  function save({ name, ...project }: Project): void {
-    settings.save(undefined, { projects: { ...settings.core.projects, [name]: project } })
+  function change({ name, source }: Project, values: Values): void {
+    const isListed = Object.hasOwn(settings.core.projects, name)
+    settings.save(undefined, { ...(!isListed && { source }), ...commandsIn(values) }, [
+      'projects',
+      name,
+    ])
   }
 
   async function add(values: Values): Promise<void> {
@@ -27,9 +31,12 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
     if (projects.all().some((each) => each.name === name)) {
       throw new Refusal('conflict', `There is a project called ${name} already. Give another name.`)
     }
-    const project = { name, source, ...commandsIn(values) }
-    await furnisher.verify(project)
-    save(project)
+    const project = { source, ...commandsIn(values) }
+    await furnisher.verify(projectOf(name, project))
+    // By name, so that the default does not hang on the order of the list.
+    const first = projects.get(null)?.name ?? name
+    settings.save(undefined, { [name]: project }, ['projects'])
+    if (settings.core.project === undefined) settings.save(undefined, { project: first })
   }
 
   function actionsOf(project: Project, position: number): Action[] {
@@ -49,21 +56,24 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
     name: 'projects',
     title: 'Projects',
     group: 'project',
-    view() {
+    async view() {
       const all = projects.all()
+      const problem = await furnisher.problem()
       const fields: Field[] = [
         { name: 'source', label: 'Folder or git address', placeholder: '/projects/site' },
         { name: 'name', label: 'Name', optional: true },
         ...commandFields(),
       ]
       return {
-        state: all.length ? 'done' : 'todo',
-        summary: all[0]
-          ? `New chats start from ${all[0].name}.`
-          : 'Add a project. Until then, each chat starts in an empty repository.',
+        state: problem ? 'problem' : all.length ? 'done' : 'todo',
+        summary:
+          problem ??
+          (all[0]
+            ? `New chats start from ${all[0].name}.`
+            : 'Add a project. Until then, each chat starts in an empty repository.'),
         rows: all.map((project, position) => ({
           title: position ? project.name : `${project.name} (default)`,
-          text: shownSource(project),
+          text: project.source,
           actions: actionsOf(project, position),
         })),
         actions: [
@@ -75,12 +85,11 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
       const [verb, name] = action.split(':')
       const project = name === undefined ? undefined : projects.get(name)
       if (!project) return add(values)
-      if (verb === 'change') return save({ ...project, ...commandsIn(values) })
+      if (verb === 'change') return change(project, values)
       if (verb === 'default') return settings.save(undefined, { project: project.name })
-      const rest = { ...settings.core.projects }
-      delete rest[project.name]
       const wasChosen = [project.name, project.source].includes(settings.core.project ?? '')
-      settings.save(undefined, { projects: rest, ...(wasChosen && { project: undefined }) })
+      if (wasChosen) settings.save(undefined, { project: undefined })
+      settings.save(undefined, { [project.name]: undefined }, ['projects'])
     },
   }
 }

@@ -4,10 +4,13 @@ import { POSTERN } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
+import { WITH_BASELINE } from '../project/copy.ts'
+import type { Furnisher } from '../project/furnisher.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import { oneLine, size } from '../text.ts'
+import type { Workspace } from './contract.ts'
 import { runScript } from './script.ts'
 import type { Workspaces } from './workspaces.ts'
 
@@ -22,8 +25,10 @@ const REBUILDABLE = new Set(
 
 const MEASURE = 'du -skc "$@" 2>/dev/null | tail -n 1'
 // Git also names a folder that merely holds nothing but ignored files, so each is asked about.
-const LIST_IGNORED = `[ -d .git ] || exit 0
+const LIST_IGNORED = `cd "./$2"; [ -d .git ] || { ${WITH_BASELINE}; }
   git ls-files -z -o -i --exclude-standard --directory | git check-ignore -z --stdin || true`
+const LIST_COPIED =
+  '[ $# = 0 ] || [ ! -d .git ] || git ls-files -z -o -i --exclude-standard -- "$@"'
 // A repository inside may hold commits that exist nowhere else.
 const REMOVE = `[ -z "$(find "$1" -name .git | head -n 1)" ] || exit 0
   chmod -R u+rwX "$1"; rm -rf "$1"; echo removed`
@@ -42,6 +47,7 @@ interface Row {
 export interface StorageParts {
   db: Database
   workspaces: Workspaces
+  furnisher: Furnisher
   journal: Journal
   state: StateFolder
   settings: Settings
@@ -105,11 +111,8 @@ export class Storage {
     const { workspaces, journal } = this.parts
     if (workspaces.facts(id).origin?.direct || this.parts.isActive(chat)) return
     const workspace = workspaces.get(id)
-    const ignored = (await runScript(workspace, LIST_IGNORED)).split('\0')
     const removed: string[] = []
-    for (const path of ignored.filter(
-      (each) => each.endsWith('/') && REBUILDABLE.has(basename(each)),
-    )) {
+    for (const path of await this.rebuildable(workspace)) {
       if (this.parts.isActive(chat)) break
       workspaces.note(id, { needsSetup: 1, measuredAt: 0 })
       if (await runScript(workspace, REMOVE, [`./${path}`])) removed.push(path)
@@ -118,6 +121,28 @@ export class Storage {
     if (!removed.length) return
     const text = `To free space, these ignored folders were removed from this idle chat: ${oneLine(removed.join(', '), 300)}`
     journal.write(chat, POSTERN, { type: 'notice', level: 'info', text })
+  }
+
+  /** Except what holds a file that was copied in, which nothing would bring back. */
+  private async rebuildable(workspace: Workspace): Promise<string[]> {
+    const { workspaces, furnisher } = this.parts
+    const inner = workspaces.facts(workspace.id).origin?.repositories.slice(1) ?? []
+    const copied = (
+      await runScript(workspace, LIST_COPIED, furnisher.projectOf(workspace)?.copy)
+    ).split('\0')
+    const folders: string[] = []
+    for (const prefix of ['', ...inner.map((each) => each.prefix)]) {
+      const ignored = await runScript(workspace, LIST_IGNORED, [workspace.home, prefix]).catch(
+        () => '',
+      )
+      folders.push(
+        ...ignored
+          .split('\0')
+          .filter((path) => path.endsWith('/') && REBUILDABLE.has(basename(path)))
+          .map((path) => prefix + path),
+      )
+    }
+    return folders.filter((folder) => !copied.some((file) => file.startsWith(folder)))
   }
 
   private warn(workspace: string, error: unknown): void {

@@ -17,7 +17,8 @@ const CHECKS = 'checks'
 const WARY = { id: 'projects', gid: FIRST_GID - 2 }
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
-const MOUNT_ELSEWHERE = 'Mount it in a folder under /projects.'
+const MOUNT_ELSEWHERE =
+  'Mount it under /projects; with sbx, move it to a folder such as ~/code on the host.'
 
 /** What a workspace was made from. */
 export interface Origin {

@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
 import { needConfinement } from '../support/confinement.ts'
-import { escapesOf, expectToolsToWork } from '../support/escapes.ts'
+import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
 import { Gateway, LAUNCHER, ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
-import { kiroStep } from '../support/kiro.ts'
+import { kiroStep, signInFolder, startKiroGateway } from '../support/kiro.ts'
 import { need } from '../support/shared.ts'
 
 const operator = (script) => execSync(script, { encoding: 'utf8' })
@@ -114,4 +114,24 @@ test('under groups none works, while git, npm and a dev server do', async (conte
   ].flat()
   const postern = `node ${at('bin/postern.js')}`
   expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
+})
+
+test('bubblewrap shows a tool and not its credentials, and a link beside the sign-in mounts nothing', async (context) => {
+  needConfinement('bubblewrap', context)
+  const userHome = scratch({
+    '.tool/bin/x': 'program',
+    '.tool/lib/y': 'library',
+    '.tool/credentials': 'hush',
+  })
+  writeFiles(signInFolder(userHome), { 'tui.js': 'theirs' })
+  const gateway = await startKiroGateway({
+    userHome,
+    env: { PATH: `${userHome}/.tool/bin:${process.env.PATH}` },
+  })
+  const plant = `cd ~/.local/share/kiro-cli; ln -s ${gateway.state} x; echo mine >tui.js`
+  await runApproved(await gateway.newChat(), plant)
+  const look = `cat ${userHome}/.tool/*/? ${userHome}/.tool/cred* ~/.local/share/kiro-cli/tui.js 2>/dev/null; ls ${gateway.state}/data 2>/dev/null`
+  expect((await runApproved(await gateway.newChat(), `${look}; true`)).output).toBe(
+    'programlibrarytheirs',
+  )
 })

@@ -54,3 +54,12 @@ test('an unknown certificate and a malformed proxy address each name their cure'
     /postern: HTTP_PROXY or HTTPS_PROXY is not an address/,
   )
 })
+
+test('a block of a git address is reported as one too', async () => {
+  const proxy = await startProxy({ 'other.test': 'unused' })
+  const env = { ...proxy.env, http_proxy: proxy.env.HTTP_PROXY, SANDBOX_NAME: 'box' }
+  const adding = (await startGateway({ env })).act('projects', 'add', {
+    source: 'http://git.test/a',
+  })
+  await expect(adding).rejects.toThrow('sbx policy allow network --sandbox box git.test')
+})

@@ -1,7 +1,9 @@
 import { execSync } from 'node:child_process'
+import { once } from 'node:events'
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
 import { scratch, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
@@ -156,6 +158,79 @@ test('a folder inside a repository leaves its ignored files behind', async () =>
   expect(await sh(await chatOn(join(outer, 'app')), 'ls -A')).toBe('a.txt\nnew.txt\n')
 })
 
+test('/apply keeps out what the project ignores privately, and takes a scaffolded repository as files', async () => {
+  const source = repository({ 'a.txt': 'a' })
+  writeFiles(source, { '.git/info/exclude': '.env', '.env': 'secret' })
+  const gateway = await startPuppetGateway({}, { projects: { site: { source, copy: ['.env'] } } })
+  writeFiles(gateway.userHome, { '.config/git/ignore': '*.mine' })
+  const chat = await gateway.newChat()
+  const commit = 'git -c user.name=A -c user.email=a@example.com commit -qm'
+  await sh(
+    chat,
+    `touch x.mine; git init -q bare; touch bare/b; git init -q app; cd app; touch c; git add c; ${commit} c`,
+  )
+  await chat.command('/apply')
+  expect(await chat.file('.env')).toBe('secret')
+  expect(git(source, 'ls-tree', '-r', '--name-only', branches(source)[0])).toBe(
+    'a.txt\napp/c\nbare/b\n',
+  )
+})
+
+test('/apply names what stays behind, and brings a later commit of the same files', async () => {
+  const project = repository({ 'a.txt': 'a' })
+  git(project, '-c', 'protocol.file.allow=always', 'submodule', 'add', repository({ i: '' }), 'lib')
+  git(project, 'commit', '-m', 'Add')
+  const chat = await chatOn(project)
+  const as = 'git -c user.name=A -c user.email=a@example.com'
+  await sh(
+    chat,
+    `git switch -qc feat; echo 1 >a.txt; ${as} commit -qam Feat; git switch -q -; echo 2 >a.txt; ${as} stash -q`,
+  )
+  expect(await chat.command('/apply')).toMatch(
+    /nothing to apply.\nNot applied.*: the branch feat; a stash\./,
+  )
+
+  await sh(chat, 'git rm -qf lib')
+  await chat.command('/apply')
+  await sh(chat, `${as} commit -qam Proper`)
+  await chat.command('/apply')
+  expect(git(project, 'log', '-1', '--format=%s', branches(project)[1])).toBe('Proper\n')
+  expect(git(project, 'ls-tree', '--name-only', branches(project)[1])).not.toContain('lib')
+})
+
+test('a token in a git address signs in, and is on no command line, page or clone', async (context) => {
+  needConfinement('none', context)
+  const remote = repository({ 'a.txt': 'a' })
+  git(remote, 'update-server-info')
+  const commandLines = []
+  const server = createServer(({ url, headers }, response) => {
+    if (headers.authorization !== `Basic ${btoa('me:hush/token')}`) {
+      return response.writeHead(401, { 'www-authenticate': 'Basic' }).end()
+    }
+    commandLines.push(
+      execSync('cat /proc/[0-9]*/cmdline 2>/dev/null || true', { encoding: 'latin1' }),
+    )
+    const file = join(remote, url.split('?')[0].replace('/site', '/.git'))
+    response.writeHead(existsSync(file) ? 200 : 404).end(existsSync(file) ? readFileSync(file) : '')
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const gateway = await startPuppetGateway()
+  const step = await gateway.act('projects', 'add', {
+    source: `http://me:hush%2Ftoken@127.0.0.1:${server.address().port}/site`,
+  })
+  await gateway.act('projects', 'change:site', { check: 'true' })
+  expect(await (await gateway.newChat()).file('a.txt')).toBe('a')
+  expect(commandLines.join()).toContain('git-remote-http')
+  const stored = execSync('cat clones/all/*/.git/config data/postern.db*', {
+    cwd: gateway.state,
+    encoding: 'latin1',
+  })
+  expect([commandLines, JSON.stringify(step), stored, gateway.output].join()).not.toMatch(
+    /hush.{1,3}token/,
+  )
+})
+
 test('/apply refuses a commit that would plant a .git folder', async () => {
   const project = repository({ 'a.txt': 'a' })
   const chat = await chatOn(project)
@@ -212,6 +287,10 @@ test('for a plain folder /apply writes a patch, which keeps what the user did si
   const read = (name) => readFileSync(join(project, name), 'utf8')
   expect(['ä b.txt', 'new.bin', 'mine.txt'].map(read)).toEqual(['2\n', '\0\x01', 'later\n'])
   expect(statSync(join(project, 'new.bin')).mode & 0o100).toBe(0o100)
+
+  await sh(chat, 'echo 3 >"ä b.txt"')
+  execSync(/in that folder: (.*)/.exec(await chat.command('/apply'))[1], { cwd: project })
+  expect(read('ä b.txt')).toBe('3\n')
 })
 
 test('a project by git address is fetched for each chat, and /apply pushes a branch', async () => {
@@ -220,10 +299,13 @@ test('a project by git address is fetched for each chat, and /apply pushes a bra
   const first = await gateway.newChat()
   expect(await first.file('a.txt')).toBe('one')
   writeFiles(remote, { 'a.txt': 'two' })
+  git(remote, 'branch', '-m', 'trunk')
   git(remote, 'commit', '-am', 'Second')
   expect(await (await gateway.newChat()).file('a.txt')).toBe('two')
 
   await sh(first, 'echo b >b.txt')
+  // A backup leaves the clone out.
+  rmSync(join(gateway.state, 'clones'), { recursive: true })
   await first.command('/apply')
   expect(git(remote, 'show', `${branches(remote)[0]}:b.txt`)).toBe('b\n')
   expect(await first.command('/project 1 direct')).toMatch(/no folder to work in/)
@@ -307,4 +389,36 @@ test('an idle chat loses only ignored build folders, and is set up again', async
   expect(await chat.file('node_modules/big')).toBeUndefined()
   const kept = '.env build/kept.js dist/only.db node_modules/big target/clone/.git/HEAD'
   expect((await sh(chat, `LC_ALL=C ls ${kept}`)).trim().split('\n')).toEqual(kept.split(' '))
+})
+
+test('a plain folder loses its dependencies too, and a folder with a copied file stays', async () => {
+  const source = repository({ '.gitignore': 'build\ndist' })
+  writeFiles(source, { 'build/key.jks': 'key' })
+  const projects = {
+    site: { source, copy: ['build/key.jks'] },
+    plain: { source: scratch({ 'node_modules/x': '' }) },
+  }
+  const gateway = await startPuppetGateway({}, { projects })
+  const site = await gateway.newChat()
+  await sh(site, 'mkdir dist; touch dist/x')
+  const plain = await goTo(site, '/project plain')
+  await sh(plain, 'true')
+  gateway.env.POSTERN_RECLAIM_DAYS = '0.000001'
+  await gateway.crashAndRestart()
+  for (const [{ id }, folder] of [
+    [site, 'dist/'],
+    [plain, 'node_modules/'],
+  ]) {
+    const chat = gateway.chat(id)
+    await chat.until(() => chat.notices().at(-1)?.endsWith(`idle chat: ${folder}`))
+  }
+})
+
+test('a project that cannot be used shows in its step and in /readyz', async () => {
+  const gateway = await startPuppetGateway({ POSTERN_PROJECT: join(scratch(), 'absent') })
+  expect(await gateway.step('projects')).toMatchObject({ state: 'problem' })
+  expect(await (await gateway.fetch('/readyz')).json()).toEqual({
+    ok: false,
+    reason: 'The project cannot be used.',
+  })
 })

@@ -6,7 +6,7 @@ import type { Clones } from '../../project/clones.ts'
 import { runProjectCommand } from '../../project/commands.ts'
 import type { Furnisher } from '../../project/furnisher.ts'
 import type { Operator } from '../../project/operator.ts'
-import { shownSource, type Projects } from '../../project/projects.ts'
+import type { Projects } from '../../project/projects.ts'
 import { isGitUrl } from '../../settings/core.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import type { Workspaces } from '../../workspace/workspaces.ts'
@@ -60,7 +60,7 @@ function listProjects({ projects, chats, workspaces }: ProjectParts, call: Call)
     : (chat?.project ?? all[0]?.name)
   const lines = all.map((project, position) => {
     const here = project.name === current ? ' (current)' : ''
-    return `${position + 1}. ${project.name}${here} – ${shownSource(project)}`
+    return `${position + 1}. ${project.name}${here} – ${project.source}`
   })
   const how = 'Begin a chat on one with /project and its name or number.'
   call.reply([...lines, '', `${how} Add “direct” to work in its very folder.`].join('\n'))
@@ -95,15 +95,15 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
   if (origin.direct)
     return call.reply('This chat works directly in the project, so it is all there.')
   const message = call.args || (chats.get(chat).title ?? 'Work from a chat')
-  const text = await parts.runners.of(chat).errand(() =>
-    applyWork({
-      operator,
-      workspace,
-      origin,
-      message,
-      folder: clones.folderOf(origin),
-    }),
-  )
+  const project = parts.furnisher.projectOf(workspace) ?? {
+    name: origin.name,
+    source: origin.source,
+    copy: [],
+  }
+  const work = { operator, workspace, origin, project, message }
+  const text = await parts.runners
+    .of(chat)
+    .errand(() => clones.read(project, (folder) => applyWork({ ...work, folder })))
   journal.write(chat, call.person, { type: 'notice', level: 'info', text })
 }
 

@@ -1,9 +1,13 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { StateFolder } from '../../store/state-folder.ts'
 import { findProgram, inheritedEnvironment, searchPath } from '../programs.ts'
 import { unconfined, type Confinement } from './confinement.ts'
+
+const TOOL_PARTS = 'bin lib lib64 libexec include share plugins installs version versions'.split(
+  ' ',
+)
 
 /**
  * The system is visible and read-only. Hidden are other processes, the gateway's state, and the
@@ -25,9 +29,18 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
     if (packages) return packages
     return tooWide(dirname(path)) ? path : dirname(path)
   }
-  const tools = searchPath().map((folder) =>
-    /\/(bin|\.bin|shims)$/.test(folder) ? installOf(folder) : folder,
-  )
+  // Not the whole of a tool's folder, since that is also where tools keep their credentials.
+  const tools = searchPath().flatMap((folder) => {
+    if (folder.includes('/node_modules/')) return [installOf(folder)]
+    const beside = /\/(bin|shims)$/.test(folder) && !tooWide(dirname(folder)) ? TOOL_PARTS : []
+    return [folder, ...real(beside.map((part) => join(dirname(folder), part)))]
+  })
+  // Listed once, before any chat has run, because chats can write to the folder.
+  const guarded = new Map<string, string[]>()
+  const guard = (folder: string): string[] => {
+    if (!guarded.has(folder)) guarded.set(folder, programsIn(folder))
+    return guarded.get(folder) ?? []
+  }
   const certificates = Object.values(inheritedEnvironment()).flatMap((value) =>
     value?.startsWith('/') ? [value] : [],
   )
@@ -51,7 +64,7 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
         ['--tmpfs', state.path],
         mount('--ro-bind', [state.tools]),
         mount('--bind', [...site.own, ...signIn]),
-        mount('--ro-bind-try', signIn.flatMap(programsIn)),
+        mount('--ro-bind-try', signIn.flatMap(guard)),
         ['--chdir', site.folder, '--', program.command, ...program.args],
       ].flat()
       return { argv, cwd: '/' }
@@ -63,7 +76,12 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
 function programsIn(folder: string): string[] {
   return readdirSync(folder)
     .map((name) => join(folder, name))
-    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o111)
+    .filter((path) => {
+      const stats = lstatSync(path, { throwIfNoEntry: false })
+      const isProgram =
+        stats?.isFile() && (stats.mode & 0o111 || /\.([cm]?js|node|sh|so)$/.test(path))
+      return isProgram || stats?.isDirectory()
+    })
 }
 
 function outermost(paths: string[]): string[] {

@@ -4,6 +4,9 @@ import type { Child, Workspace } from '../../../gateway/api.ts'
 import { kiroCli } from '../cli.ts'
 
 const LIMIT_MS = 16 * 60_000
+/** Kiro does not say which host it missed, and an organisation's own sign-in host is never in the kit. */
+const POLICY_HINT =
+  ' If the sandbox blocked a host, `sbx policy log` names it and `sbx policy allow network` lets it through.'
 const KEPT_CHARS = 8000
 /** Identity Center asks even when it has the flags, which it offers as the answers. */
 const PROMPTS = ['Enter Start URL', 'Enter Region']
@@ -58,9 +61,8 @@ export class DeviceFlow {
     if (code === 0) return
     if (this.cancelled) throw new Error('The sign-in was cancelled.')
     if (limit.aborted) throw new Error('The code was not confirmed within 16 minutes.')
-    throw new Error(
-      `The sign-in failed: ${this.output.split('\n').at(-1) || 'Kiro gave no reason.'}`,
-    )
+    const reason = this.output.split('\n').at(-1) || 'Kiro gave no reason.'
+    throw new Error(`The sign-in failed: ${reason}${process.env.SANDBOX_NAME ? POLICY_HINT : ''}`)
   }
 
   private read(text: string, child: Child): void {
