@@ -98,7 +98,10 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const sources = { workspaces, projects, operator, clones, reader }
   const furnisher = provide(Furnisher, () => new Furnisher(sources))
   const isActive = (chat: string): boolean => get(Runners).isActive(chat)
-  const storage = provide(Storage, () => new Storage({ ...stores, workspaces, isActive }))
+  const storage = provide(
+    Storage,
+    () => new Storage({ ...stores, workspaces, furnisher, isActive }),
+  )
 
   const toolsUrl = (): string | undefined => get(HttpServer).addressBy('127.0.0.1')
   const tools = provide(ToolServer, () => new ToolServer(registries.tool, chats, toolsUrl))
@@ -106,7 +109,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const pool = provide(Pool, () => new Pool(settings))
   const agents = provide(
     Agents,
-    () => new Agents(registries.agent, settings, workspaces, pool, tools, log),
+    () => new Agents(registries.agent, settings, workspaces, furnisher, pool, tools, log),
   )
   const spare = provide(
     Spare,

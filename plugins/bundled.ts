@@ -10,5 +10,4 @@ import voice from './voice/index.ts'
 import web from './web/index.ts'
 
 /** The first agent that is added is the default. */
-export const bundled: Plugin[] = [kiro, agents, demo, telegram, slack, web, sandbox]
-bundled.push(files, voice)
+export const bundled: Plugin[] = [kiro, agents, demo, telegram, slack, web, sandbox, files, voice]

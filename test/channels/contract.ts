@@ -48,13 +48,16 @@ export function channelContract(start) {
 
   test('a message joins the running turn, and /stop never waits behind one', async () => {
     const { gateway, owner, prompts } = await withKiro(start)
-    await owner.ask('say Begun\nawait-steer\nread none\nhang', /^Begun/m)
+    await owner.ask('say Ready', /^Ready/m)
     const chat = await gateway.latestChat()
+    await chat.turnEnd(1)
+    await owner.say('say Begun\nawait-steer\nread none\nhang')
+    await chat.until(() => chat.text().includes('Begun'))
     await owner.say('say Steered')
     await chat.until(() => chat.items('prompt').some(({ state }) => state === 'joined'))
     await owner.ask('/Stop ', 'Stopped by Owner')
-    expect(await chat.turnEnd(1)).toMatchObject({ outcome: 'stopped' })
-    expect(prompts()).toHaveLength(1)
+    expect(await chat.turnEnd(2)).toMatchObject({ outcome: 'stopped' })
+    expect(prompts()).toHaveLength(2)
   })
 
   test('pickers choose a model, a project and a chat', async () => {

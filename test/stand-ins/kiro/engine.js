@@ -40,7 +40,12 @@ const methods = {
     const kiro = { replayMarking: true, strictSessionLoad: knobs.lenientLoad ? undefined : true }
     return {
       protocolVersion,
-      agentCapabilities: { loadSession: true, _meta: { kiro } },
+      agentCapabilities: {
+        loadSession: true,
+        promptCapabilities: { image: true, embeddedContext: true },
+        mcpCapabilities: { http: true, sse: true },
+        _meta: { kiro },
+      },
       authMethods: [{ id: 'aws-builder-id', name: 'AWS Builder ID' }],
     }
   },
