@@ -2,7 +2,7 @@
 schemaVersion: '3'
 kind: workload
 displayName: Postern
-description: Steer Kiro's coding agent from Telegram or a browser, and approve its actions on cards.
+description: Steer Kiro's coding agent from Telegram, Slack or a browser, and approve its actions on cards.
 version: 0.1.0
 dockerfile: Dockerfile
 

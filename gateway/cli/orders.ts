@@ -48,7 +48,7 @@ export function orders(parts: OrderParts): Orders {
     },
     pair: () =>
       `To become an owner, send this to the bot in a private chat within ${INVITE_MINUTES} minutes:\n\n` +
-      `  /pair ${invites.forOwner()}\n`,
+      `  /pair ${invites.forOwner()}\n\nWhere the app keeps the slash for itself, begin with ! instead.\n`,
     token: () => `${devices.newToken()}\n`,
     'reset-token'() {
       const revoked = devices.revokeAll()

@@ -74,6 +74,7 @@ export class Delivery {
   show(place: KnownPlace, chat: string): void {
     const { journal, places, copies } = this.parts
     this.catchUp(place.key)
+    this.feeds.get(place.key)?.leave()
     this.feeds.delete(place.key)
     places.leave(place.key)
     const turn = journal.latest(chat, 'turn_start')?.seq ?? 1

@@ -58,6 +58,14 @@ export class Feed {
     return true
   }
 
+  /** The place turns to another chat, so its status must not say for ever that the agent is at work. */
+  leave(): void {
+    const { outbox, place } = this.stage
+    if (!this.stretch || !outbox.dropUnsent(place, this.stretch.statusSubject)) return
+    const status = statusOf(this.itemsOf(this.stretch.turn), 'No longer shown here')
+    outbox.put(place, this.stretch.statusSubject, status)
+  }
+
   private get asking(): boolean {
     return this.transcript.items.some(
       (item) =>

@@ -1,7 +1,7 @@
 import { isGitUrl } from '../settings/core.ts'
 import { oneLine } from '../text.ts'
 import { shell } from '../workspace/programs.ts'
-import { LONG_MS, runScript } from '../workspace/script.ts'
+import { LONG_MS } from '../workspace/script.ts'
 import { pipe } from '../workspace/transfer.ts'
 import type { Application } from './application.ts'
 import { commitAll, leftBehind, type Commit } from './commit.ts'

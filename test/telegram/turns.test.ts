@@ -61,3 +61,11 @@ test('the menu has Postern’s commands, and in a chat the agent’s own', async
   const { prompt } = received(gateway.userHome, 'session/prompt').at(-1).params
   expect(prompt.at(-1).text).toBe('/quick-spec a parser')
 })
+
+test('a status is settled when its place turns to another chat', async () => {
+  const { telegram, owner } = await startKiroBot({ privacy: false, rateLimits: false })
+  const here = owner.in(telegram.group())
+  const status = await here.ask('@postern_bot say So far.\nhang', 'Working')
+  await here.ask('/new', 'This is a new chat')
+  expect(await here.sees('No longer shown here')).toBe(status)
+})
