@@ -99,6 +99,13 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
     return this.db.get<Chat>('SELECT id FROM chats WHERE workspace = ?', workspace)?.id ?? missing()
   }
 
+  /** What is said in a chat after the place of its origin has left it is not for that place to read. */
+  takeOver(id: string, person: string, place?: string): void {
+    const sql = `UPDATE chats SET origin = ?3 WHERE id = ?1
+      AND EXISTS (SELECT 1 FROM places WHERE key = origin AND chat IS NOT ?1 AND person IS NOT ?2)`
+    this.db.run(sql, id, person, place ?? null)
+  }
+
   moveOrigin(from: string, to: string): void {
     this.db.run('UPDATE chats SET origin = ? WHERE origin = ?', to, from)
   }

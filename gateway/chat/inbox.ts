@@ -118,11 +118,15 @@ export class Inbox {
       return undefined
     }
     const person = from && people.identify(from)
-    if (!(person && place.chat) && event.called === false) return undefined
+    if (!(person && place.chat) && event.called === false) {
+      // Talk that is passed over may come again, with a mention that an edit has added.
+      this.parts.db.run('DELETE FROM inbox WHERE key = ?', key)
+      return undefined
+    }
     if (!person) return this.turnAway(id, place, event)
     people.admit(person)
-    // A card that was refused, as by a blocked bot, may arrive now.
-    outbox.retryCards(place)
+    // What was refused, as by a blocked bot, may arrive now.
+    outbox.retry(place)
 
     if (event.type === 'unreadable') throw new Refusal('invalid', event.reason)
     if (event.type === 'press') return this.press(key, place, person, event.data)
@@ -172,6 +176,7 @@ export class Inbox {
       const named = place?.private === false && !queue.isGathering(chat, person, place.key)
       const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
       const key = place ? undefined : source.key
+      this.parts.chats.takeOver(chat, person.id, place?.key)
       return runners
         .of(chat)
         .send({ ...words, author: person, files, piece, place: place?.key, key })

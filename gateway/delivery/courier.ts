@@ -44,6 +44,9 @@ const NEXT_DUE = `
 const FORGET_STREAMED = `UPDATE outbox SET view = ''
   WHERE subject BETWEEN ?1 || ':live:' AND ?1 || ':live:~' AND place = ?2 AND NOT due`
 
+/** The last of them comes about a minute after the first. */
+const UPLOAD_TRIES = 6
+
 interface CourierEvents {
   /** The platform has refused a row for good. */
   refused: [row: Row, reason: string]
@@ -58,6 +61,7 @@ export class Courier extends EventEmitter<CourierEvents> {
   private readonly delays = new Map<string, Map<string, string>>()
   private readonly sending = new Map<string, Promise<void>>()
   private readonly postponed = new Set<number>()
+  private readonly failedUploads = new Map<number, number>()
   private readonly budgets = new Map<string, Budget>()
   private readonly stopping = new AbortController()
 
@@ -114,7 +118,8 @@ export class Courier extends EventEmitter<CourierEvents> {
           await budget.spend(() => this.send(channel, row))
           failures = 0
           delays.delete(first.room)
-        } catch (error) {
+        } catch (thrown) {
+          const error = row.kind === 'file' ? this.uploadFault(thrown, row) : thrown
           const pauseMs = isSendError(error) ? this.heed(error, row, first) : backoffMs(++failures)
           if (pauseMs) delays.set(first.room, messageOf(error))
           if (!isSendError(error) || !error.details.alone) {
@@ -131,6 +136,17 @@ export class Courier extends EventEmitter<CourierEvents> {
     this.sending.delete(roomOf(first))
   }
 
+  /** Files go another way than messages, which may still be open: a file waits alone, and not for ever. */
+  private uploadFault(error: unknown, { id }: Row): SendError {
+    if (isSendError(error)) return error
+    const tries = (this.failedUploads.get(id) ?? 0) + 1
+    this.failedUploads.set(id, tries)
+    if (tries < UPLOAD_TRIES)
+      return new SendError(messageOf(error), 1000 * 2 ** tries, { alone: true })
+    this.failedUploads.delete(id)
+    return new SendError(messageOf(error))
+  }
+
   /** Does what a refusal asks for. Returns how long the whole room must wait. */
   private heed({ message, retryAfterMs, details }: SendError, row: Row, place: KnownPlace): number {
     if (details.movedTo && details.movedTo !== place.room) {
@@ -138,6 +154,7 @@ export class Courier extends EventEmitter<CourierEvents> {
     } else if (retryAfterMs === undefined) {
       this.db.transaction(() => {
         this.settle(row, row.message)
+        this.db.run('UPDATE outbox SET refused = 1 WHERE id = ?', row.id)
         this.emit('refused', row, message)
       })
     } else if (details.alone) {
@@ -160,6 +177,7 @@ export class Courier extends EventEmitter<CourierEvents> {
     } finally {
       this.underWay.delete(row.id)
     }
+    this.failedUploads.delete(row.id)
     // A stream that is not kept makes way for each new message.
     if (row.kind !== 'live' && !row.message && channel.streaming?.keeps === false) {
       this.db.run(FORGET_STREAMED, chat, row.place)
@@ -168,7 +186,8 @@ export class Courier extends EventEmitter<CourierEvents> {
 
   /** The row stays due if its content changed, or its room moved, while it was being sent. */
   private settle(row: Row, message: string | null): void {
-    const sql = `UPDATE outbox SET message = ?1, due = view != ?2, at = iif(view != ?2 AND NOT soft, at, ?3),
+    const sql = `UPDATE outbox SET message = ?1, refused = 0, due = view != ?2,
+      at = iif(view != ?2 AND NOT soft, at, ?3),
       sentAt = iif(?1 IS NULL, NULL, coalesce(sentAt, ?3)) WHERE id = ?4 AND place = ?5`
     this.db.run(sql, message, row.view, Date.now(), row.id, row.place)
   }

@@ -124,8 +124,10 @@ export class Outbox {
     return this.db.all(sql, prefix)
   }
 
-  retryCards(place: KnownPlace): void {
-    const sql = `UPDATE outbox SET due = 1 WHERE place = ? AND message IS NULL AND NOT due AND ${OPEN_CARD}`
+  /** Sends again the open cards and the answers that never arrived. */
+  retry(place: KnownPlace): void {
+    const sql = `UPDATE outbox SET due = 1 WHERE place = ? AND message IS NULL AND NOT due
+      AND (refused AND subject LIKE '%:said:%' OR ${OPEN_CARD})`
     if (this.db.run(sql, place.key)) this.courier.wake(place)
   }
 

@@ -9,7 +9,7 @@ export function safeName(given: string): string {
     last
       .normalize()
       .replace(/[^\p{L}\p{N}\p{M}._-]+/gu, '_')
-      .replace(/^[._-]+/, '') || 'file'
+      .replace(/^(-|\.(?=[.-]|$))+/, '') || 'file'
   const ending = /^\.\w{1,10}$/.test(extname(clean)) ? extname(clean) : ''
   const stem = clean.slice(0, clean.length - ending.length)
   const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(NAME_BYTES))

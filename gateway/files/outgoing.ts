@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import type { Author } from '../chat/events.ts'
+import { POSTERN, type Author } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Places } from '../delivery/places.ts'
 import { Refusal } from '../errors.ts'
@@ -32,8 +32,14 @@ export class Outgoing {
     const name = safeName(path)
     const content = await collect(name, await workspace.read(path), MAX_BYTES)
     if (!content.length) throw new Refusal('invalid', `${name} is empty.`)
-    const spool = this.places.showing(chat).length ? await this.setAside(content) : undefined
+    const leaves = this.places.showing(chat).length > 0
+    const blotted = Buffer.from(this.secrets.blot(content.toString('latin1'), '*'), 'latin1')
+    const spool = leaves ? await this.setAside(blotted) : undefined
     this.journal.write(chat, by, { type: 'file', name, path, bytes: content.length, spool })
+    if (leaves && !blotted.equals(content)) {
+      const text = `${name} holds a secret from the settings. Chat apps get it with * in its place.`
+      this.journal.write(chat, POSTERN, { type: 'notice', level: 'info', text })
+    }
   }
 
   pathOf(spool: string): string {
@@ -62,11 +68,7 @@ export class Outgoing {
     }
     const spool = newId(16)
     await mkdir(this.folder, { recursive: true, mode: 0o700 })
-    await writeFile(
-      this.pathOf(spool),
-      this.secrets.blot(content.toString('latin1'), '*'),
-      'latin1',
-    )
+    await writeFile(this.pathOf(spool), content)
     return spool
   }
 }

@@ -18,6 +18,8 @@ import {
 } from './read.ts'
 import { Secrets } from './secrets.ts'
 
+const SHORTEST_TOKEN = 20
+
 const core: Section = { settings: coreSchema }
 // The gateway moves into its state folder, so a relative path means where it was started.
 const startFolder = process.cwd()
@@ -145,7 +147,9 @@ export class Settings extends EventEmitter<{ change: [] }> {
       ...Object.values(values.projects).map((each) => each.source),
     ]) {
       const [, login] = splitLogin(source ?? '')
-      this.secrets.add(login?.password || login?.user)
+      // A name alone may be a token, or the name of an account, which is all over its code.
+      const isToken = login && login.user.length >= SHORTEST_TOKEN
+      this.secrets.add(login?.password || (isToken && login.user))
     }
     return { core: values, plugins: new Map(plugins), warnings }
   }

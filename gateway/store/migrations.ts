@@ -91,6 +91,7 @@ export const migrations = [
     part INTEGER NOT NULL,
     kind TEXT NOT NULL,                 -- message, live or file
     view TEXT NOT NULL,
+    refused INTEGER NOT NULL DEFAULT 0, -- for good, at the last try
     soft INTEGER NOT NULL,              -- only a turn's progress, which waits for the rest
     sentAt INTEGER,
     message TEXT,                       -- the channel's id for it, once sent

@@ -63,9 +63,9 @@ export function fromEvent(event: SlackEvent, reader: Reader): Inbound | undefine
 
   // A mention comes twice, in either order. Both twins become the same event, with one key.
   const called = place.private || event.type === 'app_mention' || mentions(event, reader.me)
-  if (!called && !event.thread_ts) return undefined
-  // Talk that was passed over must not hide a mention that an edit adds to it.
-  const key = `${called ? 'said' : 'overheard'}:${event.channel}:${event.ts}`
+  // What begins with another's name is talk between colleagues.
+  if (!called && (!event.thread_ts || event.text?.trimStart().startsWith('<@'))) return undefined
+  const key = `said:${event.channel}:${event.ts}`
   const content = contentOf(event, reader)
   if (content) return { type: 'message', key, place, from, called, ...content }
   const reason = 'That message has no text or file that Postern can read. Send text instead.'

@@ -1,8 +1,11 @@
 // How people call the bot.
 import type { Message, UserFromGetMe } from 'grammy/types'
 
-/** Whom a message names: by the command that begins it, or by a mention of the bot. */
-export function addresseeOf(message: Message, me: UserFromGetMe): 'me' | 'other' | undefined {
+/** Whom a message names: by the command that begins it, a mention of the bot, or one that begins it. */
+export function addresseeOf(
+  message: Message,
+  me: UserFromGetMe,
+): 'me' | 'other' | 'colleague' | undefined {
   if (message.forward_origin) return undefined
   const text = message.text ?? message.caption ?? ''
   const names = (message.entities ?? message.caption_entities ?? []).map(
@@ -13,7 +16,10 @@ export function addresseeOf(message: Message, me: UserFromGetMe): 'me' | 'other'
   )
   const command = names.find(({ type, offset }) => type === 'bot_command' && !offset)
   if (command) return command.isMine ? 'me' : 'other'
-  return names.some(({ type, isMine }) => type === 'mention' && isMine) ? 'me' : undefined
+  if (names.some(({ type, isMine }) => type === 'mention' && isMine)) return 'me'
+  return names.some(({ type, offset }) => type.endsWith('mention') && !offset)
+    ? 'colleague'
+    : undefined
 }
 
 /** Takes the bot's name off a command and off either end. */

@@ -53,6 +53,7 @@ function fromMessage(
   const replied = repliedTo(message)
   const replyTo = replied?.from?.id === me.id ? toMessageId(me.id, replied.message_id) : undefined
   const called = place.private || addressee === 'me' || replyTo !== undefined
+  if (addressee === 'colleague' && !called) return undefined
   const event = { key, place, from, called }
 
   const hasWords = (message.text ?? message.caption) !== undefined

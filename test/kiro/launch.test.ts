@@ -22,6 +22,7 @@ test('a relative bin is launched on v3 with a key, and a shared engine', async (
   expect(readdirSync(signInFolder(gateway.userHome))).not.toContain('engine')
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro).toEqual({
     userInput: true,
+    mcpElicitation: true,
     streamingShellContent: true,
     telemetryEnabled: false,
   })

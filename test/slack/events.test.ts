@@ -8,16 +8,19 @@ import { promptsOf, startBot } from './support.ts'
 
 const problemsOf = async (gateway) => (await gateway.json('/api/status')).problems.join('\n')
 
-test.for([false, true])('twins and retries run once (mention first: %s)', async (mentionFirst) => {
-  const { slack, gateway, owner } = await startBot({ mentionFirst, retryMs: [20, 20, 20] })
-  const here = owner.in(slack.group())
-  // In a thread with no chat, where talk is passed over.
-  here.send({ text: 'Morning' })
-  slack.socket.losesAcks = true
-  await here.ask('count 1', '1.')
-  await expect.poll(() => slack.socket.envelopes[2].attempts).toBe(4)
-  expect(await promptsOf(gateway)).toEqual(['count 1'])
-})
+test.for([false, true])(
+  'row 11: twins and retries run once (mention first: %s)',
+  async (mentionFirst) => {
+    const { slack, gateway, owner } = await startBot({ mentionFirst, retryMs: [20, 20, 20] })
+    const here = owner.in(slack.group())
+    // In a thread with no chat, where talk is passed over.
+    here.send({ text: 'Morning' })
+    slack.socket.losesAcks = true
+    await here.ask('count 1', '1.')
+    await expect.poll(() => slack.socket.envelopes[2].attempts).toBe(4)
+    expect(await promptsOf(gateway)).toEqual(['count 1'])
+  },
+)
 
 test('talk that was passed over runs once an edit adds the mention', async () => {
   const { slack, owner } = await startBot()

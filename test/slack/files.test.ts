@@ -20,7 +20,7 @@ test('files go both ways, and a page that was really sent is taken', async () =>
   expect(owner.files).toEqual([{ name: 'out.txt', content: Buffer.from('Back') }])
 })
 
-test('a sign-in page in place of a file names files:read, and reaches no workspace', async () => {
+test('row 13: a sign-in page in place of a file names files:read, and reaches no workspace', async () => {
   const { gateway, owner } = await startBot({ without: ['files:read'] })
   owner.attach('What is this?', { name: 'shot.png', type: 'image/png', content: 'PNG' })
   await owner.sees('files:read')

@@ -101,3 +101,16 @@ test.for([-60_000, 60_000])(
     await owner.sees('Denied by Owner: too soon')
   },
 )
+
+test('talk between colleagues is left alone, and an edit that adds the mention repeats nothing', async () => {
+  const { slack, owner, gateway } = await startBot()
+  const here = owner.in(slack.group())
+  await here.ask('count 1', '1.')
+  here.send({ text: '<@U43> lunch at one?' })
+  const second = here.say('count 2')
+  await here.sees('1, 2.')
+  here.edit(second, '<@UBOT> count 2')
+  await here.ask('count 3', '1, 2, 3.')
+  expect(await promptsOf(gateway)).toEqual(['count 1', 'count 2', 'count 3'])
+  await owner.ask('/stop', 'in the thread where it runs')
+})

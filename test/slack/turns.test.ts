@@ -27,7 +27,7 @@ test('a turn is one streamed message, with its calls and plan as tasks', async (
   expect(slack.pinged).toEqual([])
 })
 
-test('when Slack closes a stream, the answer goes on from the last accepted words', async () => {
+test('row 12: when Slack closes a stream, the answer goes on from the last accepted words', async () => {
   const { slack, gateway, owner } = await startPuppetBot({ mayRefuse: /not_in_streaming_state/ })
   owner.say(`say('One. '); await gate('go'); say('Two. '); await gate('end'); say('Three.')`)
   await owner.sees('One.')

@@ -46,3 +46,20 @@ test('a file that cannot come is answered with the reason, and never the token',
   ])
   expect(owner.screen() + gateway.output).not.toContain(telegram.token.split(':')[1])
 })
+
+test('an upload that fails holds up no message, and is tried again', async () => {
+  const source = 'https://acmecorp@127.0.0.1:1/site'
+  const env = { POSTERN_PROJECTS: JSON.stringify({ site: { source } }) }
+  const files = { '__init__.py': 'import acmecorp' }
+  const { telegram, owner } = await startKiroBot({ env, files, rateLimits: false })
+  const failed = telegram.fail('sendDocument', 'reset', { times: 2 })
+  await owner.ask('/new')
+  owner.say('/get __init__.py')
+  await telegram.called('sendDocument')
+  await owner.ask('/status', 'Workspace')
+  expect(owner.files).toEqual([])
+  await failed
+  await expect
+    .poll(() => owner.files.map(({ name, content }) => [name, String(content)]))
+    .toEqual(Object.entries(files))
+})

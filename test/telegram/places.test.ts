@@ -37,6 +37,7 @@ test('in a group the bot must be called, but not in a topic that has a chat', as
   owner.in(group).say('hello @Postern_Bot')
   owner.in(busy).say('@postern_bot, topic')
   stranger.in(busy).say('passing by')
+  member.in(busy).say('@a_colleague lunch at one?')
   member.in(busy).say('not called')
   owner.in(group).say('still just talking')
   owner.in(group).reply(await owner.in(group).sees('demo agent'), 'a reply')

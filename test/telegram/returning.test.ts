@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { badRequest } from '../stand-ins/telegram/errors.ts'
 import { startGateway } from '../support/gateway.ts'
 import { KIRO_BIN, signIn } from '../support/kiro.ts'
 import { startBot, startTelegram } from '../support/telegram.ts'
@@ -60,4 +61,27 @@ test('a member cannot undo a turn by stopping its review, nor clear a group’s 
   await gateway.start()
   expect(await chat.file('a.txt')).toBe('new\n')
   await gateway.chat(chat.id).openCard('review')
+})
+
+test('a group cannot return to a chat that an owner has gone on with in private', async () => {
+  const { owner, gateway, telegram } = await startBot({ rateLimits: false })
+  const group = owner.in(telegram.group())
+  await group.ask('/new')
+  const { id } = await gateway.latestChat()
+  await group.ask('/new')
+  await owner.ask(`/resume ${id}`, 'Resumed')
+  await group.ask('/chats', id)
+  await owner.ask('count 1', '1.')
+  await group.ask(`/resume ${id}`, 'no such chat here')
+})
+
+test('an answer that was refused arrives when its place is next heard from', async () => {
+  const { owner, telegram } = await startBot({ rateLimits: false })
+  const when = ({ text }) => text.endsWith('2.')
+  const refused = telegram.fail('sendMessage', badRequest('TOPIC_CLOSED'), { when })
+  owner.say('count 2')
+  await refused
+  await expect
+    .poll(async () => (await owner.ask('/status')) && owner.texts, { interval: 200 })
+    .toContain('1, 2.')
 })

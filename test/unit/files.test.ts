@@ -7,7 +7,7 @@ import { secret, Secrets } from '../../gateway/settings/secrets.ts'
 
 const seed = 20270102
 
-test('any name becomes one plain, short, visible file name', async () => {
+test('any name becomes one plain, short file name', async () => {
   const pieces = fc.constantFrom(
     '..',
     '/',
@@ -25,11 +25,12 @@ test('any name becomes one plain, short, visible file name', async () => {
   )
   await fc.assert(
     fc.property(fc.oneof(fc.string({ unit: pieces }), fc.string({ unit: 'binary' })), (given) => {
-      expect(safeName(given)).toMatch(/^[\p{L}\p{N}\p{M}][\p{L}\p{N}\p{M}._-]*$/u)
+      expect(safeName(given)).toMatch(/^\.?[\p{L}\p{N}\p{M}_][\p{L}\p{N}\p{M}._-]*$/u)
       expect(Buffer.byteLength(safeName(given))).toBeLessThan(140)
     }),
     { seed, numRuns: 500 },
   )
+  for (const name of ['__init__.py', '.gitignore']) expect(safeName(name)).toBe(name)
   expect(['../../Résumé 2.pdf', `${'x'.repeat(300)}.png`].map(safeName)).toEqual([
     'Résumé_2.pdf',
     `${'x'.repeat(120)}.png`,

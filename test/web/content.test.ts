@@ -11,7 +11,7 @@ describe.for(SIZES)('%s', ([, size]) => {
     await shows(page, 'Plan · 1 of 3 done')
     await shows(page, '✓ sends a file')
     const subagent = page.getByRole('group', { name: 'Subagent' })
-    expect(await subagent.innerText()).toMatch(/Find the callers.*sync job.*Search/s)
+    await expect.poll(() => subagent.innerText()).toMatch(/Find the callers.*sync job.*Search/s)
     expect(await subagent.innerText()).not.toContain('I will add a wait')
     expect(await page.getByText('The loop never waits.').count()).toBe(0)
     await button(page, 'Thinking').click()

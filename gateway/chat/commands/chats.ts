@@ -57,10 +57,11 @@ export function chatCommands(chats: Chats, agents: Agents, places: Places): Comm
       run(call) {
         if (!call.args) return list(call)
         const chat = find(call)
-        const inGroup = places
+        const others = places
           .showing(chat.id)
-          .some((place) => !place.private && place.key !== call.place?.key)
-        const note = inGroup ? ' A group shows it too, and sees what is said here.' : ''
+          .filter(({ key, person }) => key !== call.place?.key && person !== call.person.id)
+        const who = others.some((place) => !place.private) ? 'A group' : 'Another conversation'
+        const note = others.length ? ` ${who} shows it too, and sees what is said here.` : ''
         call.goTo(chat.id, `Resumed “${titleOf(chat)}”.${note}`)
       },
     },

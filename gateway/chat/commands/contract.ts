@@ -7,7 +7,7 @@ export interface Call {
   args: string
   person: Person
   /** The place that it came from. There is none for a browser or a script. */
-  place?: { key: string; private: boolean }
+  place?: { key: string; private: boolean; thread?: string }
   /** The chat that the sender is looking at. A place has none until it needs one. */
   current: string | undefined
   /** That chat, which is begun if need be. */

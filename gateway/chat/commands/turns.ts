@@ -15,14 +15,14 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
       summary: 'Cancel the turn, and withdraw the messages that have not run',
       run(call) {
         const stopped = call.current && runners.of(call.current).stop(call.person)
-        if (!stopped) call.reply('Nothing is running.')
+        if (!stopped) call.reply(nothingRuns(call))
       },
     },
     {
       name: 'drop',
       summary: 'Stop, and kill the agent with all that it started',
       async run(call) {
-        if (!call.current) return call.reply('Nothing is running.')
+        if (!call.current) return call.reply(nothingRuns(call))
         await runners.of(call.current).drop(call.person)
         const text = `${call.person.name} ended the agent's processes. The next message resumes it.`
         announce(call.current, text)
@@ -60,4 +60,11 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
 function guardMemory({ place, person }: Call): void {
   if (place?.private === false)
     requireOwner(person, "change what the agent remembers of a group's chat")
+}
+
+/** Where each new message begins a thread, the sender may mean a turn in another. */
+function nothingRuns({ current, place }: Call): string {
+  return place?.thread && !current
+    ? 'Nothing is running in this thread. To stop a turn, send this in the thread where it runs.'
+    : 'Nothing is running.'
 }
