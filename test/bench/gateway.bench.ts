@@ -8,6 +8,7 @@ import { repository } from '../support/git.ts'
 import { KIRO_BIN, signIn, startKiroGateway } from '../support/kiro.ts'
 import { startPuppetGateway } from '../support/puppet.ts'
 import { startTelegram } from '../support/telegram.ts'
+import { until } from '../support/until.ts'
 import { measure, timed } from './measure.ts'
 
 const CHUNKS = 300_000
@@ -83,14 +84,17 @@ test.for([100, 20_000])('first token, %i files', async (files) => {
     await chat.send('say hello')
     await chat.until(() => chat.text())
   }
+  const firstWords = (user) => {
+    user.say('say hello')
+    return until(telegram, () => [user.draft?.text, ...user.texts].join().includes('hello'))
+  }
   await measure(`New chat to first token, socket, ${size}`, { unit: 'ms', goal: '150' }, () =>
     withSpare(gateway, () => timed(firstToken)),
   )
   await measure(
     `New chat to first token, Telegram, ${size}`,
     { unit: 'ms', runs: 5, goal: '150' },
-    (run) =>
-      withSpare(gateway, () => timed(() => telegram.user(100 + run, 'Owner').ask('say hello'))),
+    (run) => withSpare(gateway, () => timed(() => firstWords(telegram.user(100 + run, 'Owner')))),
   )
 })
 
