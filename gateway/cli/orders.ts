@@ -38,13 +38,16 @@ export function orders(parts: OrderParts): Orders {
     link: () => `${link()}\n`,
     async greet() {
       const open = (await parts.steps.all()).filter((step) => step.state !== 'done')
-      const lines = open.map(({ title, summary, optional, state }) => {
-        return `  - ${title}${optional && state === 'todo' ? ' (optional)' : ''}: ${summary}\n`
-      })
+      const extras = open.filter(({ optional, state }) => optional && state === 'todo')
+      const lines = open
+        .filter((step) => !extras.includes(step))
+        .map(({ title, summary }) => `  - ${title}: ${summary}\n`)
+      const titles = extras.map(({ title }) => title).join(', ')
+      const more = titles && `You can add these on the set-up page: ${titles}.\n`
       const todo = lines.length
         ? `Still to do, on the set-up page behind that link:\n${lines.join('')}`
         : 'All is set up.\n'
-      return `Sign in once with ${link()}\n\n${todo}`
+      return `Sign in once with ${link()}\n\n${todo}${more}`
     },
     pair: () =>
       `To become an owner, send this to the bot in a private chat within ${INVITE_MINUTES} minutes:\n\n` +
