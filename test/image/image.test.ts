@@ -54,7 +54,7 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   await first.boot()
   const { output } = await first.attach()
   expect(output).toMatch(
-    /Sign in once with http\S+#\S+\n[^]*Kiro: Downloading[^]*Telegram \(optional\)/,
+    /Sign in once with http\S+#\S+\n[^]*Kiro: Downloading[^]*You can add .*Telegram/,
   )
   await first.signIn()
   expect(await (await fetch(`${first.url}/readyz`)).json()).toMatchObject({

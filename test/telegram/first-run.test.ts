@@ -7,9 +7,7 @@ import { startBot, startTelegram } from '../support/telegram.ts'
 test('a pasted token is checked, and its link makes one owner, with no restart', async () => {
   const telegram = await startTelegram({ mayRefuse: /^getMe: Unauthorized/ })
   const gateway = await startGateway({ env: { POSTERN_TELEGRAM_API_URL: telegram.url } })
-  expect((await gateway.cli('greet')).stdout).toMatch(
-    /sign-in#[^]*Telegram \(optional\): Connect a bot/,
-  )
+  expect((await gateway.cli('greet')).stdout).toMatch(/sign-in#[^]*You can add .*Telegram, Slack/)
   const paste = (token) => gateway.act('telegram', 'token', { token })
   await expect(paste('123456')).rejects.toThrow(/not a whole bot token/)
   await expect(paste(`${telegram.token}x`)).rejects.toThrow(
