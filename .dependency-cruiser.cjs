@@ -5,7 +5,7 @@ module.exports = {
     {
       name: 'plugins-use-only-the-api',
       from: { path: '^plugins/' },
-      to: { path: '^(gateway|web|bin)/', pathNot: '^gateway/api\\.ts$' },
+      to: { path: '^(gateway|policy|web|bin)/', pathNot: '^gateway/api\\.ts$' },
     },
     {
       name: 'no-plugin-imports-another',
@@ -18,11 +18,17 @@ module.exports = {
       to: { path: '^(plugins|web|bin)/' },
     },
     {
+      name: 'policy-stands-alone',
+      from: { path: '^policy/' },
+      to: { path: '^(gateway|plugins|web|bin)/' },
+    },
+    {
       name: 'web-takes-only-types-and-the-transcript',
       from: { path: '^web/' },
       to: {
-        path: '^(gateway|plugins)/',
-        pathNot: '^gateway/(chat/(events|transcript)|setup/contract)\\.ts$',
+        path: '^(gateway|plugins|policy)/',
+        pathNot:
+          '^(gateway/chat/(events|transcript)|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
       },
     },
     { name: 'source-imports-no-test', from: { pathNot: '^test/' }, to: { path: '^test/' } },

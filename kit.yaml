@@ -90,6 +90,12 @@ capabilities:
             - POSTERN_RECLAIM_DAYS
             - POSTERN_AGENT
             - POSTERN_CONFINE
+            - POSTERN_TRUST
+            - POSTERN_REMIND_SECONDS
+            - POSTERN_CHAT_CREDITS
+            - POSTERN_PERSON_CREDITS
+            - POSTERN_DAY_CREDITS
+            - POSTERN_TURN_MINUTES
             - POSTERN_READABLE
             - POSTERN_MAX_AGENTS
             - POSTERN_IDLE_SECONDS

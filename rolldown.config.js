@@ -1,4 +1,25 @@
+import { readFileSync } from 'node:fs'
+import { basename } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { defineConfig } from 'rolldown'
+
+const ASSET = /new URL\(\s*'([^']+)',\s*import\.meta\.(?:url|resolve\('([^']+)'\)),?\s*\)/g
+
+/** Puts the rules and WebAssembly that policy/ reads beside the bundle, and points it there. */
+const policyAssets = {
+  name: 'policy-assets',
+  transform: {
+    filter: { id: /\/policy\/[^/]+\.ts$/ },
+    handler(code, id) {
+      return code.replace(ASSET, (_, path, module) => {
+        const file = new URL(path, module ? import.meta.resolve(module) : pathToFileURL(id))
+        const fileName = `policy/${basename(path)}`
+        this.emitFile({ type: 'asset', fileName, source: readFileSync(file) })
+        return `new URL('${fileName}', import.meta.url)`
+      })
+    },
+  },
+}
 
 export default defineConfig({
   input: { postern: 'bin/main.ts', 'demo-agent': 'plugins/demo/agent.ts' },
@@ -6,6 +27,9 @@ export default defineConfig({
   // Its default build loads its own files in a way that no bundler can follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   external: ['node-pty'],
+  plugins: [policyAssets],
+  // web-tree-sitter's loader holds an eval, for kinds of module that we do not load.
+  checks: { eval: false },
   // Minifying renames classes that grammy looks for by name.
   output: { dir: 'dist/server', format: 'esm', cleanDir: true },
 })

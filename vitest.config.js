@@ -1,4 +1,8 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
+
+/** These drive Chromium or Gemini CLI, and have a script of their own. */
+export const HEAVY = ['test/web/!(markdown|routes).test.ts', 'test/scenarios/gemini.test.ts']
 
 export default defineConfig({
   test: {
@@ -6,9 +10,9 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
-    // Most of a scenario is spent waiting for a child process or a rate limit.
-    maxWorkers: 4,
+    // Much of a scenario is spent waiting for a child process or a rate limit.
+    maxWorkers: Math.max(availableParallelism(), 4),
     include: ['test/**/*.test.ts'],
-    exclude: ['test/image/**'],
+    exclude: ['test/image/**', ...HEAVY],
   },
 })

@@ -11,7 +11,10 @@ import { serveControl, type Orders } from './cli/control.ts'
 import { settlesWithin } from './deadline.ts'
 import { Delivery } from './delivery/delivery.ts'
 import { Outbox } from './delivery/outbox.ts'
+import { Reminders } from './delivery/reminders.ts'
 import { Outgoing } from './files/outgoing.ts'
+import { Decisions } from './guard/decisions.ts'
+import { RuleFile } from './guard/rule-file.ts'
 import { HttpServer } from './http/server.ts'
 import { useProxySettings } from './outbound.ts'
 import type { Plugin } from './plugin/contract.ts'
@@ -57,6 +60,7 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
       await get(HttpServer).start()
       // Nothing yields for the next lines, so no request sees a chat before it is recovered.
       get(Delivery).start()
+      get(Reminders).start()
       get(Runners).recover()
       get(Inbox).recover()
       get(Plugins).serve()
@@ -71,6 +75,7 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
       await get(HttpServer).stop()
       await Promise.all([get(Runners).stop(), get(Pool).stop()])
       get(Journal).flush()
+      get(Reminders).stop()
       get(Delivery).stop()
       await settlesWithin(get(Outbox).stop(), LAST_SENDS_MS)
       get(Plugins).stop()
@@ -106,10 +111,11 @@ async function prepare(
   }
 }
 
-/** Follows config.json, and tidies up once an hour. */
+/** Follows config.json and the rules, and tidies up once an hour. */
 function keepUp({ state, settings, log }: Ground, get: Get, stopping: AbortSignal): void {
   let seen: number | undefined
   const following = setInterval(() => {
+    void get(RuleFile).follow()
     const changedAt = statSync(state.config, { throwIfNoEntry: false })?.ctimeMs ?? 0
     if (changedAt === seen) return
     seen = changedAt
@@ -120,6 +126,7 @@ function keepUp({ state, settings, log }: Ground, get: Get, stopping: AbortSigna
   async function tidy(): Promise<void> {
     get(Inbox).prune()
     get(Outbox).prune()
+    get(Decisions).prune()
     get(Outgoing).prune()
     await get(Storage).reclaimIdle()
     if (stopping.aborted) return

@@ -16,3 +16,18 @@ export function size(bytes: number): string {
   if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`
   return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
 }
+
+export function duration(seconds: number): string {
+  if (seconds < 60) return `${seconds} s`
+  return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ''}`
+}
+
+export function credits(amount: number): string {
+  return Number.isInteger(amount) ? count(amount, 'credit') : `${amount.toFixed(2)} credits`
+}
+
+/** The first few of a list, and how many more there are. */
+export function some(names: string[], limit = 10): string {
+  const more = names.length > limit ? ` and ${names.length - limit} more` : ''
+  return names.slice(0, limit).join(', ') + more
+}

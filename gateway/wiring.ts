@@ -6,24 +6,35 @@ import { container, instanceCachingFactory, type InjectionToken } from 'tsyringe
 import { Audit } from './access/audit.ts'
 import { Devices } from './access/devices.ts'
 import { Invites } from './access/invites.ts'
+import { Pairing } from './access/pairing.ts'
 import { People } from './access/people.ts'
 import { Agents } from './agent/agents.ts'
 import { Pool } from './agent/pool.ts'
 import { Spare } from './agent/spare.ts'
 import { ToolServer } from './agent/tool-server.ts'
+import { Budgets } from './budget/budgets.ts'
+import { usageDesk } from './budget/desk.ts'
+import { Goals } from './budget/goals.ts'
+import { Spend } from './budget/spend.ts'
 import { Cards } from './cards/cards.ts'
 import { Chats } from './chat/chats.ts'
 import { aboutCommands } from './chat/commands/about.ts'
+import { budgetCommands } from './chat/commands/budget.ts'
 import { chatCommands } from './chat/commands/chats.ts'
 import { optionCommands } from './chat/commands/options.ts'
+import { pairCommand } from './chat/commands/pair.ts'
 import { projectCommands } from './chat/commands/projects.ts'
 import { sharingCommands } from './chat/commands/sharing.ts'
+import { trustCommands } from './chat/commands/trust.ts'
 import { turnCommands } from './chat/commands/turns.ts'
+import { undoCommands } from './chat/commands/undo.ts'
 import { Inbox } from './chat/inbox.ts'
 import { Journal } from './chat/journal.ts'
 import { Pickers } from './chat/pickers.ts'
 import { Queue } from './chat/queue.ts'
 import { Runners } from './chat/runners.ts'
+import { Turns } from './chat/turns.ts'
+import { Checkpoints } from './checkpoint/checkpoints.ts'
 import type { Orders } from './cli/control.ts'
 import { orders } from './cli/orders.ts'
 import { CardCopies } from './delivery/card-copies.ts'
@@ -31,11 +42,19 @@ import { Delivery } from './delivery/delivery.ts'
 import { Menus } from './delivery/menus.ts'
 import { Outbox, type Mask } from './delivery/outbox.ts'
 import { Places } from './delivery/places.ts'
+import { Reminders } from './delivery/reminders.ts'
 import { agentChecks } from './doctor/agent.ts'
 import { confinementCheck } from './doctor/confinement.ts'
 import { systemChecks } from './doctor/system.ts'
 import { Attachments } from './files/incoming.ts'
 import { Outgoing } from './files/outgoing.ts'
+import { AgentConfig } from './guard/agent-config.ts'
+import { Decisions } from './guard/decisions.ts'
+import { policyDesk } from './guard/desk.ts'
+import { Grants } from './guard/grants.ts'
+import { Guard } from './guard/guard.ts'
+import { RuleFile } from './guard/rule-file.ts'
+import { deviceRoutes } from './http/device-routes.ts'
 import { Gate } from './http/gate.ts'
 import { coreRoutes } from './http/routes.ts'
 import { HttpServer } from './http/server.ts'
@@ -55,6 +74,8 @@ import { storageStep } from './setup/storage-step.ts'
 import { Database } from './store/database.ts'
 import { migrations } from './store/migrations.ts'
 import type { StateFolder } from './store/state-folder.ts'
+import { History } from './undo/history.ts'
+import { Receipts } from './undo/receipts.ts'
 import type { Confinement } from './workspace/confine/confinement.ts'
 import { Spawner } from './workspace/spawner.ts'
 import { Storage } from './workspace/storage.ts'
@@ -82,12 +103,27 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
 
   const db = provide(Database, () => new Database(join(state.data, 'postern.db'), migrations))
   const journal = provide(Journal, () => new Journal(db))
-  const chats = provide(Chats, () => new Chats(db))
+  const chats = provide(Chats, () => new Chats(db, settings))
   const places = provide(Places, () => new Places(db))
   const audit = provide(Audit, () => new Audit(db))
   const queue = provide(Queue, () => new Queue(db, journal, chats))
   const cards = provide(Cards, () => new Cards(db, journal, chats, audit))
-  const stores = { ...ground, db, journal, chats, places, audit, queue, cards }
+  const turns = provide(Turns, () => new Turns(db))
+  const spend = provide(Spend, () => new Spend(db))
+  const people = provide(People, () => new People(db, settings, audit, confinement.name !== 'none'))
+  const stores = {
+    ...ground,
+    db,
+    journal,
+    chats,
+    turns,
+    places,
+    audit,
+    queue,
+    cards,
+    spend,
+    people,
+  }
 
   const spawner = provide(Spawner, () => new Spawner(confinement))
   const workspaces = provide(Workspaces, () => new Workspaces(db, state, spawner))
@@ -103,24 +139,48 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     () => new Storage({ ...stores, workspaces, furnisher, isActive }),
   )
 
+  const checkpoints = provide(Checkpoints, () => new Checkpoints(workspaces))
+  const ruleFile = provide(RuleFile, () => new RuleFile(state.rules, db))
+  const grants = provide(Grants, () => new Grants(db, chats, workspaces, audit))
+  const decisions = provide(Decisions, () => new Decisions(db))
+  const agentConfig = provide(
+    AgentConfig,
+    () => new AgentConfig(grants, workspaces, checkpoints, cards),
+  )
+  const files = { ...stores, ...sources, furnisher, storage, checkpoints }
+
   const toolsUrl = (): string | undefined => get(HttpServer).addressBy('127.0.0.1')
   const tools = provide(ToolServer, () => new ToolServer(registries.tool, chats, toolsUrl))
   const attachments = provide(Attachments, () => new Attachments(channels, registries.transcriber))
   const pool = provide(Pool, () => new Pool(settings))
   const agents = provide(
     Agents,
-    () => new Agents(registries.agent, settings, workspaces, furnisher, pool, tools, log),
+    () =>
+      new Agents(registries.agent, settings, workspaces, furnisher, pool, tools, agentConfig, log),
   )
   const spare = provide(
     Spare,
-    () => new Spare(agents, pool, workspaces, projects, furnisher, settings, log),
+    () => new Spare(agents, pool, workspaces, projects, furnisher, checkpoints, settings, log),
   )
-  const work = { ...stores, ...sources, furnisher, storage, pool, agents, spare, attachments }
+  const rules = { ...files, agents, ruleFile, grants, decisions, agentConfig }
+  const guard = provide(Guard, () => new Guard(rules))
+  const history = provide(History, () => new History(files))
+  const receipts = provide(Receipts, () => new Receipts({ ...files, guard, history }))
+  const budgets = provide(Budgets, () => new Budgets(stores))
+  const goals = provide(Goals, () => new Goals(stores))
+  const desks = { policy: policyDesk({ ...rules, guard }), usage: usageDesk({ ...rules, budgets }) }
+  const care = { ...rules, ...desks, guard, history, receipts, budgets, goals }
+  const work = { ...care, pool, spare, attachments }
   const runners = provide(Runners, () => new Runners(work))
+  grants.on('change', (kind) => {
+    if (kind === 'always') return
+    // An idle agent may be running what has just been revoked.
+    void pool.stopIdle().then(() => spare.refresh())
+  })
 
-  const people = provide(People, () => new People(db, settings, audit, confinement.name !== 'none'))
   const invites = provide(Invites, () => new Invites(db, people))
   const devices = provide(Devices, () => new Devices(db, settings, audit))
+  const pairing = provide(Pairing, () => new Pairing(devices))
   const mask: Mask = (text, growing) => {
     const blotted = settings.secrets.blot(text)
     return growing ? settings.secrets.withoutRisk(blotted) : blotted
@@ -134,9 +194,10 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const sending = { channels, outbox, outgoing, copies, menus, pickers, people }
   const spooled = (id: string): string => outgoing.pathOf(id)
   const delivery = provide(Delivery, () => new Delivery({ ...stores, ...sending, spooled }))
+  provide(Reminders, () => new Reminders({ ...stores, copies }))
   const chat = { ...work, ...sending, runners, invites, delivery, commands }
   const inbox = provide(Inbox, () => new Inbox(chat))
-  const gate = provide(Gate, () => new Gate(devices, settings))
+  const gate = provide(Gate, () => new Gate(devices, pairing, settings))
   const http = provide(HttpServer, () => new HttpServer(registries.route, gate, settings, log))
 
   const steps = provide(Steps, () => new Steps(registries.step, () => get(Plugins).settled))
@@ -146,12 +207,16 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
 
   commands.addAll(
     aboutCommands(all),
-    chatCommands(chats, agents, places),
+    chatCommands(chats, agents, places, cards),
     turnCommands(runners, journal),
   )
   commands.addAll(optionCommands(runners, chats, journal), projectCommands(all))
-  commands.addAll(sharingCommands(devices, invites, () => http.url))
-  registries.route.addAll(coreRoutes(gate, agents), tools.routes())
+  commands.addAll(trustCommands(all), undoCommands(all), budgetCommands(all))
+  commands.addAll(
+    sharingCommands(devices, invites, () => http.url),
+    [pairCommand(pairing)],
+  )
+  registries.route.addAll(coreRoutes(gate, agents), deviceRoutes(devices, pairing), tools.routes())
   registries.step.addAll([
     projectStep(projects, furnisher, settings),
     peopleStep(people, invites),
@@ -160,10 +225,10 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   checks.addAll(
     systemChecks(all),
     [confinementCheck(all)],
-    agentChecks(agents, workspaces.checks, frames),
+    agentChecks(all, workspaces.checks, frames),
   )
   return {
     get,
-    orders: orders({ ...all, devices, steps, checks, wire: frames, url: () => http.url }),
+    orders: orders({ ...all, devices, pairing, steps, checks, wire: frames, url: () => http.url }),
   }
 }

@@ -13,7 +13,7 @@ step tsc
 (cd web && svelte-kit sync && step svelte-check --fail-on-warnings --output machine)
 step oxlint --type-aware
 step eslint --max-warnings 0 .
-step depcruise --output-type err bin gateway plugins web/src
+step depcruise --output-type err bin gateway plugins policy web/src
 step knip --no-progress
 
 if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then

@@ -59,8 +59,10 @@ prepare() {
   # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
   [ ! -d "$POSTERN_HOME/data" ] || chown -hR postern:postern "$POSTERN_HOME/data"
+  # An unpacked gate is open to all. The gateway lets its group through when it is next used.
   [ ! -d "$POSTERN_HOME/workspaces" ] ||
-    find "$POSTERN_HOME/workspaces" -maxdepth 1 -user root -exec chown -h postern {} +
+    find "$POSTERN_HOME/workspaces" -maxdepth 2 -type d -user root ! -name work ! -name home \
+      -exec chmod 0700 {} + -exec chown postern {} +
 
   # What the operator's shell reads and runs. sbx may have set their owners since the build.
   chown root:agent /home/agent /etc/sandbox-persistent.sh

@@ -41,12 +41,12 @@ export class Invites {
     return this.db.get(sql, digest(code), Date.now()) !== undefined
   }
 
-  /** The reply to `/pair <code>`, which strangers may send too. Nothing for any other message. */
+  /** The reply to `/pair <letters>`, which strangers may send too. Nothing for any other message. */
   pair(text: string, from: Author, isPrivate: boolean): string | undefined {
-    const [command, code] = /^\/pair(?:\s+(\S+))?$/i.exec(text.trim()) ?? []
-    if (!command) return undefined
+    const [, code] = /^\/pair\s+([^\s\p{N}]\S*)$/iu.exec(text.trim()) ?? []
+    if (!code) return undefined
     const again = 'An owner can get a new one from the set-up page.'
-    const role = code ? this.useUp(code) : undefined
+    const role = this.useUp(code)
     if (!isPrivate) {
       return `A code works only in a private chat, and one that others have seen works no more. ${again}`
     }

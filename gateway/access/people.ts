@@ -4,6 +4,9 @@ import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
 import type { Audit } from './audit.ts'
 
+const UNCONFINED = 'Chats cannot be confined on this machine'
+const CURE = 'An owner can install bubblewrap, or accept the risk with POSTERN_CONFINE=none.'
+
 /** An approver is a member who may also allow and deny calls. */
 export type Role = 'owner' | 'approver' | 'member'
 
@@ -92,14 +95,19 @@ export class People {
     this.audit.record('person.removed', by, { person: id })
   }
 
-  /** Unconfined, a member's agent could read everything that the gateway can. */
+  /** Unconfined, an agent can read everything that the gateway can. That must be chosen on purpose. */
+  get mayRunUnattended(): boolean {
+    return this.confined || this.settings.core.confine === 'none'
+  }
+
+  admitUnattended(what: string): void {
+    if (this.mayRunUnattended) return
+    throw new Refusal('forbidden', `${UNCONFINED}, so ${what} is not offered. ${CURE}`)
+  }
+
   admit(person: Person): void {
-    if (person.role === 'owner' || this.confined || this.settings.core.confine === 'none') return
-    throw new Refusal(
-      'forbidden',
-      'Chats cannot be confined on this machine, so only owners are let in. ' +
-        'An owner can install bubblewrap, or accept the risk with POSTERN_CONFINE=none.',
-    )
+    if (person.role === 'owner' || this.mayRunUnattended) return
+    throw new Refusal('forbidden', `${UNCONFINED}, so only owners are let in. ${CURE}`)
   }
 
   private listsWith(id: string): ('owners' | 'members')[] {

@@ -1,12 +1,15 @@
+import { capabilities } from '../../policy/contract.ts'
+import type { Quota } from '../budget/contract.ts'
 import { Refusal } from '../errors.ts'
+import type { AgentConfig } from '../guard/agent-config.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
-import { AgentError, type Agent } from './contract.ts'
-import type { Pool } from './pool.ts'
+import { AgentError, type Agent, type Gap } from './contract.ts'
+import type { Pool, Wish } from './pool.ts'
 import type { ToolServer } from './tool-server.ts'
 import { Session } from './session.ts'
 
@@ -20,16 +23,17 @@ const NOT_READY = {
   failed: 'The agent cannot start.',
 }
 
-export interface StartOptions {
-  signal: AbortSignal
+export interface StartOptions extends Wish {
   /** The id of a session to load. */
   earlier?: string
-  onWait?: () => void
+  rewindTo?: string
 }
 
 /** The agents that plugins offer: which is the default, whether it can run, and starting one. */
 export class Agents {
   private readiness?: { at: number; problem: Promise<string | undefined> }
+  /** The session that each agent opened last. */
+  private readonly latest = new Map<string, Session>()
 
   constructor(
     private readonly registry: Registry<Agent>,
@@ -38,6 +42,7 @@ export class Agents {
     private readonly furnisher: Furnisher,
     private readonly pool: Pool,
     readonly tools: ToolServer,
+    private readonly config: AgentConfig,
     private readonly log: Log,
   ) {}
 
@@ -77,22 +82,25 @@ export class Agents {
 
   /** An open session, in use until it is handed to `pool.rest`. */
   async start(agent: Agent, workspace: Workspace, options: StartOptions): Promise<Session> {
-    const { signal, earlier, onWait } = options
+    const { signal, earlier, rewindTo } = options
     const timeoutMs = this.settings.core.startSeconds * 1000
-    const make = (): Promise<Session> =>
+    const make = async (): Promise<Session> =>
       Session.spawn({
         agent,
         workspace,
         timeoutMs,
         log: this.log,
+        // Only once it has its slot, which may be long after it asked.
+        config: await this.config.clear(agent, workspace),
         grantTools: () => this.tools.grant(workspace.id),
       })
-    const session = await this.pool.spawn(make, signal, onWait)
+    const session = await this.pool.spawn(make, options)
     const abort = (): void => void session.stop(true)
     signal.addEventListener('abort', abort)
     try {
       signal.throwIfAborted()
-      await session.open(earlier)
+      await session.open(earlier, rewindTo)
+      this.latest.set(agent.name, session)
       return session
     } catch (error) {
       await session.stop(true)
@@ -100,6 +108,25 @@ export class Agents {
     } finally {
       signal.removeEventListener('abort', abort)
     }
+  }
+
+  /** What the agent's last session could do unasked. Nothing is known before it has had one. */
+  gapsOf(name: string): Gap[] {
+    const session = this.latest.get(name)
+    if (!session) return []
+    const why = `Postern cannot tell whether ${session.setup.agent.label} asks before every call.`
+    return session.gaps ?? capabilities.map((capability) => ({ capability, why }))
+  }
+
+  /** Asks the default agent, which is started for it if it is not awake and there is room. */
+  async quota(): Promise<Quota | undefined> {
+    const agent = this.get(this.defaultName)
+    const awake = this.latest.get(agent.name)
+    if (awake?.alive) return awake.quota()
+    const busy = new AbortController()
+    const onWait = (): void => busy.abort(new Refusal('unavailable', 'Every agent is at work.'))
+    const session = await this.start(agent, this.workspaces.checks, { signal: busy.signal, onWait })
+    return session.quota().finally(() => session.stop())
   }
 
   private async findProblem(): Promise<string | undefined> {

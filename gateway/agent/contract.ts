@@ -1,3 +1,5 @@
+import type { Capability } from '../../policy/contract.ts'
+import type { Quota } from '../budget/contract.ts'
 import type { AgentEvent, Answer, Question, ToolCall } from '../chat/events.ts'
 import type { Log } from '../log.ts'
 import type { Program, Workspace } from '../workspace/contract.ts'
@@ -17,6 +19,13 @@ export interface Agent {
   check?(workspace: Workspace): Promise<string>
   /** Clears the lock files of a process that has died, before its session is loaded again. */
   unlock?(workspace: Workspace, sessionId: string): Promise<void>
+  /**
+   * The files and folders of a project, by their paths in it, from which the agent would start
+   * programs or take rules. It is not started where these hold what no owner has approved.
+   */
+  config?: string[]
+  /** Copies a session to another workspace, for /fork. False if it cannot be loaded there. */
+  carry?(from: Workspace, to: Workspace, sessionId: string): Promise<boolean>
   /** Where the agent departs from plain ACP. Called once for each process. */
   dialect?(peer: Peer): Dialect
 }
@@ -46,6 +55,23 @@ export interface Dialect {
   steer?(id: string, text: string): Promise<boolean>
   /** Shortens the conversation between turns; false to leave that to plain ACP. */
   compact?(): Promise<boolean>
+  /**
+   * Makes a copy of a session that ends just before the prompt with this `prompt_id`, and returns
+   * the copy's id, which is then loaded. It changes neither the files nor that session.
+   */
+  rewind?(sessionId: string, messageId: string): Promise<string>
+  quota?(): Promise<Quota | undefined>
+  /**
+   * What the open session may do without asking. An empty list is a promise that it asks before
+   * everything, which lets a turn begin while its checkpoint is still being taken.
+   */
+  gaps?(): Gap[]
+}
+
+export interface Gap {
+  capability: Capability
+  /** A sentence, with the cure if there is one. */
+  why: string
 }
 
 /** What a dialect can do with its process. */

@@ -7,7 +7,7 @@ import type { Handlers } from './connection.ts'
 import { RpcError, type Asking, type Dialect, type Params, type Update } from './contract.ts'
 import { asObject, asText } from './json.ts'
 import { Options } from './options.ts'
-import { askPermission, readPermissionRequest } from './permission.ts'
+import { askPermission, pathsOf, readPermissionRequest } from './permission.ts'
 import { readToolChange, Tools } from './tools.ts'
 import { readUpdate } from './updates.ts'
 
@@ -144,7 +144,9 @@ export class Incoming extends EventEmitter<{ options: [] }> implements Handlers 
     if (!known) this.take({ type: 'tool', tool: change })
     const given = Object.entries(change).filter(([, value]) => value !== undefined)
     const blank: ToolCall = { id, title: 'Tool', kind: 'other', status: 'pending' }
-    return askPermission(request, { ...blank, ...known, ...Object.fromEntries(given) })
+    const paths = [...new Set([...pathsOf(known), ...pathsOf(change)])]
+    const tool = { ...blank, ...known, ...Object.fromEntries(given) }
+    return askPermission(request, paths.length ? { ...tool, paths } : tool, this.folder)
   }
 
   /** Updates can come before the reply that names the session. */

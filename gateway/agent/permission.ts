@@ -1,6 +1,8 @@
 import { z } from 'zod'
-import type { Choice, ToolCall } from '../chat/events.ts'
+import type { Choice, Question, ToolCall } from '../chat/events.ts'
+import { readAct, withAct, type CallFacts } from './acts.ts'
 import { RpcError, type Asking, type Params } from './contract.ts'
+import { asObject } from './json.ts'
 
 const INVALID_PARAMS = -32602
 
@@ -24,27 +26,41 @@ export function readPermissionRequest(params: Params): PermissionRequest {
  * A card for one call. Options are picked by kind, as ids and order differ between agents. The
  * agent's own "always" is never picked: it would stop asking, and later calls would go unseen.
  */
-export function askPermission({ options }: PermissionRequest, tool: ToolCall): Asking {
+export function askPermission(
+  { options }: PermissionRequest,
+  tool: ToolCall,
+  folder: string,
+): Asking {
   const optionOf = (kind: string): string | undefined =>
     options.find((option) => option.kind === kind)?.optionId
   const [allow, deny] = [optionOf('allow_once'), optionOf('reject_once')]
   const { title, command, paths, diffs } = tool
+  const question: Question = {
+    kind: 'permission',
+    // A command speaks for itself. Its title is the agent's account of it, and may be wrong.
+    title: command === undefined ? title : 'Run a command',
+    command,
+    diffs,
+    paths: diffs ? undefined : paths,
+    input: (!diffs && tool.input) || undefined,
+    choices: allow === undefined ? [DENY] : [ALLOW, DENY],
+  }
   return {
     toolId: tool.id,
-    question: {
-      kind: 'permission',
-      // A command speaks for itself. Its title is the agent's account of it, and may be wrong.
-      title: command === undefined ? title : 'Run a command',
-      command,
-      diffs,
-      paths: diffs ? undefined : paths,
-      input: (!diffs && tool.input) || undefined,
-      choices: allow === undefined ? [DENY] : [ALLOW, DENY],
-    },
+    question: withAct(question, readAct(callOf(tool), folder)),
     reply(answer) {
       const optionId = answer && (answer.choice === ALLOW.id ? allow : deny)
       if (optionId === undefined) return { outcome: { outcome: 'cancelled' } }
       return { outcome: { outcome: 'selected', optionId } }
     },
   }
+}
+
+export function pathsOf({ paths = [], diffs = [] }: Partial<ToolCall> = {}): string[] {
+  return [...paths, ...diffs.map(({ path }) => path)]
+}
+
+function callOf(tool: ToolCall): CallFacts {
+  const input = { command: tool.command, ...asObject(JSON.parse(tool.input || '{}')) }
+  return { kind: tool.kind, input, paths: pathsOf(tool) }
 }

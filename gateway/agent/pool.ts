@@ -1,13 +1,23 @@
 import type { Settings } from '../settings/settings.ts'
 import type { Session } from './session.ts'
 
+export interface Wish {
+  signal: AbortSignal
+  /** Called if all are at work. */
+  onWait?: () => void
+  /** Whether a turn that waits for a card is parked to make room. */
+  urgent?: boolean
+}
+
 /** Caps how many agent processes are alive, and puts the idle ones to sleep. */
 export class Pool {
   private taken = 0
   private readonly sessions = new Set<Session>()
   /** The longest idle first. */
   private readonly idle = new Map<Session, NodeJS.Timeout | undefined>()
-  private readonly waiting = new Set<() => void>()
+  /** Those that only wait for a card, the longest first, each with the way to park its turn. */
+  private readonly blocked = new Map<Session, () => void>()
+  private readonly waiting = new Map<() => void, Wish>()
 
   constructor(private readonly settings: Settings) {
     settings.on('change', () => this.admit())
@@ -22,18 +32,15 @@ export class Pool {
     return !this.waiting.size && (this.taken < this.cap || this.idle.size > 1)
   }
 
-  /** Spawns a session when there is a slot for it. `onWait` is called if all are at work. */
-  async spawn(
-    make: () => Promise<Session>,
-    signal: AbortSignal,
-    onWait?: () => void,
-  ): Promise<Session> {
-    await this.takeSlot(signal, onWait)
+  /** Spawns a session when there is a slot for it. */
+  async spawn(make: () => Promise<Session>, wish: Wish): Promise<Session> {
+    await this.takeSlot(wish)
     try {
       const session = await make()
       this.sessions.add(session)
       void session.closed.then(() => {
         this.use(session)
+        this.blocked.delete(session)
         this.sessions.delete(session)
         this.freeSlot()
       })
@@ -58,6 +65,13 @@ export class Pool {
     this.admit()
   }
 
+  /** Says that a session does nothing but wait for a card or, with no `park`, that it has gone on. */
+  block(session: Session, park?: () => void): void {
+    if (!park || !session.alive) return void this.blocked.delete(session)
+    this.blocked.set(session, park)
+    this.admit()
+  }
+
   async stopIdle(): Promise<void> {
     await Promise.all([...this.idle.keys()].map((session) => this.evict(session)))
   }
@@ -74,7 +88,8 @@ export class Pool {
     return [...this.sessions].filter((session) => !session.alive).length
   }
 
-  private takeSlot(signal: AbortSignal, onWait?: () => void): Promise<void> {
+  private takeSlot(wish: Wish): Promise<void> {
+    const { signal, onWait } = wish
     signal.throwIfAborted()
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
@@ -86,7 +101,7 @@ export class Pool {
         resolve()
       }
       signal.addEventListener('abort', giveUp)
-      this.waiting.add(enter)
+      this.waiting.set(enter, wish)
       this.admit()
       if (this.waiting.size > this.leaving) onWait?.()
     })
@@ -98,7 +113,7 @@ export class Pool {
   }
 
   private admit(): void {
-    for (const enter of this.waiting) {
+    for (const enter of this.waiting.keys()) {
       if (this.taken >= this.cap) break
       this.taken++
       this.waiting.delete(enter)
@@ -107,6 +122,13 @@ export class Pool {
     // A slot is free only once its process has gone, which makes the cap a hard one.
     for (const session of this.idle.keys()) {
       if (this.leaving >= this.waiting.size) break
+      void this.evict(session)
+    }
+    const urgent = [...this.waiting.values()].filter((wish) => wish.urgent).length
+    for (const [session, park] of this.blocked) {
+      if (this.leaving >= urgent) break
+      this.blocked.delete(session)
+      park()
       void this.evict(session)
     }
   }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import manifest from '../../package.json' with { type: 'json' }
+import type { Quota } from '../budget/contract.ts'
 import type { AgentOption, OptionKind } from '../chat/events.ts'
 import { settlesWithin } from '../deadline.ts'
 import type { Log } from '../log.ts'
@@ -7,7 +8,7 @@ import type { Child, Workspace } from '../workspace/contract.ts'
 import { blocksOf, type Attached } from './blocks.ts'
 import type { ToolAccess } from './tool-server.ts'
 import type { Connection } from './connection.ts'
-import { AgentError, RpcError, type Agent, type Params } from './contract.ts'
+import { AgentError, RpcError, type Agent, type Gap, type Params } from './contract.ts'
 import { Incoming, type Listener } from './incoming.ts'
 import { asObject, asText } from './json.ts'
 import { readOlderOptions } from './options.ts'
@@ -22,6 +23,8 @@ export interface SessionSetup {
   log: Log
   /** The limit for every request but a prompt, which has none. */
   timeoutMs: number
+  /** Stands for the project's own agent settings that it starts with. Empty if there are none. */
+  config: string
   grantTools(): ToolAccess | undefined
 }
 
@@ -36,7 +39,7 @@ export class Session {
   private openedAt = 0
 
   private constructor(
-    private readonly setup: SessionSetup,
+    readonly setup: SessionSetup,
     private readonly child: Child,
     private readonly connection: Connection,
     private readonly incoming: Incoming,
@@ -85,8 +88,18 @@ export class Session {
     this.incoming.attach(listener)
   }
 
-  /** Begins a new conversation, or loads an earlier one. */
-  async open(earlier?: string): Promise<void> {
+  /** What it may do without asking. Nothing if the agent does not say. */
+  get gaps(): Gap[] | undefined {
+    return this.incoming.dialect.gaps?.()
+  }
+
+  /** Whether nothing can happen in the workspace before the gateway has been asked. */
+  get asksFirst(): boolean {
+    return this.gaps?.length === 0 && !this.setup.config
+  }
+
+  /** Begins a new conversation, or loads an earlier one, if need be only up to one of its prompts. */
+  async open(earlier?: string, rewindTo?: string): Promise<void> {
     const { agentCapabilities } = await this.call('initialize', {
       protocolVersion: 1,
       clientInfo: { name: 'postern', version: manifest.version },
@@ -99,8 +112,9 @@ export class Session {
       : undefined
     void this.silent.then(() => tools?.revoke())
     const params = { cwd: this.workspace.folder, mcpServers: tools ? [tools.server] : [] }
-    const result = await (earlier ? this.load(earlier, params) : this.call('session/new', params))
-    this.incoming.sessionId = earlier ?? asText(result.sessionId)
+    const id = earlier && rewindTo ? await this.rewind(earlier, rewindTo) : earlier
+    const result = await (id ? this.load(id, params) : this.call('session/new', params))
+    this.incoming.sessionId = id ?? asText(result.sessionId)
     if (!this.id) throw new AgentError('failed', `${this.setup.agent.label} opened no session.`)
     this.openedAt = Date.now()
     this.incoming.options.older = readOlderOptions(result)
@@ -142,6 +156,10 @@ export class Session {
     if (stopReason === 'cancelled') throw new DOMException('Stopped', 'AbortError')
   }
 
+  async quota(): Promise<Quota | undefined> {
+    return this.incoming.dialect.quota?.()
+  }
+
   async option(kind: OptionKind): Promise<AgentOption | undefined> {
     const { options } = this.incoming
     // Effort comes and goes with the model, so once that is listed there is nothing to wait for.
@@ -178,6 +196,14 @@ export class Session {
     if (!now) await setImmediate()
     await this.child.stop(now)
     await this.closed
+  }
+
+  private async rewind(sessionId: string, messageId: string): Promise<string> {
+    const { agent, workspace } = this.setup
+    const { dialect } = this.incoming
+    if (!dialect.rewind) throw new AgentError('failed', `${agent.label} cannot rewind a session.`)
+    await agent.unlock?.(workspace, sessionId)
+    return dialect.rewind(sessionId, messageId)
   }
 
   private async load(sessionId: string, params: Params): Promise<Params> {

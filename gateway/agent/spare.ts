@@ -1,6 +1,8 @@
 import { addAbortListener } from 'node:events'
+import type { Checkpoints } from '../checkpoint/checkpoints.ts'
 import { backoffMs } from '../deadline.ts'
 import { messageOf } from '../errors.ts'
+import { Unapproved } from '../guard/agent-config.ts'
 import type { Log } from '../log.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Furnisher } from '../project/furnisher.ts'
@@ -32,6 +34,8 @@ export class Spare {
   private timer?: NodeJS.Timeout
   private lastSeen?: string
   private failures = 0
+  /** The stamp under which the project's own agent settings were found to lack approval. */
+  private unapproved?: string
   private settingUp = new AbortController()
   private readonly stopping = new AbortController()
 
@@ -41,6 +45,7 @@ export class Spare {
     private readonly workspaces: Workspaces,
     private readonly projects: Projects,
     private readonly furnisher: Furnisher,
+    private readonly checkpoints: Checkpoints,
     private readonly settings: Settings,
     private readonly log: Log,
   ) {}
@@ -85,6 +90,7 @@ export class Spare {
 
   /** Looks at the spare soon, because something that it depends on has changed. */
   refresh(): void {
+    this.unapproved = undefined
     this.failures = 0
     this.reviewIn(REFILL_MS)
   }
@@ -110,13 +116,18 @@ export class Spare {
 
   private async make(): Promise<Warm | undefined> {
     let id: string | undefined
+    let stamp: string | undefined
     const settingUp = (this.settingUp = new AbortController())
     try {
       // Taken before the copy and the start, so that a change during either makes the spare stale.
       const conditions = await this.conditions()
+      stamp = conditions.stamp
+      if (stamp === this.unapproved) return undefined
       const workspace = await this.furnisher.create(this.projects.get(null))
       id = workspace.id
       await this.furnisher.setUp(workspace, settingUp.signal)
+      // The first takes longest. Should it fail, the chat's own will too, and say why.
+      await this.checkpoints.take(id).catch(() => undefined)
       // It never waits for a slot: a chat that claimed it would wait too, and not be told.
       const busy = new AbortController()
       const signal = AbortSignal.any([this.stopping.signal, busy.signal])
@@ -129,6 +140,7 @@ export class Spare {
     } catch (error) {
       if (this.stopping.signal.aborted) return undefined
       if (!this.failures++) this.log.warn(`No spare could be made: ${messageOf(error)}`)
+      if (error instanceof Unapproved) this.unapproved = stamp
       if (id) await this.remove(id)
       this.reviewIn(5 * backoffMs(this.failures))
       return undefined

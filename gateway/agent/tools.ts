@@ -10,7 +10,8 @@ const STATUSES = ['pending', 'in_progress', 'completed', 'failed'] as const
 /** A path as people know it: relative to the workspace if it is inside. */
 export function shownPath(path: string, folder: string): string {
   const plain = path.startsWith('file://') ? decodePath(path.slice('file://'.length)) : path
-  return plain.startsWith(`${folder}/`) ? plain.slice(folder.length + 1) : plain
+  if (!`${plain}/`.startsWith(`${folder}/`)) return plain
+  return plain.slice(folder.length).replace(/^\/+/, '') || '.'
 }
 
 /** Reads ACP's `tool_call`, `tool_call_update`, or the call within a permission request. */

@@ -1,31 +1,31 @@
 import { EventEmitter } from 'node:events'
 import type { Audit } from '../access/audit.ts'
-import { requireApprover, type Person } from '../access/people.ts'
+import type { Person } from '../access/people.ts'
 import type { Chats } from '../chat/chats.ts'
 import {
   POSTERN,
   type Answer,
   type Author,
   type Card,
-  type Choice,
   type Question,
+  type WaitingCard,
 } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import { Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
 import type { Database } from '../store/database.ts'
+import { answered, checkFile, checkRight } from './answer.ts'
+import { shown } from './reveal.ts'
 
-const ANSWER_CHARS = 4000
+const LISTED = 500
 
 interface CardEvents {
-  /** A card was raised or closed. Sent within its transaction, with the card as it is shown. */
+  /** A card was raised, marked or closed. Sent within its transaction, with the card as it is shown. */
   change: [card: Card]
+  /** A card was answered. Within the transaction too. */
+  answered: [card: Card]
   /** A card was answered, and nothing in this process waits for that. Within the transaction too. */
   unawaited: [card: Card]
-}
-
-export function choiceOf(card: Card): Choice | undefined {
-  return card.choices.find((choice) => choice.id === card.answer?.choice)
 }
 
 /** Stored questions. They outlive whoever asked, and no time limit answers them. */
@@ -75,33 +75,44 @@ export class Cards extends EventEmitter<CardEvents> {
     return this.db.all<{ json: string }>(sql, chat).map((row) => JSON.parse(row.json) as Card)
   }
 
-  /** The one way to answer a card, whatever the channel. */
-  answer(id: string, person: Person, given: Answer): Card {
-    const card = this.get(id)
-    if (card.kind === 'permission' || card.kind === 'review') requireApprover(person, 'answer this')
-    if (card.state !== 'open') throw new Refusal('conflict', `This card is closed. ${card.verdict}`)
-
-    const text = given.text?.trim() || undefined
-    const choice = card.choices.find((each) => each.id === given.choice)
-    if (!choice && !(card.typed && text && given.choice === undefined)) {
-      const ids = card.choices.map((each) => each.id).join(', ')
-      throw new Refusal('invalid', `That is not an answer to this card. Its choices are: ${ids}.`)
-    }
-    if (choice && text && choice.effect !== 'deny') {
-      throw new Refusal('invalid', 'Only a Deny can carry a reason.')
-    }
-    if (text && text.length > ANSWER_CHARS) {
-      throw new Refusal('too_large', `An answer can be at most ${ANSWER_CHARS} characters long.`)
-    }
-
-    const by = { id: person.id, name: person.name }
-    const verdict = verdictOf(card, choice, text, by)
-    const answer = { choice: choice?.id, text, by }
-    return this.close({ ...card, state: 'answered', answer, verdict }, by)
+  /** The number of the turn that raised it, if one did. */
+  turnOf({ id }: Card): number | null {
+    return this.db.one<{ turn: number | null }>('SELECT turn FROM cards WHERE id = ?', id).turn
   }
 
-  withdraw(card: Card, reason: string, by: Author = POSTERN): void {
-    if (this.get(card.id).state !== 'open') return
+  isOpenIn(chat: string, turn: number): boolean {
+    const sql = "SELECT 1 FROM cards WHERE chat = ? AND state = 'open' AND turn = ?"
+    return this.db.get(sql, chat, turn) !== undefined
+  }
+
+  /** The open cards of every chat, as they are shown. The oldest first. */
+  waiting(): WaitingCard[] {
+    const sql = `SELECT json, raisedAt, title AS chatTitle FROM cards INDEXED BY cards_open
+      JOIN chats ON chats.id = chat WHERE state = 'open' ORDER BY cards.rowid LIMIT ${LISTED}`
+    return this.db
+      .all<{ json: string; raisedAt: number; chatTitle: string | null }>(sql)
+      .map(({ json, ...rest }) => ({ ...shown(JSON.parse(json) as Card), ...rest }))
+  }
+
+  /** The one way to answer a card, whatever the channel. */
+  answer(id: string, person: Person, given: Answer): Card {
+    return this.close(answered(this.get(id), person, given), person)
+  }
+
+  /** Marks one file of an open review. With no `keep`, it gets the other mark. */
+  mark(id: string, person: Person, position: number, keep?: boolean): Card {
+    const card = this.get(id)
+    checkRight(card, person)
+    checkFile(card, position)
+    const files = card.files?.map((file, each) =>
+      each === position ? { ...file, keep: keep ?? !file.keep } : file,
+    )
+    return this.save({ ...card, files }, person)
+  }
+
+  withdraw({ id }: Card, reason: string, by: Author = POSTERN): void {
+    const card = this.get(id)
+    if (card.state !== 'open') return
     this.close({ ...card, state: 'withdrawn', verdict: `Withdrawn: ${reason}` }, by)
   }
 
@@ -124,6 +135,7 @@ export class Cards extends EventEmitter<CardEvents> {
         paths,
         ...decision,
       })
+      if (card.answer) this.emit('answered', card)
       if (!waiter && card.answer) this.emit('unawaited', card)
     })
     waiter?.(card)
@@ -132,47 +144,13 @@ export class Cards extends EventEmitter<CardEvents> {
 
   private save(card: Card, by: Author): Card {
     this.db.transaction(() => {
-      const sql = `INSERT INTO cards VALUES (?, ?, ?, ?)
+      const sql = `INSERT INTO cards SELECT ?, id, ?, ?, iif(inTurn, turns, NULL), ? FROM chats WHERE id = ?
         ON CONFLICT DO UPDATE SET state = excluded.state, json = excluded.json`
-      this.db.run(sql, card.id, card.chat, card.state, JSON.stringify(card))
+      this.db.run(sql, card.id, card.state, JSON.stringify(card), Date.now(), card.chat)
       this.journal.write(card.chat, by, { type: 'card', card: shown(card) })
       this.chats.touch(card.chat)
       this.emit('change', shown(card))
     })
     return card
   }
-}
-
-/** A card as people see it: characters that hide or reorder text are spelt out. */
-export function shown(card: Card): Card {
-  return {
-    ...card,
-    title: reveal(card.title),
-    command: card.command && reveal(card.command),
-    input: card.input && reveal(card.input),
-    paths: card.paths?.map(reveal),
-    diffs: card.diffs?.map(({ path, patch }) => ({
-      path: reveal(path),
-      patch: reveal(patch.replace(/\r$/gm, '')),
-    })),
-  }
-}
-
-function reveal(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => {
-    const code = character.codePointAt(0) ?? 0
-    return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`
-  })
-}
-
-function verdictOf(
-  card: Card,
-  choice: Choice | undefined,
-  text: string | undefined,
-  by: Author,
-): string {
-  if (!choice) return `${by.name} answered: ${text}`
-  const reason = text ? `: ${text}` : '.'
-  if (card.kind !== 'permission') return `${by.name} chose “${choice.label}”${reason}`
-  return `${choice.effect === 'allow' ? 'Allowed' : 'Denied'} by ${by.name}${reason}`
 }

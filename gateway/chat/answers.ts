@@ -19,7 +19,9 @@ export function answerByMessage(
   message: Message,
 ): boolean {
   if (message.files?.length || message.piece) return false
-  const repliedTo = message.replyTo && copies.at(place, message.replyTo)
+  const repliedTo = message.replyTo
+    ? copies.at(place, message.replyTo)
+    : !place.chat && copies.heading(place)
   const sentAt = message.sentAt ?? Date.now()
   const open = place.chat && !message.quote ? cards.open(place.chat) : []
   const candidates = repliedTo

@@ -1,13 +1,23 @@
 import { EventEmitter } from 'node:events'
+import type { Trust } from '../../policy/contract.ts'
 import { Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
+import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
 import type { ChatSummary, OptionKind } from './events.ts'
 
 const TITLE_CHARS = 80
+const NOTE_CHARS = 20_000
 
-export interface Chat {
+/** What the agent remembers. With no session, it starts afresh with a recap. */
+export interface Conversation {
+  session: string | null
+  /** The agent's id for a prompt. When it next wakes, the session is cut short before that. */
+  rewindTo: string | null
+}
+
+export interface Chat extends Conversation {
   id: string
   title: string | null
   agent: string
@@ -15,7 +25,9 @@ export interface Chat {
   project: string | null
   direct: number
   workspace: string | null
-  session: string | null
+  trust: Trust
+  /** What the agent has yet to be told. */
+  note: string | null
   turns: number
   inTurn: number
   credits: number
@@ -34,7 +46,7 @@ export interface ChatFilter {
 }
 
 const SUMMARY = `
-  SELECT id, title, agent, createdAt, activeAt,
+  SELECT id, title, agent, trust, createdAt, activeAt,
     (SELECT channel FROM places WHERE key = origin) AS channel,
     CASE
       WHEN EXISTS (SELECT 1 FROM cards WHERE chat = chats.id AND state = 'open') THEN 'needs_you'
@@ -45,15 +57,19 @@ const SUMMARY = `
 
 /** The stored facts about each chat. */
 export class Chats extends EventEmitter<{ change: [chat: string] }> {
-  constructor(private readonly db: Database) {
+  constructor(
+    private readonly db: Database,
+    private readonly settings: Settings,
+  ) {
     super()
     this.setMaxListeners(0)
   }
 
   create(agent: string, origin?: string): string {
     const id = newId()
-    const sql = 'INSERT INTO chats (id, agent, origin, createdAt, activeAt) VALUES (?, ?, ?, ?, ?)'
-    this.db.run(sql, id, agent, origin ?? null, Date.now(), Date.now())
+    const sql = `INSERT INTO chats (id, agent, origin, trust, createdAt, activeAt)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?5)`
+    this.db.run(sql, id, agent, origin ?? null, this.settings.core.trust, Date.now())
     this.touch(id)
     return id
   }
@@ -123,10 +139,24 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
     this.db.run('UPDATE chats SET workspace = ? WHERE id = ?', workspace, id)
   }
 
-  setSession(id: string, session: string | null): void {
-    const sql =
-      'UPDATE chats SET session = ?1, context = iif(?1 IS NULL, NULL, context) WHERE id = ?2'
-    this.db.run(sql, session, id)
+  setSession(id: string, session: string | null, rewindTo: string | null = null): void {
+    const sql = `UPDATE chats SET session = ?1, rewindTo = ?2,
+      context = iif(?1 IS NULL OR ?2 NOT NULL, NULL, context) WHERE id = ?3`
+    this.db.run(sql, session, rewindTo, id)
+  }
+
+  setTrust(id: string, trust: Trust): void {
+    this.db.run('UPDATE chats SET trust = ? WHERE id = ?', trust, id)
+    this.touch(id)
+  }
+
+  /** Adds to what goes ahead of the next prompt. */
+  addNote(id: string, text: string): void {
+    this.setNote(id, [this.get(id).note ?? [], text].flat().join('\n').slice(-NOTE_CHARS))
+  }
+
+  setNote(id: string, note: string | null): void {
+    this.db.run('UPDATE chats SET note = ? WHERE id = ?', note, id)
   }
 
   noteUsage(id: string, { credits = 0, context }: { credits?: number; context?: number }): void {

@@ -1,4 +1,5 @@
 // What a journal holds. The web app shares these types, so nothing here may import from Node.
+import type { Act, Cover, Trust } from '../../policy/contract.ts'
 
 /** A person (`channel:id`), `agent` or `postern`. */
 export interface Author {
@@ -13,6 +14,16 @@ export interface FileDiff {
   path: string
   /** Unified hunks, without file headers. */
   patch: string
+}
+
+export interface FileChange {
+  path: string
+  change: 'added' | 'changed' | 'deleted' | 'renamed'
+  /** Where a renamed file was. */
+  from?: string
+  /** Lines. Both are zero for a binary file, and for a change of mode. */
+  added: number
+  removed: number
 }
 
 export interface ToolCall {
@@ -62,18 +73,33 @@ export interface Choice {
   label: string
   description?: string
   effect?: 'allow' | 'deny'
+  /** An "Always", which only an owner may press: where it would hold. */
+  always?: 'chat' | 'project'
 }
 
 /** What a card asks. */
 export interface Question {
-  /** Owners and approvers answer a `permission` or a `review`; members may answer the rest. */
-  kind: 'permission' | 'review' | 'choice' | 'continue' | 'retry'
+  /**
+   * Owners answer a `budget`, and a `config`, which shows a project's own agent settings. Approvers
+   * also answer a `permission` or a `review`. Members may answer the rest.
+   */
+  kind: 'permission' | 'review' | 'budget' | 'config' | 'choice' | 'continue' | 'retry'
   title: string
   text?: string
   command?: string
   input?: string
   paths?: string[]
   diffs?: FileDiff[]
+  /** For a permission: what the call would do, why policy asks, and what "Always" would cover. */
+  act?: Act
+  reason?: string
+  offer?: Cover[]
+  /** Whether it takes an owner to allow it. */
+  ownerOnly?: boolean
+  /** For a review of a turn's files. Allow keeps those that are marked `keep`. */
+  files?: (FileChange & { keep: boolean })[]
+  /** What the answer is about, for whoever acts on it. */
+  about?: string
   choices: Choice[]
   /** Whether words can stand in for a choice. */
   typed?: boolean
@@ -83,6 +109,8 @@ export interface Question {
 export interface Answer {
   choice?: string
   text?: string
+  /** With a review's Allow: the positions of the files to discard, in place of those so marked. */
+  discard?: number[]
 }
 
 export interface Card extends Question {
@@ -126,8 +154,23 @@ export interface Pick {
   forChat?: boolean
 }
 
+/** What a turn did to the files. */
+export interface Receipt {
+  turn: number
+  /** The first of them, if there are very many. The counts are of all. */
+  files: FileChange[]
+  fileCount: number
+  added: number
+  removed: number
+  credits: number
+  ms: number
+  check?: { state: 'running' | 'passed' | 'failed'; report: string }
+  picks: Pick[]
+}
+
 export type PromptState = 'queued' | 'steering' | 'started' | 'joined' | 'withdrawn'
-export type TurnOutcome = 'done' | 'stopped' | 'failed' | 'interrupted'
+/** A `parked` turn waits, with no process, for a card to be answered. */
+export type TurnOutcome = 'done' | 'stopped' | 'failed' | 'interrupted' | 'parked'
 
 export type EventBody =
   | AgentEvent
@@ -139,6 +182,12 @@ export type EventBody =
   /** The whole card, each time that it changes. */
   | { type: 'card'; card: Card }
   | { type: 'cleared' }
+  /** The whole receipt, each time that it changes. */
+  | { type: 'receipt'; receipt: Receipt }
+  /** What /diff shows. `cut` says that there was more. */
+  | { type: 'diff'; title: string; diffs: FileDiff[]; cut: boolean }
+  /** These turns were taken back, or brought back. */
+  | { type: 'undo'; turns: number[]; undone: boolean; text: string; picks: Pick[] }
   /** A workspace's file, sent to the chat. `spool` names the copy that is kept for chat apps. */
   | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
   /** A command sent straight to the chat, and its replies. Places are shown neither. */
@@ -152,6 +201,9 @@ export type JournalEvent = EventBody & {
   turn: number | null
 }
 
+/** A card in the "Needs you" list. */
+export type WaitingCard = Card & { chatTitle: string | null; raisedAt: number }
+
 export interface ChatSummary {
   id: string
   title: string | null
@@ -159,6 +211,7 @@ export interface ChatSummary {
   /** The channel where it began; null for a browser or a script. */
   channel: string | null
   state: 'idle' | 'working' | 'needs_you'
+  trust: Trust
   createdAt: number
   activeAt: number
 }

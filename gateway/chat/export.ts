@@ -1,6 +1,7 @@
+import { changeLine, receiptLine } from '../undo/words.ts'
 import type { Card, ToolCall } from './events.ts'
 import type { Journal } from './journal.ts'
-import { applyEvent, emptyTranscript, type Item } from './transcript.ts'
+import type { Item } from './transcript.ts'
 
 const PROMPT_NOTES: Record<string, string | undefined> = {
   queued: ' (queued)',
@@ -11,8 +12,7 @@ const PROMPT_NOTES: Record<string, string | undefined> = {
 
 /** A whole chat as Markdown. */
 export function exportChat(journal: Journal, chat: string, title: string): string {
-  const transcript = emptyTranscript()
-  for (const event of journal.read(chat, 0)) applyEvent(transcript, event)
+  const transcript = journal.transcript(chat, 0)
   const blocks = [...transcript.items, ...transcript.waiting].flatMap(blocksOf)
   return `${[`# ${title}`, ...blocks].join('\n\n')}\n`
 }
@@ -39,6 +39,14 @@ function blocksOf(item: Item): string[] {
       return cardBlocks(item.card)
     case 'file':
       return ['**File sent**', fenced(item.path)]
+    case 'receipt': {
+      const { files, check } = item.receipt
+      const lines = [files.map(changeLine), check?.report || []].flat()
+      return [`**${receiptLine(item.receipt)}**`, fenced(lines.join('\n'))]
+    }
+    case 'diff':
+      return [`**${item.title}**`, ...details(item)]
+    case 'undo':
     case 'notice':
     case 'reply':
       return [item.text.includes('\n') ? fenced(item.text) : `_${item.text}_`]
@@ -58,10 +66,16 @@ function toolBlocks(tool: ToolCall): string[] {
 
 function cardBlocks(card: Card): string[] {
   const verdict = card.verdict ?? `Open: ${card.choices.map(({ label }) => label).join(' / ')}`
-  return [`**Card: ${card.title}**`, card.text ?? [], details(card), `_${verdict}_`].flat()
+  const words = [card.text, card.reason].flatMap((each) => each ?? [])
+  return [`**Card: ${card.title}**`, words, details(card), `_${verdict}_`].flat()
 }
 
-function details({ command, input, paths, diffs = [] }: Card | ToolCall): string[] {
+function details({
+  command,
+  input,
+  paths,
+  diffs = [],
+}: Pick<ToolCall, 'command' | 'input' | 'paths' | 'diffs'>): string[] {
   return [
     command ? fenced(command, 'sh') : [],
     paths && !diffs.length ? fenced(paths.join('\n')) : [],

@@ -12,6 +12,7 @@ import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
 import { answerByMessage, type Message } from './answers.ts'
 import type { NewPrompt, Queue } from './queue.ts'
+import { speakerOf } from './turns.ts'
 import { wordingOf } from './wording.ts'
 import type { Outbox } from '../delivery/outbox.ts'
 import type { Command } from './commands/contract.ts'
@@ -146,6 +147,11 @@ export class Inbox {
     }
     // A client can send any data it likes, so the card must be one that this place was shown.
     const card = cards.get(copies.isIn(place, id) ? id : '')
+    const file = position - card.choices.length
+    if (card.files && file >= 0) {
+      const isKept = cards.mark(card.id, person, file).files?.[file]?.keep
+      return `It will be ${isKept ? 'kept' : 'discarded'} when you press Allow.`
+    }
     return cards.answer(card.id, person, { choice: card.choices[position]?.id }).verdict
   }
 
@@ -177,9 +183,10 @@ export class Inbox {
       const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
       const key = place ? undefined : source.key
       this.parts.chats.takeOver(chat, person.id, place?.key)
+      const speaker = speakerOf(person, place)
       return runners
         .of(chat)
-        .send({ ...words, author: person, files, piece, place: place?.key, key })
+        .send({ ...words, author: person, speaker, files, piece, place: place?.key, key })
     }
 
     const { command, args } = parsed

@@ -1,6 +1,15 @@
 import { EventEmitter, once } from 'node:events'
 import type { Database } from '../store/database.ts'
-import { AGENT, type AgentEvent, type Author, type EventBody, type JournalEvent } from './events.ts'
+import {
+  AGENT,
+  POSTERN,
+  type AgentEvent,
+  type Author,
+  type EventBody,
+  type JournalEvent,
+  type NoticeLevel,
+} from './events.ts'
+import { applyEvent, emptyTranscript, type Transcript } from './transcript.ts'
 
 const PAGE_EVENTS = 256
 const MERGED_CHARS = 16_384
@@ -33,6 +42,10 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     return this.insert(chat, author, [body])
   }
 
+  say(chat: string, level: NoticeLevel, text: string, author: Author = POSTERN): void {
+    this.write(chat, author, { type: 'notice', level, text })
+  }
+
   /** Stores what the agent has streamed so far. */
   store(chat: string): void {
     const events = this.unwritten.get(chat)
@@ -46,6 +59,28 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
       yield* page
       after += page.length
     }
+  }
+
+  transcript(chat: string, after: number): Transcript {
+    const transcript = emptyTranscript()
+    for (const event of this.read(chat, after)) applyEvent(transcript, event)
+    return transcript
+  }
+
+  /**
+   * Begins an empty journal with another's events. What only the first chat can act on becomes an
+   * event that says nothing, so that the numbers stay as they are.
+   */
+  copy(from: string, to: string, upTo: number): void {
+    const sql = `WITH copied AS (
+        SELECT seq, type, json, type IN ('command', 'reply', 'file') OR type = 'card' AND
+          json ->> '$.card.id' IN (SELECT id FROM cards WHERE chat = ?1 AND state = 'open') AS blank
+        FROM events WHERE chat = ?1 AND seq <= ?3
+      )
+      INSERT INTO events SELECT ?2, seq, iif(blank, 'usage', type), iif(blank,
+        json_set(json_remove(json, '$.card', '$.text', '$.key', '$.goTo'), '$.type', 'usage'), json)
+      FROM copied`
+    this.db.run(sql, from, to, upTo)
   }
 
   /** Everything after the cursor, then whatever comes, a page at a time and at the reader's pace. */

@@ -1,7 +1,7 @@
 import type { Button } from '../delivery/contract.ts'
 import type { KnownPlace } from '../delivery/places.ts'
 import { Refusal } from '../errors.ts'
-import { newId } from '../ids.ts'
+import { digest, newId } from '../ids.ts'
 import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
 import type { Pick } from './events.ts'
@@ -13,9 +13,11 @@ const PREFIX = 'pick-'
 export class Pickers {
   constructor(private readonly db: Database) {}
 
-  offer(place: KnownPlace, chat: string | undefined, picks: Pick[]): Button[] {
-    const id = PREFIX + newId(12)
-    const sql = 'INSERT INTO pickers VALUES (?, ?, ?, ?, ?)'
+  /** A message that may be edited gives its `subject`, and then its buttons stay the same. */
+  offer(place: KnownPlace, chat: string | undefined, picks: Pick[], subject?: string): Button[] {
+    const id =
+      PREFIX + (subject ? digest(`${place.key} ${chat} ${subject}`).slice(0, 16) : newId(12))
+    const sql = 'REPLACE INTO pickers VALUES (?, ?, ?, ?, ?)'
     this.db.run(sql, id, place.key, chat ?? null, JSON.stringify(picks), Date.now())
     return picks.map(({ label }, position) => ({
       label: oneLine(label, 60),

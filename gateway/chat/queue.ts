@@ -1,11 +1,14 @@
 import type { Attachment } from '../delivery/contract.ts'
 import { Refusal } from '../errors.ts'
 import type { Database } from '../store/database.ts'
+import { oneLine } from '../text.ts'
 import type { Chats } from './chats.ts'
 import { POSTERN, type Author, type PromptState } from './events.ts'
 import type { Journal } from './journal.ts'
+import type { Speaker } from './turns.ts'
 
 const MAX_WAITING = 100
+const TITLE_CHARS = 60
 /** An album or a long paste comes in pieces, with nothing to mark the last. */
 const NEXT_PIECE_MS = 800
 
@@ -23,6 +26,8 @@ export interface NewPrompt {
   place?: string
   key?: string
   grants?: string
+  /** With none, it carries on for whoever the last turn was for. */
+  speaker?: Speaker
 }
 
 export interface Prompt {
@@ -35,6 +40,9 @@ export interface Prompt {
   files: File[]
   place?: string
   grants?: string
+  speaker?: Speaker
+  /** How people know it. */
+  title?: string
   /** It does not run before this, in case another piece comes. */
   readyAt: number
 }
@@ -53,7 +61,7 @@ export class Queue {
   }
 
   add(chat: string, given: NewPrompt): void {
-    const { text, forAgent = text, files = [], place, key, grants } = given
+    const { text, forAgent = text, files = [], place, key, grants, speaker } = given
     const author = { id: given.author.id, name: given.author.name }
     if (this.size(chat) >= MAX_WAITING) {
       const message = `${MAX_WAITING} messages are waiting already. Send this one later, or /stop.`
@@ -76,6 +84,8 @@ export class Queue {
         author,
         place,
         grants,
+        speaker,
+        title: first?.title ?? oneLine(shown, TITLE_CHARS),
         id: first?.id ?? id,
         pieces: [...(first?.pieces ?? []), id],
         text: [first?.text, forAgent].filter(Boolean).join('\n'),
@@ -119,6 +129,10 @@ export class Queue {
         this.journal.write(chat, by, { type: 'prompt_state', prompt, state })
       this.chats.touch(chat)
     })
+  }
+
+  withdrawAll(chat: string, by: Author): void {
+    for (const prompt of this.waiting(chat)) this.mark(prompt, 'withdrawn', by)
   }
 
   private gathering(chat: string, author: Author, place: string | undefined): Prompt | undefined {

@@ -1,6 +1,6 @@
 import { shorten } from '../text.ts'
 import type { Journal } from './journal.ts'
-import { applyEvent, emptyTranscript, type Item } from './transcript.ts'
+import type { Item } from './transcript.ts'
 
 /** How the notice with a voice note's text begins. */
 export const HEARD = 'Heard: '
@@ -9,19 +9,18 @@ const RECAP_CHARS = 24_000
 const ENTRY_CHARS = 3000
 const RECENT_EVENTS = 50_000
 
-/** The recent conversation, for an agent that has lost it. Nothing from before a /clear is in it. */
+/** The recent conversation, for an agent that has lost it. Nothing cleared or undone is in it. */
 export function recap(journal: Journal, chat: string): string | undefined {
   const cleared = journal.latest(chat, 'cleared')?.seq ?? 0
-  const transcript = emptyTranscript()
   const from = Math.max(cleared, journal.lastSeq(chat) - RECENT_EVENTS)
-  for (const event of journal.read(chat, from)) applyEvent(transcript, event)
+  const { items, undone } = journal.transcript(chat, from)
 
   let room = RECAP_CHARS
-  const entries = transcript.items.flatMap((item) => entryOf(item) ?? [])
+  const entries = items.flatMap((item) => (!undone[item.turn ?? 0] && entryOf(item)) || [])
   const tooOld = entries.findLastIndex((entry) => (room -= entry.length) < 0)
   if (!entries.length) return undefined
   return [
-    'Your earlier session could not be loaded. The files are as you left them. This is a recap of' +
+    'You no longer have your earlier session, but its work is in the files. This is a recap of' +
       ' the conversation so far; it is background, so do not repeat what it says was done.',
     ...entries.slice(tooOld + 1),
     'That is the end of the recap. The next message is new.',

@@ -1,29 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { requireApprover, type Person } from '../access/people.ts'
 import type { Session } from '../agent/session.ts'
+import type { Goals } from '../budget/goals.ts'
+import type { History } from '../undo/history.ts'
 import type { Attachments, Fetched } from '../files/incoming.ts'
 import { messageOf, Refusal } from '../errors.ts'
+import { Unapproved } from '../guard/agent-config.ts'
 import { HEARD } from './recap.ts'
-import { POSTERN, type Card, type NoticeLevel, type Question } from './events.ts'
+import type { Card, Question } from './events.ts'
 import { ChatListener } from './listener.ts'
 import type { NewPrompt, Prompt } from './queue.ts'
 import { Seat, type SeatParts } from './seat.ts'
-import { Turn, type TurnParts } from './turn.ts'
+import type { QuestionParts } from './questions.ts'
+import { Turn } from './turn.ts'
 
-export type RunnerParts = SeatParts & TurnParts & { attachments: Attachments }
+export type RunnerParts = SeatParts &
+  QuestionParts & { attachments: Attachments; goals: Goals; history: History }
 
 /** Runs one chat's prompts, one turn at a time. */
 export class Runner {
   readonly seat: Seat
   private turn?: Turn
   private turnEnded: Promise<unknown> = Promise.resolve()
+  private concluding?: Promise<void>
   private listener?: ChatListener
   private draining?: Promise<void>
   /** Commands that the next turn must wait for, in the order in which they were sent. */
   private readonly chores = new Set<Promise<unknown>>()
   /** What the agent is doing besides a turn: a command, a turn of its own, or waiting on a card. */
   private readonly held = new Map<Promise<unknown>, Session>()
+  /** Aborted when the chat moves on, which makes a running check out of date. */
+  private checking = new AbortController()
   private stops = 0
+  private kicks = 0
   private closed = false
 
   constructor(
@@ -41,17 +50,27 @@ export class Runner {
 
   /** Stores a prompt. It joins the running turn if the agent can steer, and runs next otherwise. */
   send(prompt: NewPrompt): void {
-    const { db, cards, queue } = this.parts
+    const { db, cards, queue, budgets, journal } = this.parts
     db.transaction(() => {
       cards.withdrawAll(this.chat, 'continue', 'the chat has moved on.')
+      budgets.forgetTimeCard(this.chat)
       queue.add(this.chat, prompt)
+      const card = cards.open(this.chat).find(holdsQueue)
+      if (card && !prompt.piece)
+        journal.say(
+          this.chat,
+          'info',
+          `That waits for an answer to the card “${card.title}”. /cards shows it.`,
+        )
     })
+    this.checking.abort()
     this.kick()
   }
 
   /** Sees to whatever is in the queue. */
   kick(): void {
     if (this.closed) return
+    this.kicks++
     this.turn?.steering.offer()
     this.draining ??= this.drain()
   }
@@ -73,22 +92,28 @@ export class Runner {
 
   /** Cancels the turn, and withdraws what has not run. Returns whether there was any of either. */
   stop(by: Person): boolean {
-    const { db, cards, queue } = this.parts
-    const [prompts, open] = [queue.waiting(this.chat), cards.open(this.chat)]
+    const { db, cards, queue, goals } = this.parts
+    // The review of a turn that has ended is no work to stop, and must still be answered.
+    const [prompts, open] = [
+      queue.size(this.chat),
+      cards.open(this.chat).filter(({ files }) => !files),
+    ]
     const reviewing = (card: Card): boolean => card.kind === 'review' && cards.isAwaited(card)
     if (open.some(reviewing)) requireApprover(by, 'stop a review, which puts its files back')
     this.stops++
     this.seat.stopWaking()
-    void this.turn?.cancel(by)
+    this.turn?.cancel(by)
+    this.listener?.questions.forget()
     if (!this.turn) for (const [work, session] of this.held) void session.cancel(work)
-    db.transaction(() => {
-      for (const prompt of prompts) queue.mark(prompt, 'withdrawn', by)
+    const hadGoal = db.transaction(() => {
+      queue.withdrawAll(this.chat, by)
       for (const card of open) {
         const files = reviewing(card) ? ', which counts as Deny' : ''
         cards.withdraw(card, `${by.name} stopped the turn${files}.`, by)
       }
+      return goals.end(this.chat, `was stopped by ${by.name}`)
     })
-    return this.inTurn || prompts.length + open.length + this.chores.size + this.held.size > 0
+    return hadGoal || this.inTurn || prompts + open.length + this.chores.size + this.held.size > 0
   }
 
   /** Stops, and kills the agent with all that it started. */
@@ -99,41 +124,49 @@ export class Runner {
 
   /** Stops, and forgets the conversation. */
   clear(by: Person): Promise<void> {
-    const { db, chats, journal } = this.parts
+    const { db, history, journal } = this.parts
     this.stop(by)
+    return this.asleep(() =>
+      db.transaction(() => {
+        history.forgetConversations(this.chat)
+        journal.write(this.chat, by, { type: 'cleared' })
+      }),
+    )
+  }
+
+  /** Runs a command that changes what the agent remembers, while it has no process. */
+  asleep(work: () => void | Promise<void>): Promise<void> {
+    this.checking.abort()
     return this.inOrder(async () => {
       await this.seat.dismiss(false)
       await this.turnEnded
-      db.transaction(() => {
-        chats.setSession(this.chat, null)
-        journal.write(this.chat, by, { type: 'cleared' })
-      })
+      await work()
     })
   }
 
   /** For the gateway's shutdown. Waiting prompts and open cards stay for the next start. */
   async close(): Promise<void> {
     this.closed = true
-    if (this.turn) this.turn.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
-    this.listener?.leave()
+    if (this.turn && !this.turn.over)
+      this.turn.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
+    this.listener?.questions.leave()
     await this.seat.dismiss(false)
     await this.turnEnded
+    await this.concluding
   }
 
   private async drain(): Promise<void> {
     // The caller's transaction ends first.
     await Promise.resolve()
-    while (!this.closed && this.parts.queue.size(this.chat)) {
-      if (this.chores.size) {
-        await Promise.allSettled(this.chores)
-        continue
-      }
-      const stops = this.stops
+    for (let step = this.nextStep(); step; step = this.nextStep()) {
+      const { stops, kicks } = this
       try {
-        this.parts.cards.withdrawAll(this.chat, 'retry', 'it is being tried again.')
-        await this.runNext()
+        await step()
       } catch (error) {
-        if (this.closed || stops !== this.stops || isAbort(error)) continue
+        if (this.closed || stops !== this.stops || isAbort(error) || error instanceof Unapproved)
+          continue
+        // What has happened meanwhile, such as a sign-in, may be just what it lacked.
+        if (kicks !== this.kicks) continue
         this.offerRetry(error)
         break
       }
@@ -142,10 +175,30 @@ export class Runner {
     this.leaveIfUnused()
   }
 
-  private async runNext(): Promise<void> {
-    const [prompt] = this.parts.queue.waiting(this.chat)
-    if (!prompt) return
+  /** Nothing if the chat is at rest, or waits for a card. */
+  private nextStep(): (() => Promise<unknown>) | undefined {
+    const { receipts, budgets, goals, cards, queue } = this.parts
+    if (this.closed) return undefined
+    if (this.chores.size) return () => Promise.allSettled(this.chores)
+    if (receipts.isDue(this.chat)) return () => (this.concluding = this.conclude())
+    goals.advance(this.chat)
+    if (budgets.holds(this.chat) || cards.open(this.chat).some(holdsQueue)) return undefined
+    const [prompt] = queue.waiting(this.chat)
+    return prompt && (() => this.runNext(prompt))
+  }
+
+  private conclude(): Promise<void> {
+    const { signal } = (this.checking = new AbortController())
+    return this.errand((stop) =>
+      this.parts.receipts.conclude(this.chat, AbortSignal.any([stop, signal])),
+    )
+  }
+
+  private async runNext(prompt: Prompt): Promise<void> {
+    this.parts.cards.withdrawAll(this.chat, 'retry', 'it is being tried again.')
     if (prompt.readyAt > Date.now()) return sleep(prompt.readyAt - Date.now())
+    // The project's own folder also changes between turns, as by a `git pull`.
+    if (this.parts.chats.get(this.chat).direct) await this.seat.checkConfig()
     const fetched = await this.fetch(prompt)
     if (fetched) await this.seat.use((session) => this.run(prompt, fetched, session))
   }
@@ -160,27 +213,32 @@ export class Runner {
     } catch (error) {
       if (signal.aborted || !(error instanceof Refusal)) throw error
       this.parts.db.transaction(() => {
-        this.say('error', error.message)
+        this.parts.journal.say(this.chat, 'error', error.message)
         this.parts.queue.mark(prompt, 'withdrawn')
       })
       return undefined
     }
   }
 
-  private say(level: NoticeLevel, text: string): void {
-    this.parts.journal.write(this.chat, POSTERN, { type: 'notice', level, text })
-  }
-
   private async run(prompt: Prompt, fetched: Fetched, session: Session): Promise<void> {
-    const [next] = this.parts.queue.waiting(this.chat)
+    const { queue, checkpoints, budgets, journal } = this.parts
+    // An agent that may act unasked gets no prompt until the files are safe.
+    const checkpoint = session.asksFirst ? undefined : checkpoints.take(session.workspace.id)
+    if (checkpoint) await Promise.allSettled([checkpoint])
+    const [next] = queue.waiting(this.chat)
     // Any of these can have changed while the agent was waking.
     if (next?.id !== prompt.id || this.closed || this.chores.size || !session.alive) return
-    for (const text of fetched.heard) this.say('info', HEARD + text)
-    const turn = (this.turn = new Turn(prompt, fetched, session, this.parts))
-    const running = turn.run().finally(() => {
-      this.turn = undefined
-      if (session.alive) this.listener?.withdraw('the turn has ended.')
-    })
+    if (budgets.holds(this.chat)) return
+    for (const text of fetched.heard) journal.say(this.chat, 'info', HEARD + text)
+    const turn = (this.turn = new Turn(prompt, session, this.parts))
+    const running = turn
+      .run(fetched, checkpoint)
+      .then(async (ending) => {
+        if (session.alive) this.listener?.questions.withdraw('the turn has ended.')
+        if (turn.acted) await this.seat.checkConfig(session)
+        await turn.end(ending)
+      })
+      .finally(() => (this.turn = undefined))
     this.turnEnded = running.catch(() => undefined)
     await running
   }
@@ -188,14 +246,15 @@ export class Runner {
   private listenTo(session: Session): ChatListener {
     const listener = new ChatListener(
       this.chat,
+      session,
       {
-        turn: () => this.turn,
+        turn: () => (this.turn?.over ? undefined : this.turn),
         send: (prompt) => this.send(prompt),
         hold: (work) => (session.alive ? this.hold(session, work) : work),
       },
       this.parts,
     )
-    void session.silent.then(() => listener.leave())
+    void session.silent.then(() => listener.questions.leave())
     return (this.listener = listener)
   }
 
@@ -235,6 +294,11 @@ export class Runner {
   leaveIfUnused(): void {
     if (this.seat.vacant && !this.draining && !this.chores.size) this.onUnused()
   }
+}
+
+/** Whether no turn begins while a card is open. */
+function holdsQueue({ kind, files }: Card): boolean {
+  return kind === 'budget' || kind === 'config' || files !== undefined
 }
 
 export function isAbort(error: unknown): boolean {

@@ -1,7 +1,9 @@
-import { latePrompt } from '../cards/grants.ts'
-import type { Card } from './events.ts'
+import { choiceOf } from '../cards/answer.ts'
+import { CONTINUE, latePrompt } from '../cards/late.ts'
+import { endTurn, offerToContinue } from './ending.ts'
+import type { Author, Card } from './events.ts'
 import { Runner, type RunnerParts } from './runner.ts'
-import { endTurn } from './turn.ts'
+import { speakerOnCard } from './turns.ts'
 
 /** The chats that are at work or have an agent awake. The rest exist only in the database. */
 export class Runners {
@@ -10,6 +12,11 @@ export class Runners {
 
   constructor(private readonly parts: RunnerParts) {
     parts.cards.on('unawaited', (card) => this.actOn(card))
+    parts.cards.on('answered', (card) => this.settleOthers(card))
+    parts.budgets.on('change', () => {
+      for (const { kind, chat } of parts.cards.waiting())
+        if (kind === 'budget') this.of(chat).kick()
+    })
   }
 
   of(chat: string): Runner {
@@ -40,13 +47,14 @@ export class Runners {
     this.runWaiting()
   }
 
-  /** Closes the turns that the last gateway died in, and takes up the prompts that it left waiting. */
+  /** Closes the turns that the last gateway died in, and takes up the work that it left. */
   recover(): void {
-    const { chats, queue } = this.parts
+    const { chats, queue, turns, goals } = this.parts
     for (const chat of chats.inTurn()) {
       for (const prompt of queue.waiting(chat)) queue.mark(prompt, 'queued')
       endTurn(this.parts, chat, { outcome: 'interrupted', reason: 'Postern was restarted.' })
     }
+    for (const chat of [...turns.chatsUnconcluded(), ...goals.chats()]) this.of(chat).kick()
     this.runWaiting()
   }
 
@@ -59,13 +67,46 @@ export class Runners {
     for (const chat of this.parts.queue.chatsWaiting()) this.of(chat).kick()
   }
 
+  /** A verdict on a project's settings holds for all of its chats. Any that it does not cover asks anew. */
+  private settleOthers({ kind, about }: Card): void {
+    const { cards } = this.parts
+    if (kind !== 'config') return
+    for (const other of cards.waiting()) {
+      if (other.kind !== kind || other.about !== about) continue
+      cards.withdraw(other, 'the same has been answered in another chat.')
+      this.of(other.chat).kick()
+    }
+  }
+
   private actOn(card: Card): void {
-    if (!card.answer) return
-    if (card.kind === 'retry') return this.of(card.chat).kick()
-    const prompt =
-      card.kind === 'continue'
-        ? { author: card.answer.by, text: 'Continue where you left off.' }
-        : latePrompt(card)
-    if (prompt) this.of(card.chat).send(prompt)
+    const { chats, queue, goals } = this.parts
+    const { chat, kind, answer } = card
+    if (!answer) return
+    const isDenied = choiceOf(card)?.effect === 'deny'
+    if (isDenied && (kind === 'budget' || (kind === 'config' && chats.get(chat).direct))) {
+      queue.withdrawAll(chat, answer.by)
+      goals.end(chat, `was stopped by ${answer.by.name}`)
+    }
+    if (kind === 'continue') this.of(chat).send({ author: answer.by, text: CONTINUE })
+    else if (kind === 'retry' || kind === 'budget' || kind === 'config' || card.files)
+      this.of(chat).kick()
+    else this.tellAgent(card, answer.by)
+  }
+
+  /** A bare Deny is worth no turn of its own, so the agent hears of it with the next. */
+  private tellAgent(card: Card, by: Author): void {
+    const { chats, turns, cards, queue, journal } = this.parts
+    const { chat } = card
+    const prompt = latePrompt(card, by)
+    // The work goes on with the rights that it had, whoever has had a turn since.
+    const speaker = card.answer?.text
+      ? speakerOnCard(this.parts, chat, by)
+      : turns.get(chat, cards.turnOf(card) ?? 0)?.speaker
+    if (prompt.text) return this.of(chat).send({ ...prompt, speaker })
+    chats.addNote(chat, prompt.forAgent)
+    const isIdle = !chats.get(chat).inTurn && !queue.size(chat) && !cards.open(chat).length
+    if (isIdle && journal.latest(chat, 'turn_end')?.outcome === 'parked')
+      offerToContinue(cards, chat)
+    else this.of(chat).kick()
   }
 }

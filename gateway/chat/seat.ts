@@ -4,7 +4,9 @@ import type { Listener } from '../agent/incoming.ts'
 import type { Pool } from '../agent/pool.ts'
 import type { Session } from '../agent/session.ts'
 import type { Spare } from '../agent/spare.ts'
+import type { Cards } from '../cards/cards.ts'
 import { messageOf } from '../errors.ts'
+import { Unapproved, type AgentConfig } from '../guard/agent-config.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -12,7 +14,7 @@ import type { Workspace } from '../workspace/contract.ts'
 import type { Storage } from '../workspace/storage.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Chats } from './chats.ts'
-import { optionKinds, POSTERN, type NoticeLevel } from './events.ts'
+import { optionKinds, type NoticeLevel } from './events.ts'
 import type { Journal } from './journal.ts'
 
 const SLOW_MS = 3000
@@ -25,6 +27,8 @@ export interface SeatParts {
   projects: Projects
   furnisher: Furnisher
   storage: Storage
+  agentConfig: AgentConfig
+  cards: Cards
   chats: Chats
   journal: Journal
   settings: Settings
@@ -108,6 +112,14 @@ export class Seat {
     await this.session?.stop(now)
   }
 
+  /** Ends an agent whose project settings have changed, so that its next start has them approved. */
+  async checkConfig(session = this.session): Promise<void> {
+    if (!session?.alive) return
+    const { config, agent, workspace } = session.setup
+    const holds = await this.parts.agentConfig.holds(config, agent, workspace).catch(() => false)
+    if (!holds) await session.stop()
+  }
+
   private async furnish(): Promise<Workspace> {
     const { chats, settings, spare, projects, furnisher } = this.parts
     settings.reload()
@@ -129,7 +141,9 @@ export class Seat {
     await this.setUp(workspace, signal)
     // Two processes must never hold one session.
     if (this.session && !this.session.alive) await this.session.closed
-    const session = this.session?.alive ? this.session : await this.start(workspace, signal)
+    const session = this.session?.alive
+      ? this.session
+      : await this.start(workspace, signal).catch((error: unknown) => this.askOwner(error))
     if (session !== this.session) this.take(session)
     await this.restoreOptions(session)
     if (session.alive) return session
@@ -154,26 +168,42 @@ export class Seat {
 
   private async start(workspace: Workspace, signal: AbortSignal): Promise<Session> {
     const { agents, chats, settings } = this.parts
-    const { agent: name, session: earlier } = chats.get(this.chat)
+    const { agent: name, session: earlier, rewindTo } = chats.get(this.chat)
     const agent = agents.get(name)
     const onWait = (): void => {
       const cap = settings.core.maxAgents
       this.say('info', `All agents are busy (the limit is ${cap}). This chat is waiting for one.`)
     }
-    if (!earlier) return agents.start(agent, workspace, { signal, onWait })
+    const wish = { signal, onWait, urgent: true }
+    if (!earlier) return agents.start(agent, workspace, wish)
     try {
-      return await agents.start(agent, workspace, { signal, onWait, earlier })
+      const session = await agents.start(agent, workspace, {
+        ...wish,
+        earlier,
+        rewindTo: rewindTo ?? undefined,
+      })
+      if (!signal.aborted) chats.setSession(this.chat, session.id)
+      return session
     } catch (error) {
-      if (signal.aborted || (error instanceof AgentError && error.kind === 'signed_out'))
-        throw error
+      const isSignedOut = error instanceof AgentError && error.kind === 'signed_out'
+      if (signal.aborted || isSignedOut || error instanceof Unapproved) throw error
       // The earlier session is given up only once a new one has shown that the agent can run.
-      const session = await agents.start(agent, workspace, { signal, onWait })
+      const session = await agents.start(agent, workspace, wish)
       chats.setSession(this.chat, null)
       const cause = messageOf(error).replace(/\.$/, '')
       const outcome = `${agent.label} starts afresh with a recap of this chat`
       this.say('warning', `The earlier session could not be loaded (${cause}). ${outcome}.`)
       return session
     }
+  }
+
+  private askOwner(error: unknown): never {
+    const { cards } = this.parts
+    if (error instanceof Unapproved) {
+      cards.withdrawAll(this.chat, 'config', 'it has been asked again.')
+      cards.raise(this.chat, error.question)
+    }
+    throw error
   }
 
   private take(session: Session): void {
@@ -206,6 +236,6 @@ export class Seat {
   }
 
   private say(level: NoticeLevel, text: string): void {
-    this.parts.journal.write(this.chat, POSTERN, { type: 'notice', level, text })
+    this.parts.journal.say(this.chat, level, text)
   }
 }

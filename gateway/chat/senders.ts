@@ -1,5 +1,6 @@
 // The two ways in, reduced to what commands and prompts need to know of them.
 import type { Agents } from '../agent/agents.ts'
+import type { Cards } from '../cards/cards.ts'
 import type { CardCopies } from '../delivery/card-copies.ts'
 import type { Delivery } from '../delivery/delivery.ts'
 import type { KnownPlace, Places } from '../delivery/places.ts'
@@ -16,6 +17,7 @@ export type Source = { place: string; key: string } | { chat: string; key?: stri
 
 export interface SenderParts {
   chats: Chats
+  cards: Cards
   agents: Agents
   journal: Journal
   places: Places
@@ -46,10 +48,10 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
       const buttons = picks && pickers.offer(place, sender.current, picks)
       delivery.tell(place, `reply:${key}:${replies++}`, text, buttons)
     },
-    repeatCards: () => (sender.current ? copies.repeat(place, sender.current) : undefined),
-    goTo(chat, text) {
+    repeatCards: (open = parts.cards.open(sender.current ?? '')) => copies.repeat(place, open),
+    goTo(chat, text, seen) {
       sender.reply(text)
-      delivery.show(place, chat)
+      delivery.show(place, chat, seen)
     },
   }
   return sender

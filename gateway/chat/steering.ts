@@ -3,6 +3,10 @@ import type { Session } from '../agent/session.ts'
 import type { Log } from '../log.ts'
 import type { Prompt, Queue } from './queue.ts'
 
+export function isAgentCommand(text: string): boolean {
+  return /^\/[\w-]+(\s|$)/.test(text)
+}
+
 /**
  * Hands waiting prompts to a running turn, in order. A prompt stays in the queue until the agent
  * says that it has read it, so one that the turn never reached simply runs next.
@@ -53,7 +57,7 @@ export class Steering {
         continue
       }
       // Files, and an agent's own commands, can come only at the start of a turn.
-      if (prompt.files.length || /^\/[\w-]+(\s|$)/.test(prompt.text)) return this.close()
+      if (prompt.files.length || isAgentCommand(prompt.text)) return this.close()
       this.offered.set(String(prompt.id), prompt)
       this.queue.mark(prompt, 'steering')
       const taken = await this.session

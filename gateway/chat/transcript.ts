@@ -1,14 +1,17 @@
 // Folds a journal into what people see. Every screen uses it, the web app included.
+import { reveal, revealName, shownDiff } from '../cards/reveal.ts'
 import type {
   AgentCommand,
   AgentOption,
   Author,
   Card,
+  FileDiff,
   JournalEvent,
   NoticeLevel,
   Pick,
   PlanStep,
   PromptState,
+  Receipt,
   ToolCall,
   TurnOutcome,
 } from './events.ts'
@@ -30,6 +33,9 @@ type ItemBody =
   | { type: 'command'; author: Author; text: string }
   | { type: 'reply'; text: string; goTo?: string; picks?: Pick[] }
   | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
+  | { type: 'receipt'; receipt: Receipt }
+  | { type: 'diff'; title: string; diffs: FileDiff[]; cut: boolean }
+  | { type: 'undo'; text: string; picks: Pick[] }
   | { type: 'turn_end'; outcome: TurnOutcome; reason?: string; ms: number; credits: number }
 
 /** `seq` is that of the event which began the item, and so is its id within the chat. */
@@ -47,7 +53,9 @@ export interface Transcript {
   commands: AgentCommand[]
   context?: number
   credits: number
-  /** Positions in `items` of the tools, plans and cards that later events change. */
+  /** The turns that have been undone, by number. Their items stay. */
+  undone: Record<number, boolean>
+  /** Positions in `items` of the tools, plans, cards and receipts that later events change. */
   positions: Record<string, number>
   /** Positions of the text that is still growing, by subagent; the main answer is at ''. */
   growing: Record<string, number>
@@ -55,7 +63,7 @@ export interface Transcript {
 
 export function emptyTranscript(): Transcript {
   const lists = { items: [], waiting: [], options: [], commands: [] }
-  return { seq: 0, credits: 0, positions: {}, growing: {}, ...lists }
+  return { seq: 0, credits: 0, undone: {}, positions: {}, growing: {}, ...lists }
 }
 
 /** Applies one event in place, so that the cost does not grow with the chat. Returns what changed. */
@@ -80,6 +88,17 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
       return upsert(transcript, `plan:${event.turn}`, event, { type: 'plan', steps: event.steps })
     case 'card':
       return upsert(transcript, `card:${event.card.id}`, event, { type: 'card', card: event.card })
+    case 'receipt': {
+      const { type, receipt } = event
+      // Its check may end long after the turn.
+      const ofTurn = { ...event, turn: receipt.turn }
+      return upsert(transcript, `receipt:${receipt.turn}`, ofTurn, { type, receipt })
+    }
+    case 'diff':
+      return add({ type: 'diff', title: event.title, diffs: event.diffs, cut: event.cut })
+    case 'undo':
+      for (const turn of event.turns) transcript.undone[turn] = event.undone
+      return add({ type: 'undo', text: event.text, picks: event.picks })
     case 'prompt': {
       const { author, text, place, joins } = event
       transcript.waiting.push({
@@ -160,6 +179,12 @@ function changeTool(
   if (!known) delete transcript.growing[speaker(event.tool.parent)]
   const blank = { title: 'Tool', kind: 'other', status: 'pending' } as const
   const tool = { ...(known?.type === 'tool' ? known.tool : blank), ...event.tool }
+  // A call stands beside its card, and must not tell another story.
+  const { title, command, paths, diffs } = event.tool
+  if (title) tool.title = reveal(title)
+  if (command) tool.command = reveal(command)
+  if (paths) tool.paths = paths.map(revealName)
+  if (diffs) tool.diffs = diffs.map(shownDiff)
   return upsert(transcript, key, event, { type: 'tool', tool })
 }
 

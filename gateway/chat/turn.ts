@@ -1,135 +1,189 @@
 import { AgentError } from '../agent/contract.ts'
 import type { Session } from '../agent/session.ts'
-import type { Cards } from '../cards/cards.ts'
+import type { Budgets } from '../budget/budgets.ts'
+import { Clock } from '../budget/clock.ts'
+import type { Spend } from '../budget/spend.ts'
+import type { Checkpoints } from '../checkpoint/checkpoints.ts'
 import { messageOf } from '../errors.ts'
 import type { Fetched } from '../files/incoming.ts'
 import type { Log } from '../log.ts'
-import type { Database } from '../store/database.ts'
-import type { Chats } from './chats.ts'
-import { POSTERN, type Author, type Question, type TurnOutcome } from './events.ts'
-import type { Journal } from './journal.ts'
+import type { Settings } from '../settings/settings.ts'
+import type { Receipts } from '../undo/receipts.ts'
+import { endingOf, endTurn, type Ending, type EndingParts } from './ending.ts'
+import type { Author, Question } from './events.ts'
 import type { Prompt, Queue } from './queue.ts'
 import { recap } from './recap.ts'
-import { Steering } from './steering.ts'
+import { isAgentCommand, Steering } from './steering.ts'
+import { speakerOf, type Speaker, type TurnId } from './turns.ts'
 
-const EARLY_ENDS: Record<string, string | undefined> = {
-  max_tokens: 'The answer reached the limit of its length.',
-  max_turn_requests: 'The agent reached its limit of steps for one turn.',
-  refusal: 'The agent declined to go on.',
-  error: 'The agent reported an error.',
-}
-
-export interface TurnParts {
-  db: Database
-  chats: Chats
-  journal: Journal
+export interface TurnParts extends EndingParts {
   queue: Queue
-  cards: Cards
+  checkpoints: Checkpoints
+  receipts: Receipts
+  budgets: Budgets
+  spend: Spend
+  settings: Settings
   log: Log
-}
-
-export interface Ending {
-  outcome: TurnOutcome
-  reason?: string
-  by?: Author
-}
-
-/** Records the end of a turn. One that was cut short offers to go on. */
-export function endTurn(parts: TurnParts, chat: string, ending: Ending, offer = true): void {
-  const { outcome, reason, by = POSTERN } = ending
-  parts.db.transaction(() => {
-    parts.journal.write(chat, by, { type: 'turn_end', outcome, reason })
-    parts.chats.endTurn(chat)
-    if (!offer || outcome === 'done' || outcome === 'stopped') return
-    parts.cards.withdrawAll(chat, 'continue', 'another turn was cut short.')
-    const question: Question = {
-      kind: 'continue',
-      title: 'Continue where it left off?',
-      choices: [{ id: 'continue', label: 'Continue' }],
-    }
-    parts.cards.raise(chat, question)
-  })
 }
 
 /** One prompt, from handing it to the agent until the agent is done with it. */
 export class Turn {
+  readonly id: TurnId
   readonly steering: Steering
+  readonly clock: Clock
+  /** Whoever began it, and then those whose messages have joined it. */
+  readonly speakers: [Speaker, ...Speaker[]]
   /** The fingerprints of calls that were allowed late. Each lets one through, in this turn only. */
   readonly grants = new Set<string>()
   /** Set by whoever cuts the turn short. */
   cutShort?: Ending
   /** Whether the agent has said or done anything. */
   begun = false
+  /** Whether the agent is done with it. */
+  over = false
   private reply?: Promise<string>
+  private covered?: Promise<boolean>
 
   constructor(
     private readonly prompt: Prompt,
-    private readonly fetched: Fetched,
     private readonly session: Session,
     private readonly parts: TurnParts,
   ) {
-    this.steering = new Steering(prompt.chat, session, parts.queue, parts.log)
-    if (prompt.grants) this.grants.add(prompt.grants)
+    const { chat, speaker, author, grants } = prompt
+    const { turnMinutes } = parts.settings.core
+    this.id = { chat, number: parts.chats.get(chat).turns + 1 }
+    this.steering = new Steering(chat, session, parts.queue, parts.log)
+    this.clock = new Clock(turnMinutes * 60_000, () =>
+      this.pause(parts.budgets.timeCard(turnMinutes)),
+    )
+    this.speakers = [
+      speaker ?? parts.turns.latest(chat)?.speaker ?? speakerOf({ ...author, role: 'member' }),
+    ]
+    if (grants) this.grants.add(grants)
   }
 
-  /** Throws only if the prompt is back in the queue because the agent is signed out. */
-  async run(): Promise<void> {
-    const { db, chats, journal, queue } = this.parts
-    const { chat } = this.prompt
-    const forgotten = chats.get(chat).session === null ? recap(journal, chat) : undefined
-    // Stored before the agent hears of it: after a crash a prompt is interrupted, never repeated.
-    db.transaction(() => {
-      journal.store(chat)
-      chats.beginTurn(chat)
-      chats.setSession(chat, this.session.id)
-      queue.mark(this.prompt, 'started')
-      journal.write(chat, this.prompt.author, { type: 'turn_start' })
-    })
+  /** Whether the agent has had the chance to change anything. */
+  get acted(): boolean {
+    return this.covered !== undefined
+  }
 
-    const { heard, attached } = this.fetched
-    let ending: Ending
+  /**
+   * Resolves once the agent is done; `end` comes next. `checkpoint` is one that was taken ahead.
+   * Throws only if the prompt is back in the queue because the agent is signed out.
+   */
+  async run({ heard, attached }: Fetched, checkpoint?: Promise<string>): Promise<Ending> {
+    const { chats, journal } = this.parts
+    const { chat, text } = this.prompt
+    const { session, note } = chats.get(chat)
+    const forgotten = session === null ? recap(journal, chat) : undefined
+    const told = isAgentCommand(text) ? null : note
+    this.begin(session, told)
+    if (checkpoint) void this.isCovered(checkpoint)
     try {
-      this.reply = this.session.prompt(
-        [forgotten ?? '', [this.prompt.text, ...heard].filter(Boolean).join('\n')],
-        attached,
-      )
+      this.clock.run()
+      const said = [text, ...heard].filter(Boolean).join('\n')
+      this.reply = this.session.prompt([forgotten ?? '', told ?? '', said], attached)
       this.steering.offer()
-      ending = endingOf(await this.reply)
+      return endingOf(await this.reply)
     } catch (error) {
       const kind = error instanceof AgentError ? error.kind : 'failed'
       // An agent reads its sign-in when it starts, so only a new process will see the next one.
       if (kind === 'signed_out' || kind === 'gone') await this.session.stop(true)
-      if (kind === 'signed_out' && !this.begun && !this.cutShort) return this.undo(error, forgotten)
-      ending = { outcome: kind === 'gone' ? 'interrupted' : 'failed', reason: messageOf(error) }
+      if (kind === 'signed_out' && !this.begun && !this.cutShort)
+        this.putBack(error, !!forgotten, note)
+      return { outcome: kind === 'gone' ? 'interrupted' : 'failed', reason: messageOf(error) }
+    } finally {
+      this.over = true
+      this.clock.stop()
+      this.steering.close()
     }
+  }
+
+  async end(ending: Ending): Promise<void> {
+    const { db, turns, receipts } = this.parts
+    if (await this.covered) await receipts.keep(this.id, 'filesAfter', this.checkpoint())
     db.transaction(() => {
       this.steering.takeBack()
-      endTurn(this.parts, chat, this.cutShort ?? ending)
+      if (!this.acted) turns.note(this.id, { concluded: 1 })
+      endTurn(this.parts, this.id.chat, this.cutShort ?? ending)
     })
+  }
+
+  /** Whether the files can be brought back to how they were. The first call takes the checkpoint. */
+  isCovered(taken?: Promise<string>): Promise<boolean> {
+    return (this.covered ??= this.parts.receipts.keep(
+      this.id,
+      'filesBefore',
+      taken ?? this.checkpoint(),
+    ))
+  }
+
+  /** The agent has read a message that was steered into the turn. */
+  join(id: string): void {
+    const { grants, speaker } = this.steering.read(id) ?? {}
+    if (grants) this.grants.add(grants)
+    this.hear(speaker)
+  }
+
+  /** Someone's words have reached the agent, so the turn has no more rights than they have. */
+  hear(speaker: Speaker | undefined): void {
+    const isKnown = this.speakers.some(
+      (each) => each.id === speaker?.id && each.place === speaker.place,
+    )
+    if (speaker && !isKnown) this.speakers.push(speaker)
+  }
+
+  cancel(by: Author): void {
+    if (this.cutShort?.outcome === 'stopped') return
+    this.cut({ outcome: 'stopped', reason: `Stopped by ${by.name}.`, by })
+  }
+
+  /** Ends it at a limit. The card offers to go on. */
+  pause(card: Question): void {
+    if (!this.cutShort) this.cut({ outcome: 'parked', card })
   }
 
   /** Asks the agent to stop, and kills it if it does not. */
-  async cancel(by: Author): Promise<void> {
-    if (this.cutShort) return
-    this.cutShort = { outcome: 'stopped', reason: `Stopped by ${by.name}.`, by }
+  private cut(ending: Ending): void {
+    // One that has ended by itself is only having its checkpoint taken.
+    if (this.over) return
+    this.cutShort = ending
     this.steering.close()
-    if (this.reply) await this.session.cancel(this.reply)
+    if (this.reply) void this.session.cancel(this.reply)
   }
 
-  private undo(error: unknown, forgotten: string | undefined): never {
-    const { db, chats, queue } = this.parts
+  private checkpoint(): Promise<string> {
+    return this.parts.checkpoints.take(this.session.workspace.id)
+  }
+
+  /** Stored before the agent hears of it: after a crash a prompt is interrupted, never repeated. */
+  private begin(session: string | null, told: string | null): void {
+    const { db, chats, turns, spend, journal, queue } = this.parts
+    const { chat, author, title = '' } = this.prompt
+    const [speaker] = this.speakers
+    db.transaction(() => {
+      journal.store(chat)
+      chats.beginTurn(chat)
+      chats.setSession(chat, this.session.id)
+      if (told) chats.setNote(chat, null)
+      turns.add({ ...this.id, title, speaker, session })
+      spend.add(chat, speaker, { turns: 1 })
+      queue.mark(this.prompt, 'started')
+      journal.write(chat, author, { type: 'turn_start' })
+    })
+  }
+
+  private putBack(error: unknown, wasForgotten: boolean, note: string | null): never {
+    const { db, chats, turns, queue } = this.parts
+    const { chat } = this.id
     db.transaction(() => {
       this.steering.takeBack()
-      endTurn(this.parts, this.prompt.chat, { outcome: 'failed' }, false)
+      endTurn(this.parts, chat, { outcome: 'failed' }, false)
+      turns.note(this.id, { undone: 1, concluded: 1 })
       queue.putBack(this.prompt)
-      if (forgotten) chats.setSession(this.prompt.chat, null)
+      chats.setNote(chat, note)
+      if (wasForgotten) chats.setSession(chat, null)
     })
     throw error
   }
-}
-
-function endingOf(stopReason: string): Ending {
-  if (stopReason === 'cancelled') return { outcome: 'stopped', reason: 'The agent ended the turn.' }
-  const reason = EARLY_ENDS[stopReason]
-  return reason ? { outcome: 'failed', reason } : { outcome: 'done' }
 }

@@ -5,9 +5,16 @@ import { explain, messageOf, Refusal } from '../errors.ts'
 import type { Plugin } from '../plugin/contract.ts'
 import { commands } from './commands.ts'
 
+const COLUMN = 36
+
 const OPTIONS = {
   demo: { type: 'boolean' },
   report: { type: 'string' },
+  trust: { type: 'string' },
+  role: { type: 'string' },
+  project: { type: 'string' },
+  place: { type: 'string' },
+  chat: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const
@@ -20,7 +27,7 @@ export async function runCli(args: string[], bundled: () => Promise<Plugin[]>): 
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
     if (values.help) return console.log(help())
     if (values.version) return console.log(manifest.version)
-    const [name = 'serve', argument, ...extra] = positionals
+    const [name = 'serve', argument, ...more] = positionals
     const command = Object.hasOwn(commands, name) ? commands[name] : undefined
     if (!command) {
       const nearest = closest(name, Object.keys(commands))
@@ -28,17 +35,18 @@ export async function runCli(args: string[], bundled: () => Promise<Plugin[]>): 
     }
     const { usage = '' } = command
     const strayOption = Object.keys(values).some((option) => !usage.includes(`--${option}`))
-    if (extra.length || strayOption || (argument && !/^\[?\w/.test(usage))) {
+    if (
+      (more.length && !usage.includes('…')) ||
+      strayOption ||
+      (argument && !/^\[?\w/.test(usage))
+    ) {
       throw new Refusal('invalid', `Usage: postern ${name} ${usage}`.trim())
     }
-    process.exitCode = (await command.run({ ...values, argument, bundled })) ?? 0
+    process.exitCode = (await command.run({ ...values, argument, more, bundled })) ?? 0
   } catch (error) {
     const misspelt = (error as NodeJS.ErrnoException).code?.startsWith('ERR_PARSE_ARGS')
-    die(
-      misspelt
-        ? new Refusal('invalid', `${messageOf(error).split('. ')[0]}. See postern --help.`)
-        : error,
-    )
+    const cure = args[0] === 'policy' ? 'Put the call in quotes.' : 'See postern --help.'
+    die(misspelt ? new Refusal('invalid', `${messageOf(error).split('. ')[0]}. ${cure}`) : error)
   }
 }
 
@@ -54,9 +62,10 @@ function die(error: unknown): never {
 }
 
 function help(): string {
-  const lines = Object.entries(commands).map(
-    ([name, { usage = '', summary }]) => `  ${`${name} ${usage}`.padEnd(34)}${summary}`,
-  )
+  const lines = Object.entries(commands).map(([name, { usage = '', summary }]) => {
+    const call = `  ${name} ${usage}`
+    return (call.length < COLUMN ? call.padEnd(COLUMN) : `${call}\n${' '.repeat(COLUMN)}`) + summary
+  })
   return [
     'Usage: postern [command] [--help] [--version]',
     '',

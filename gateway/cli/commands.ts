@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path'
 import { Readable, type Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGzip } from 'node:zlib'
+import { trustLevels } from '../../policy/contract.ts'
 import { describe, type Diagnosis } from '../doctor/doctor.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { Plugin } from '../plugin/contract.ts'
@@ -14,6 +15,14 @@ import { installService, serviceStatus, uninstallService } from './service.ts'
 
 export interface Invocation {
   argument?: string
+  /** The words after that, for a command whose usage has an ellipsis. */
+  more: string[]
+  /** Those that describe a call's situation. */
+  trust?: string
+  role?: string
+  project?: string
+  place?: string
+  chat?: string
   demo?: boolean
   report?: string
   /** A function, so that a command which only talks to the gateway need not load them. */
@@ -40,8 +49,10 @@ export const commands: Record<string, CliCommand> = {
   link: { summary: 'Print a one-time sign-in address for a browser', run: print('link') },
   greet: { summary: 'Print such an address, and what is still to set up', run: print('greet') },
   pair: {
-    summary: 'Print a one-time code that makes you an owner in a chat app',
-    run: print('pair'),
+    usage: '[code…]',
+    summary: 'Sign in the browser that shows a code, or print one for a chat app',
+    run: (invocation) =>
+      print('pair', [invocation.argument, ...invocation.more].join(''))(invocation),
   },
   token: { summary: 'Print a new bearer token for scripts', run: print('token') },
   'reset-token': { summary: 'Sign every browser and script out', run: print('reset-token') },
@@ -49,6 +60,11 @@ export const commands: Record<string, CliCommand> = {
     usage: '[--report <file>]',
     summary: 'Try everything, and say how to fix what fails',
     run: doctor,
+  },
+  policy: {
+    usage: 'test [--trust|--role|--project|--place|--chat <value>] [capability] <call>…',
+    summary: 'Say what policy would decide on a call, and by which rule',
+    run: policy,
   },
   audit: { summary: 'Print the log of sign-ins and decisions, as JSON lines', run: print('audit') },
   backup: {
@@ -108,11 +124,29 @@ async function order<Result>(
   }
 }
 
-function print(name: Order): CliCommand['run'] {
+function print(name: Order, argument?: string): CliCommand['run'] {
   return (invocation) =>
-    order(name, invocation, (output) =>
-      pipeline(Readable.from(output), process.stdout, { end: false }),
+    order(
+      name,
+      invocation,
+      (output) => pipeline(Readable.from(output), process.stdout, { end: false }),
+      argument,
     )
+}
+
+function policy(invocation: Invocation): ReturnType<CliCommand['run']> {
+  const { argument, more, trust, role, project, place, chat } = invocation
+  if (argument !== 'test' || !more.length)
+    throw new Refusal('invalid', `Say what to test, as in: postern policy test 'git push --force'`)
+  requireOneOf('trust', trust, trustLevels)
+  requireOneOf('role', role, ['owner', 'approver', 'member'])
+  const trial = { words: more.join(' '), trust, role, project, place, chat }
+  return print('policy', JSON.stringify(trial))(invocation)
+}
+
+function requireOneOf(option: string, given: string | undefined, known: readonly string[]): void {
+  if (given !== undefined && !known.includes(given))
+    throw new Refusal('invalid', `--${option} is one of ${known.join(', ')}.`)
 }
 
 async function doctor(invocation: Invocation): Promise<number> {

@@ -1,8 +1,12 @@
 import type { Audit } from '../access/audit.ts'
-import type { Devices } from '../access/devices.ts'
+import { OPERATOR, type Devices } from '../access/devices.ts'
 import { INVITE_MINUTES, type Invites } from '../access/invites.ts'
+import type { Pairing } from '../access/pairing.ts'
 import { diagnose } from '../doctor/doctor.ts'
 import { Refusal } from '../errors.ts'
+import type { PolicyDesk, Trial } from '../guard/contract.ts'
+import { describeDecision, readTrial } from '../guard/desk.ts'
+import type { RuleFile } from '../guard/rule-file.ts'
 import type { Projects } from '../project/projects.ts'
 import { shell } from '../workspace/programs.ts'
 import type { Registry } from '../plugin/registry.ts'
@@ -17,8 +21,11 @@ import type { Orders } from './control.ts'
 
 export interface OrderParts {
   devices: Devices
+  pairing: Pairing
   invites: Invites
   audit: Audit
+  policy: PolicyDesk
+  ruleFile: RuleFile
   steps: Steps
   checks: Registry<Check>
   wire: string[]
@@ -32,7 +39,7 @@ export interface OrderParts {
 
 /** What the gateway does for the `postern` command. */
 export function orders(parts: OrderParts): Orders {
-  const { devices, invites, settings } = parts
+  const { devices, pairing, invites, settings } = parts
   const link = (): string => `${parts.url()}/sign-in#${devices.newCode()}`
   return {
     link: () => `${link()}\n`,
@@ -49,9 +56,16 @@ export function orders(parts: OrderParts): Orders {
         : 'All is set up.\n'
       return `Sign in once with ${link()}\n\n${todo}${more}`
     },
-    pair: () =>
-      `To become an owner, send this to the bot in a private chat within ${INVITE_MINUTES} minutes:\n\n` +
-      `  /pair ${invites.forOwner()}\n\nWhere the app keeps the slash for itself, begin with ! instead.\n`,
+    pair(code) {
+      if (code) {
+        const { name, address } = pairing.confirm(pairing.find(code, OPERATOR).id, OPERATOR)
+        return `${name}, from ${address}, is signed in. If it is not yours, run postern reset-token.\n`
+      }
+      return (
+        `To become an owner, send this to the bot in a private chat within ${INVITE_MINUTES} minutes:\n\n` +
+        `  /pair ${invites.forOwner()}\n\nWhere the app keeps the slash for itself, begin with ! instead.\n`
+      )
+    },
     token: () => `${devices.newToken()}\n`,
     'reset-token'() {
       const revoked = devices.revokeAll()
@@ -73,6 +87,11 @@ export function orders(parts: OrderParts): Orders {
         )
       }
       return backUp(parts.state, parts.workspaces)
+    },
+    async policy(argument = '{}') {
+      const { words, ...situation } = JSON.parse(argument) as Partial<Trial> & { words: string }
+      const decision = await parts.policy.test({ ...situation, ...readTrial(words) })
+      return [parts.ruleFile.problem ?? [], describeDecision(decision), ''].flat().join('\n')
     },
     audit: () => parts.audit.lines(),
   }

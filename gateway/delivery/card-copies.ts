@@ -1,4 +1,4 @@
-import { shown, type Cards } from '../cards/cards.ts'
+import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { Card } from '../chat/events.ts'
 import type { MessageId } from './contract.ts'
@@ -8,7 +8,6 @@ import { cardContent } from './views.ts'
 
 export interface CopyParts {
   chats: Chats
-  cards: Cards
   places: Places
   outbox: Outbox
 }
@@ -17,10 +16,10 @@ export interface CopyParts {
 export class CardCopies {
   constructor(private readonly parts: CopyParts) {}
 
-  /** Posts a new card, or changes every copy of a closed one. `prepare` may keep it from a place. */
+  /** Posts a new card, or changes every copy of a known one. `prepare` may keep it from a place. */
   show(card: Card, prepare: (place: KnownPlace) => boolean): void {
     const { chats, places, outbox } = this.parts
-    const { origin, title } = chats.get(card.chat)
+    const { origin } = chats.get(card.chat)
     const subject = subjectOf(card.id)
     const showing = places.showing(card.chat).map(({ key }) => key)
     // A chat that was left while it worked would otherwise wait where nobody looks.
@@ -28,21 +27,24 @@ export class CardCopies {
       place,
       subject,
     }))
-    for (const copy of card.state === 'open' ? first : outbox.copiesOf(subject)) {
+    const copies = outbox.copiesOf(subject)
+    for (const copy of card.state === 'open' && !copies.length ? first : copies) {
       const place = places.get(copy.place)
-      if (!prepare(place) && card.state === 'open') continue
-      const elsewhere = place.chat === card.chat ? undefined : (title ?? card.chat)
-      outbox.put(place, copy.subject, cardContent(card, elsewhere))
+      if (prepare(place) || card.state !== 'open') this.put(place, copy.subject, card)
     }
   }
 
-  /** Posts a chat's open cards anew. Earlier copies may have been deleted, or be far up. */
-  repeat(place: KnownPlace, chat: string): void {
-    const { cards, outbox } = this.parts
-    for (const card of cards.open(chat)) {
-      const copy = outbox.copiesOf(subjectOf(card.id)).length
-      outbox.put(place, subjectOf(card.id) + copy, cardContent(shown(card)))
+  /** Posts open cards anew. Earlier copies may have been deleted, or be far up. */
+  repeat(place: KnownPlace, cards: Card[]): void {
+    for (const card of cards) {
+      this.put(place, subjectOf(card.id) + this.placesOf(card.id).length, shown(card))
     }
+  }
+
+  /** Where each copy of a card is. */
+  placesOf(card: string): KnownPlace[] {
+    const { outbox, places } = this.parts
+    return outbox.copiesOf(subjectOf(card)).map((copy) => places.get(copy.place))
   }
 
   /** The id of the card that a message shows, if it shows one. */
@@ -50,7 +52,15 @@ export class CardCopies {
     return /^card:(\w+)/.exec(this.parts.outbox.subjectOf(place, message) ?? '')?.[1]
   }
 
+  /** The id of the card whose message a thread began under, as a reminder's does in some apps. */
+  heading({ channel, room, thread, private: isPrivate }: KnownPlace): string | undefined {
+    if (!thread || !isPrivate) return undefined
+    const top = this.parts.places.top(channel, room)
+    return top && this.at(top, thread)
+  }
+
   isIn(place: KnownPlace, card: string): boolean {
+    if (this.heading(place) === card) return true
     return this.parts.outbox.copiesOf(subjectOf(card)).some((copy) => copy.place === place.key)
   }
 
@@ -59,6 +69,13 @@ export class CardCopies {
     return this.parts.outbox
       .copiesOf(subjectOf(card))
       .some((copy) => copy.place === place.key && (copy.sentAt ?? Infinity) <= by)
+  }
+
+  private put(place: KnownPlace, subject: string, card: Card): void {
+    const { chats, places, outbox } = this.parts
+    const isHere = places.get(place.key).chat === card.chat
+    const elsewhere = isHere ? undefined : (chats.get(card.chat).title ?? card.chat)
+    outbox.put(place, subject, cardContent(card, elsewhere))
   }
 }
 

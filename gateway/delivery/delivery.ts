@@ -1,5 +1,4 @@
 import type { People } from '../access/people.ts'
-import type { Cards } from '../cards/cards.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Database } from '../store/database.ts'
@@ -24,7 +23,6 @@ const REST_PER_RENDER = 9
 export interface DeliveryParts extends FeedParts {
   db: Database
   chats: Chats
-  cards: Cards
   copies: CardCopies
   menus: Menus
   people: People
@@ -71,8 +69,8 @@ export class Delivery {
   }
 
   /** Makes a place show another chat: the turns that it has missed of it, or else the latest. */
-  show(place: KnownPlace, chat: string): void {
-    const { journal, places, copies } = this.parts
+  show(place: KnownPlace, chat: string, seen = false): void {
+    const { journal, places, copies, cards } = this.parts
     this.catchUp(place.key)
     this.feeds.get(place.key)?.leave()
     this.feeds.delete(place.key)
@@ -83,9 +81,10 @@ export class Delivery {
     const latest = Math.min(turn, prompt?.turn === null ? prompt.seq : turn) - 1
     const earliest = journal.latest(chat, 'turn_end', MISSED_TURNS)?.seq ?? 0
     const left = places.bookmark(place.key, chat) ?? latest
-    places.move(place.key, chat, Math.min(latest, Math.max(left, earliest)))
+    const cursor = seen ? journal.lastSeq(chat) : Math.min(latest, Math.max(left, earliest))
+    places.move(place.key, chat, cursor)
     this.catchUp(place.key)
-    copies.repeat(place, chat)
+    copies.repeat(place, cards.open(chat))
   }
 
   /** A room has a new id. Its chats, and what it has yet to be sent, go with it. */

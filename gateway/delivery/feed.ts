@@ -1,18 +1,29 @@
-import { AGENT, type JournalEvent } from '../chat/events.ts'
+import type { Cards } from '../cards/cards.ts'
+import { AGENT, type JournalEvent, type Pick } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
+import type { Pickers } from '../chat/pickers.ts'
 import { applyEvent, emptyTranscript, type Item, type ItemOf } from '../chat/transcript.ts'
 import type { Places } from './places.ts'
 import { hasRun, statusOf, tally } from './progress.ts'
 import { plain } from './rich-text.ts'
 import { Stretch, type Stage } from './stretch.ts'
-import { echoContent, itemContent, promptContent, type Content } from './views.ts'
+import {
+  diffContent,
+  echoContent,
+  itemContent,
+  promptContent,
+  receiptContent,
+  type Content,
+} from './views.ts'
 
 /** An agent may also speak outside a turn, and then only its silence says that it has finished. */
 const QUIET_MS = 2000
 
 export interface FeedParts {
   journal: Journal
+  cards: Cards
   places: Places
+  pickers: Pickers
   /** Where a file that was sent is kept. */
   spooled(id: string): string
 }
@@ -35,8 +46,11 @@ export class Feed {
   ) {}
 
   get activity(): 'working' | 'waiting' | 'idle' {
-    if (this.asking) return 'waiting'
-    return this.transcript.turn || this.transcript.waiting.length ? 'working' : 'idle'
+    const { turn, waiting } = this.transcript
+    // The card that holds a message back may be older than this feed.
+    const isHeld = !turn && waiting.length && this.parts.cards.open(this.stage.chat).length
+    if (this.asking || isHeld) return 'waiting'
+    return turn || waiting.length ? 'working' : 'idle'
   }
 
   /** Brings the outbox up to date. Returns whether the chat is at rest, and this feed is done. */
@@ -96,6 +110,12 @@ export class Feed {
       if (item.state !== 'queued' && item.state !== 'steering') this.showPrompt(item)
     } else if (item?.type === 'file') {
       this.sendFile(item)
+    } else if (item?.type === 'receipt') {
+      this.offer(`receipt:${item.receipt.turn}`, receiptContent(item.receipt), item.receipt.picks)
+    } else if (item?.type === 'undo') {
+      this.offer(`item:${item.seq}`, plain(item.text), item.picks)
+    } else if (item?.type === 'diff') {
+      this.sendDiff(item)
     } else if (item) {
       this.put(`item:${item.seq}`, itemContent(item))
     }
@@ -145,6 +165,26 @@ export class Feed {
     } else {
       this.put(`item:${seq}`, plain(`${name} cannot be sent here. It is in the web app: see /web.`))
     }
+  }
+
+  private sendDiff(item: ItemOf<'diff'>): void {
+    const { outbox, place, chat } = this.stage
+    const { content, file } = diffContent(item, !!this.stage.channel()?.files)
+    this.put(`item:${item.seq}`, content)
+    if (file)
+      outbox.putFile(place, `${chat}:diff:${item.seq}`, {
+        name: 'changes.diff',
+        text: outbox.mask(file),
+      })
+  }
+
+  private offer(subject: string, { text, spans }: Content, picks: Pick[]): void {
+    const { place, chat } = this.stage
+    this.put(subject, {
+      text,
+      spans,
+      buttons: this.parts.pickers.offer(place, chat, picks, subject),
+    })
   }
 
   private showPrompt(prompt: ItemOf<'prompt'>): void {

@@ -19,7 +19,7 @@ export class Places {
   constructor(private readonly db: Database) {}
 
   note(channel: string, place: Place, sender?: string): KnownPlace {
-    const key = [channel, place.room, place.thread ?? ''].map(encodeURIComponent).join(':')
+    const key = keyOf(channel, place)
     const sql = `INSERT INTO places (key, channel, room, thread, private, person)
       VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET private = excluded.private`
     const person = (place.private && sender) || null
@@ -38,6 +38,19 @@ export class Places {
   inRoom(channel: string, room: string): KnownPlace[] {
     const sql = 'SELECT * FROM places WHERE channel = ? AND room = ?'
     return this.db.all<Row>(sql, channel, room).map(fromRow)
+  }
+
+  /** A room outside its threads. */
+  top(channel: string, room: string): KnownPlace | undefined {
+    const row = this.db.get<Row>('SELECT * FROM places WHERE key = ?', keyOf(channel, { room }))
+    return row && fromRow(row)
+  }
+
+  /** A person's private conversation with the bot, outside any thread, if they have had one. */
+  privateOf(person: string): KnownPlace | undefined {
+    const sql = 'SELECT * FROM places WHERE person = ? AND private ORDER BY rowid DESC LIMIT 1'
+    const row = this.db.get<Row>(sql, person)
+    return row && this.note(row.channel, { room: row.room, private: true }, person)
   }
 
   behind(): KnownPlace[] {
@@ -61,6 +74,10 @@ export class Places {
   move(key: string, chat: string | null, cursor: number): void {
     this.db.run('UPDATE places SET chat = ?, cursor = ? WHERE key = ?', chat, cursor, key)
   }
+}
+
+function keyOf(channel: string, { room, thread = '' }: Omit<Place, 'private'>): string {
+  return [channel, room, thread].map(encodeURIComponent).join(':')
 }
 
 function fromRow(row: Row): KnownPlace {

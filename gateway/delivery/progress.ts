@@ -1,8 +1,8 @@
 // What a chat app shows of a turn while it runs, and in one line once it has.
-import { choiceOf } from '../cards/cards.ts'
+import { choiceOf } from '../cards/answer.ts'
 import type { ToolCall } from '../chat/events.ts'
 import type { Item } from '../chat/transcript.ts'
-import { count, oneLine } from '../text.ts'
+import { count, credits, duration, oneLine } from '../text.ts'
 import type { RichText, Task } from './contract.ts'
 import { Writer } from './rich-text.ts'
 
@@ -78,15 +78,10 @@ export function tally(items: Item[]): string {
   return [
     `Took ${duration(Math.max(Math.round((end?.ms ?? 0) / 1000), 1))}`,
     calls ? count(calls, 'call') : [],
-    end?.credits ? `${end.credits.toFixed(2)} credits` : [],
+    end?.credits ? credits(end.credits) : [],
   ]
     .flat()
     .join(' · ')
-}
-
-function duration(seconds: number): string {
-  if (seconds < 60) return `${seconds} s`
-  return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ''}`
 }
 
 function wordsOf(call: ToolCall): { title: string; detail: string } {

@@ -1,13 +1,17 @@
 // What a chat app shows for each part of a transcript.
-import type { Card } from '../chat/events.ts'
+import type { Card, FileDiff, Receipt } from '../chat/events.ts'
 import type { Item, ItemOf } from '../chat/transcript.ts'
 import { count, oneLine, shorten } from '../text.ts'
+import { changeLine, receiptLine } from '../undo/words.ts'
 import type { Button, RichText } from './contract.ts'
 import { plain, Writer } from './rich-text.ts'
 
 /** Diffs beyond this are cut, and the card says so. A command is always shown whole. */
 const DIFF_CHARS = 12_000
 const LINE_CHARS = 500
+const LISTED_FILES = 30
+const FILE_BUTTONS = 12
+const CHECKS = { running: '▸', passed: '✓', failed: '✗' }
 const LEVELS = { info: '', warning: '⚠️ ', error: '⚠️ ' }
 
 /** A message of any length. The outbox splits it, and puts the buttons on the last part. */
@@ -27,25 +31,69 @@ export function cardContent(card: Card, elsewhere?: string): Content {
   if (card.command) out.add('\n').styled({ style: 'block', language: 'bash' }, card.command)
   for (const path of card.paths ?? []) out.add('\n').styled({ style: 'code' }, path)
   if (card.input) out.add('\n').styled({ style: 'block', language: 'json' }, card.input)
-  writeDiffs(out, card)
-  for (const { label, description } of card.choices) {
-    if (description) out.add('\n• ').styled({ style: 'bold' }, label).add(`: ${description}`)
+  writeDiffs(out, card.diffs ?? [])
+  const files = (card.files ?? []).map(
+    (file, position) => `${file.keep ? '☑' : '☐'} ${position + 1}. ${changeLine(file)}`,
+  )
+  writeList(out, files, files.length)
+  if (card.reason && card.state === 'open') out.add('\n').styled({ style: 'italic' }, card.reason)
+  for (const { id, label, description, always } of card.choices) {
+    if (description && (card.state === 'open' || !always || id === card.answer?.choice))
+      out.add('\n• ').styled({ style: 'bold' }, label).add(`: ${description}`)
   }
 
   const open = card.state === 'open'
   const canDeny = card.choices.some((choice) => choice.effect === 'deny')
   if (!open) out.add('\n\n').styled({ style: 'bold' }, card.verdict ?? '')
   else if (card.typed) out.add('\n\n').styled({ style: 'italic' }, 'Or type your answer.')
+  else if (files.length)
+    out
+      .add('\n\n')
+      .styled({ style: 'italic' }, 'Press a file to untick it, or reply “discard 1 3”.')
   else if (canDeny)
     out.add('\n\n').styled({ style: 'italic' }, 'To say why not, reply “deny <reason>”.')
 
-  const buttons = card.choices.map(({ label, effect }, position) => ({
+  const toggles = files.slice(0, FILE_BUTTONS).map((label) => ({ label, effect: undefined }))
+  // Only the plain Allow stands out, so that a hasty thumb does not allow something for good.
+  const choices = card.choices.map((each) => (each.always ? { ...each, effect: undefined } : each))
+  const buttons = [...choices, ...toggles].map(({ label, effect }, position) => ({
     // One blank label would have the whole card refused.
     label: oneLine(label, 60).toWellFormed() || `Choice ${position + 1}`,
     data: `${card.id}:${position}`,
     effect,
   }))
   return { text: out.text, spans: out.spans, buttons: open ? buttons : [], notify: open }
+}
+
+export function receiptContent(receipt: Receipt): Content {
+  const { files, fileCount, check } = receipt
+  const out = new Writer().styled({ style: 'bold' }, receiptLine(receipt))
+  writeList(out, files.map(changeLine), fileCount)
+  if (!check) return out
+  const [outcome, ...output] = check.report.split('\n')
+  out.add(`\n\n${CHECKS[check.state]} ${outcome}`)
+  if (check.state === 'failed' && output.length)
+    out.add('\n').styled({ style: 'block' }, output.join('\n'))
+  return out
+}
+
+/** A short diff is shown. A long one comes as a file, if the app takes files. */
+export function diffContent(
+  { title, diffs, cut }: ItemOf<'diff'>,
+  takesFiles: boolean,
+): { content: Content; file?: string } {
+  const out = new Writer().styled({ style: 'bold' }, title)
+  const whole = diffs.map(({ path, patch }) => `--- ${path}\n+++ ${path}\n${patch}\n`).join('')
+  const file = takesFiles && whole.length > DIFF_CHARS / 4 ? whole : undefined
+  if (file)
+    writeList(
+      out,
+      diffs.map(({ path }) => path),
+      diffs.length,
+    )
+  else writeDiffs(out, diffs)
+  if (cut) out.add('\n').styled({ style: 'bold' }, 'There is more than can be shown.')
+  return { content: out, file }
 }
 
 /** The card or picker, and the position of the choice that a button stands for. */
@@ -62,6 +110,8 @@ export function itemContent(item: Item): Content | undefined {
     case 'turn_end': {
       if (!item.reason) return undefined
       if (item.outcome === 'stopped') return plain(item.reason)
+      if (item.outcome === 'parked')
+        return plain(`${item.reason} The turn is parked, and goes on when you answer its card.`)
       const what = item.outcome === 'failed' ? 'failed' : 'was interrupted'
       // The card that follows it makes the sound.
       return plain(`⚠️ The turn ${what}. ${item.reason}`)
@@ -89,7 +139,13 @@ export function echoContent({ author, text }: ItemOf<'prompt'>): Content {
   return out.styled({ style: 'quote' }, oneLine(text, 1000))
 }
 
-function writeDiffs(out: Writer, { diffs = [] }: Card): void {
+function writeList(out: Writer, lines: string[], total: number): void {
+  for (const line of lines.slice(0, LISTED_FILES))
+    out.add('\n').styled({ style: 'code' }, oneLine(line, 200))
+  if (total > LISTED_FILES) out.add(`\nand ${total - LISTED_FILES} more, which the web app lists`)
+}
+
+function writeDiffs(out: Writer, diffs: FileDiff[]): void {
   let room = DIFF_CHARS
   const fits = diffs.reduce((sum, { patch }) => sum + patch.length + 1, 0) <= room
   // One long line must not hide all that follows it.

@@ -1,14 +1,26 @@
 import { PassThrough } from 'node:stream'
 import type { Agents } from '../agent/agents.ts'
 import { readLines } from '../agent/lines.ts'
+import type { Guard } from '../guard/guard.ts'
+import type { RuleFile } from '../guard/rule-file.ts'
 import type { Check } from '../setup/contract.ts'
 import { shorten } from '../text.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
 const LINE_CHARS = 20_000
 
+export interface AgentCheckParts {
+  agents: Agents
+  guard: Guard
+  ruleFile: RuleFile
+}
+
 /** Asks about the sign-in, and opens a real session, whose frames go to `wire`. It sends no prompt. */
-export function agentChecks(agents: Agents, checks: Workspace, wire: string[]): Check[] {
+export function agentChecks(
+  { agents, guard, ruleFile }: AgentCheckParts,
+  checks: Workspace,
+  wire: string[],
+): Check[] {
   const signIn: Check = {
     name: 'Agent sign-in',
     async run() {
@@ -28,15 +40,25 @@ export function agentChecks(agents: Agents, checks: Workspace, wire: string[]): 
         const options = { signal: busy.signal, onWait: () => busy.abort() }
         const session = await agents.start(agent, recorded(checks, wire), options)
         const text = `${agent.label} opened a session in ${Date.now() - began} ms.`
-        await session.stop()
-        return { state: 'ok', text }
+        const gaps = await guard.unenforced(agent.name).finally(() => session.stop())
+        if (gaps.length) return { state: 'note', text: [text, ...gaps].join(' ') }
+        return { state: 'ok', text: `${text} It asks before every call.` }
       } catch (error) {
         if (!busy.signal.aborted) throw error
         return { state: 'note', text: 'Not tried, because every agent is at work.' }
       }
     },
   }
-  return [signIn, handshake]
+  const rules: Check = {
+    name: 'Rules',
+    async run() {
+      await ruleFile.rules()
+      if (!ruleFile.problem) return { state: 'ok', text: 'They are valid, and in force.' }
+      const fix = 'Mend that line, in the state folder or on the web app’s Policy page.'
+      return { state: 'failed', text: ruleFile.problem, fix }
+    },
+  }
+  return [signIn, handshake, rules]
 }
 
 function recorded(workspace: Workspace, wire: string[]): Workspace {

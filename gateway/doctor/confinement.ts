@@ -6,6 +6,7 @@ import { isGitUrl } from '../settings/core.ts'
 import type { Check } from '../setup/contract.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
+import type { Workspace } from '../workspace/contract.ts'
 import { runScript } from '../workspace/script.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 
@@ -18,12 +19,34 @@ const FIND_WRITES = `for path; do
   if [ -e "$path" ]; then rm -f "$path"; echo "write to $(dirname "$path")"; fi
 done`
 
+// Git before 2.38 knows no safe.bareRepository, and would obey the settings in such a folder.
+const TRY_BARE = 'git init -q --bare bare; cd bare; git rev-parse --git-dir 2>/dev/null || true'
+
 export interface ConfinementParts {
   confinement: Confinement
   state: StateFolder
   workspaces: Workspaces
   projects: Projects
   operator: Operator
+}
+
+/** What a workspace can do to its own checkpoints. */
+async function checkpointBreaches(workspace: Workspace, keeper: Workspace): Promise<string> {
+  const probe = join(keeper.home, 'probe')
+  await runScript(keeper, 'echo private >"$HOME/file"')
+  const read = await runScript(workspace, TRY_READS, [keeper.home])
+  await runScript(workspace, TRY_WRITES, [probe])
+  return read + (await runScript(keeper, FIND_WRITES, [probe]))
+}
+
+/** Whether a read-only git command would obey files that the agent has laid out as a repository. */
+async function obeysPlantedRepository(workspaces: Workspaces): Promise<boolean> {
+  const workspace = workspaces.add()
+  try {
+    return (await runScript(workspace, TRY_BARE)) !== ''
+  } finally {
+    await workspaces.remove(workspace.id)
+  }
 }
 
 /** Has a workspace try the reads and writes that confinement must deny. */
@@ -36,6 +59,7 @@ export function confinementCheck(parts: ConfinementParts): Check {
       const secrets = [
         state.data,
         state.config,
+        state.rules,
         join(state.path, 'run'),
         `/proc/${process.pid}/environ`,
       ]
@@ -45,9 +69,10 @@ export function confinementCheck(parts: ConfinementParts): Check {
         (folder) => join(folder, name),
       )
       const read = await runScript(workspaces.checks, TRY_READS, [...secrets, other.folder])
+      const reached = await checkpointBreaches(other, workspaces.keeper(other.id))
       await runScript(workspaces.checks, TRY_WRITES, probes)
       const written = fromBytes(await operator.run('/', FIND_WRITES, { args: probes }))
-      return (read + written).split('\n').filter(Boolean)
+      return (read + written + reached).split('\n').filter(Boolean)
     } finally {
       await workspaces.remove(other.id)
     }
@@ -63,10 +88,17 @@ export function confinementCheck(parts: ConfinementParts): Check {
           fix: 'Use the image, or install bubblewrap on Linux, and leave POSTERN_CONFINE unset.',
         }
       }
+      if (await obeysPlantedRepository(workspaces)) {
+        return {
+          state: 'failed',
+          text: 'This git can be made to run a program by files that an agent has written.',
+          fix: 'Update git to 2.38 or later. Until then, use /trust ask.',
+        }
+      }
       const found = await breaches()
       if (!found.length) {
         const denied =
-          "the gateway's state, another workspace, the projects and the operator's files"
+          "the gateway's state, another workspace, its checkpoints, the projects and the operator's files"
         return { state: 'ok', text: `By ${confinement.name}. A workspace was denied ${denied}.` }
       }
       return {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { POSTERN, type Author } from '../chat/events.ts'
+import type { Author } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Places } from '../delivery/places.ts'
 import { Refusal } from '../errors.ts'
@@ -38,7 +38,7 @@ export class Outgoing {
     this.journal.write(chat, by, { type: 'file', name, path, bytes: content.length, spool })
     if (leaves && !blotted.equals(content)) {
       const text = `${name} holds a secret from the settings. Chat apps get it with * in its place.`
-      this.journal.write(chat, POSTERN, { type: 'notice', level: 'info', text })
+      this.journal.say(chat, 'info', text)
     }
   }
 

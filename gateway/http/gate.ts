@@ -1,6 +1,8 @@
 import { isIP } from 'node:net'
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import type { Devices } from '../access/devices.ts'
+import type { PairingState } from '../access/contract.ts'
+import type { Devices, Visitor } from '../access/devices.ts'
+import type { Pairing } from '../access/pairing.ts'
 import type { Person } from '../access/people.ts'
 import { Refusal } from '../errors.ts'
 import { digest } from '../ids.ts'
@@ -12,6 +14,7 @@ const COOKIE_SECONDS = 400 * 24 * 3600
 export class Gate {
   constructor(
     private readonly devices: Devices,
+    private readonly pairing: Pairing,
     private readonly settings: Settings,
   ) {}
 
@@ -51,21 +54,38 @@ export class Gate {
   }
 
   signIn(request: FastifyRequest, reply: FastifyReply, code: string): void {
-    const browser = request.headers['user-agent']?.slice(0, 300) ?? ''
-    const secret = this.devices.signIn(code, { address: request.ip.slice(0, 64), browser })
-    reply.setCookie(cookieName(request), secret, {
-      path: '/',
-      httpOnly: true,
-      sameSite: 'strict',
-      secure: request.headers.origin?.startsWith('https:') === true,
-      maxAge: COOKIE_SECONDS,
-    })
+    setCookie(request, reply, this.devices.signIn(code, visitorOf(request)))
+  }
+
+  /** How far this browser's pairing is. With `renew` it gets a code, if it has none. */
+  pair(request: FastifyRequest, reply: FastifyReply, renew: boolean): PairingState {
+    if (this.identify(request)) return { signedIn: true }
+    const shown = this.pairing.codeOf(request.cookies[cookieName(request)] ?? '')
+    if (shown || !renew) return { signedIn: false, ...shown }
+    const secret = this.pairing.open(visitorOf(request))
+    setCookie(request, reply, secret)
+    return { signedIn: false, ...this.pairing.codeOf(secret) }
   }
 
   signOut(request: FastifyRequest, reply: FastifyReply): void {
     this.devices.signOut(request.cookies[cookieName(request)] ?? '')
     reply.clearCookie(cookieName(request), { path: '/' })
   }
+}
+
+function visitorOf({ ip, headers }: FastifyRequest): Visitor {
+  // A proxy that is believed may pass on whatever the client wrote.
+  return { address: isIP(ip) ? ip : 'unknown', browser: headers['user-agent']?.slice(0, 300) ?? '' }
+}
+
+function setCookie(request: FastifyRequest, reply: FastifyReply, secret: string): void {
+  reply.setCookie(cookieName(request), secret, {
+    path: '/',
+    httpOnly: true,
+    sameSite: 'strict',
+    secure: request.headers.origin?.startsWith('https:') === true,
+    maxAge: COOKIE_SECONDS,
+  })
 }
 
 /** Cookies ignore ports, so two gateways on one machine would otherwise sign each other out. */

@@ -24,6 +24,13 @@ export function coreRoutes(gate: Gate, agents: Agents): Route[] {
       },
     },
     {
+      name: 'POST /api/pairing',
+      serve(request, reply) {
+        const { renew } = parseRequest(z.object({ renew: z.boolean() }), request.body)
+        return gate.pair(request, reply, renew)
+      },
+    },
+    {
       name: 'POST /api/sign-out',
       handle(request, reply) {
         gate.signOut(request, reply)

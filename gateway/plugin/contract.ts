@@ -2,9 +2,19 @@ import type { z } from 'zod'
 import type { Person } from '../access/people.ts'
 import type { Agent } from '../agent/contract.ts'
 import type { AgentTool } from '../agent/tool-server.ts'
+import type { UsageDesk } from '../budget/contract.ts'
+import type { PolicyDesk } from '../guard/contract.ts'
 import type { Transcriber } from '../files/contract.ts'
 import type { Command } from '../chat/commands/contract.ts'
-import type { Answer, Author, Card, ChatSummary, JournalEvent, Question } from '../chat/events.ts'
+import type {
+  Answer,
+  Author,
+  Card,
+  ChatSummary,
+  JournalEvent,
+  Question,
+  WaitingCard,
+} from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
 import type { Route } from '../http/contract.ts'
 import type { Log } from '../log.ts'
@@ -108,7 +118,14 @@ export interface Host {
     /** Resolves with the closed card. If the plugin stops first, the card is withdrawn. */
     ask(chat: string, question: Question): Promise<Card>
     answer(id: string, person: Person, answer: Answer): Card
+    /** Marks one file of an open review, by its position, to be kept or discarded. */
+    mark(id: string, person: Person, position: number, keep: boolean): Card
+    /** The open cards of every chat, the oldest first. */
+    waiting(): WaitingCard[]
   }
+
+  policy: PolicyDesk
+  usage: UsageDesk
 }
 
 /** Only gives `setup` the type of its settings. */

@@ -4,6 +4,7 @@ import { backoffMs } from '../deadline.ts'
 import type { Channel } from '../delivery/contract.ts'
 import type { Outbox } from '../delivery/outbox.ts'
 import { messageOf, Refusal } from '../errors.ts'
+import type { RuleFile } from '../guard/rule-file.ts'
 import type { Values } from '../settings/read.ts'
 import type { Host, Plugin } from './contract.ts'
 import { hostFor, type HostParts, type Life } from './host.ts'
@@ -16,6 +17,7 @@ export interface PluginParts extends HostParts {
   plugins: Plugin[]
   registries: Registries
   outbox: Outbox
+  ruleFile: RuleFile
   log: Logger
 }
 
@@ -65,6 +67,7 @@ export class Plugins {
     )
     return [
       this.parts.settings.problem ?? [],
+      this.parts.ruleFile.problem ?? [],
       ofPlugins,
       this.parts.outbox.courier.problems(),
     ].flat()

@@ -1,6 +1,8 @@
 import { once } from 'node:events'
 import type { Agents } from '../agent/agents.ts'
+import type { UsageDesk } from '../budget/contract.ts'
 import type { Cards } from '../cards/cards.ts'
+import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { ChatSummary } from '../chat/events.ts'
 import { exportChat } from '../chat/export.ts'
@@ -8,6 +10,7 @@ import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Outgoing } from '../files/outgoing.ts'
+import type { PolicyDesk } from '../guard/contract.ts'
 import type { Host } from './contract.ts'
 
 export interface ServiceParts {
@@ -17,11 +20,16 @@ export interface ServiceParts {
   inbox: Inbox
   journal: Journal
   outgoing: Outgoing
+  policy: PolicyDesk
   runners: Runners
+  usage: UsageDesk
 }
 
-/** The part of a plugin's host that reaches chats and cards. */
-export function services(parts: ServiceParts, stopped: AbortSignal): Pick<Host, 'chats' | 'cards'> {
+/** The part of a plugin's host that reaches chats, cards, policy and spend. */
+export function services(
+  parts: ServiceParts,
+  stopped: AbortSignal,
+): Pick<Host, 'chats' | 'cards' | 'policy' | 'usage'> {
   const { agents, cards, chats, inbox, journal, runners } = parts
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
@@ -43,8 +51,12 @@ export function services(parts: ServiceParts, stopped: AbortSignal): Pick<Host, 
         cards.withdraw(card, 'whatever asked has stopped.')
         return cards.get(card.id)
       },
-      answer: (id, person, answer) => cards.answer(id, person, answer),
+      answer: (id, person, answer) => shown(cards.answer(id, person, answer)),
+      mark: (id, person, position, keep) => shown(cards.mark(id, person, position, keep)),
+      waiting: () => cards.waiting(),
     },
+    policy: parts.policy,
+    usage: parts.usage,
   }
 }
 

@@ -6,6 +6,7 @@ import { isGitUrl } from '../settings/core.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import { oneLine } from '../text.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
+import { Locks } from '../workspace/locks.ts'
 import { gitLogin, type Operator } from './operator.ts'
 import type { Project } from './projects.ts'
 
@@ -29,7 +30,7 @@ const UPDATE = `
 
 /** Where each project's files are. One that is given by address has a clone in the state folder. */
 export class Clones {
-  private readonly busy = new Map<string, Promise<unknown>>()
+  private readonly locks = new Locks()
 
   constructor(
     private readonly operator: Operator,
@@ -45,12 +46,10 @@ export class Clones {
   async read<Result>(project: Project, work: (folder: string) => Promise<Result>): Promise<Result> {
     const folder = this.folderOf(project)
     if (!isGitUrl(project.source)) return work(folder)
-    const turn = Promise.allSettled([this.busy.get(folder)]).then(async () => {
+    return this.locks.run(folder, async () => {
       await this.update(project, folder)
       return work(folder)
     })
-    this.busy.set(folder, turn)
-    return turn
   }
 
   private async update(project: Project, folder: string): Promise<void> {

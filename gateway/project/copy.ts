@@ -25,16 +25,19 @@ const SET_REFS = `cd "./$1"
 const OVERLOOK = `cd "./$1"
   { cat; git ls-files -z ':(attr:filter=lfs)'; } | git update-index -z --skip-worktree --stdin`
 const SET_EXCLUDES = 'cd "./$1"; mkdir -p .git/info; cat >.git/info/exclude'
+const SET_OWN_EXCLUDES = 'mkdir -p "$1/.config/git"; cat >"$1/.config/git/ignore"'
 const SET_IDENTITY = `
   [ -z "$2" ] || git config --file "$1" user.name "$2"
   [ -z "$3" ] || git config --file "$1" user.email "$3"`
 
 /** A plain folder gets a repository out of its sight, which remembers how the files began. */
-export const WITH_BASELINE = 'export GIT_DIR="$1/.postern-baseline" GIT_WORK_TREE=.'
+export const BASELINE = '.postern-baseline'
+export const WITH_BASELINE = `export GIT_DIR="$1/${BASELINE}" GIT_WORK_TREE=.`
+export const PLAIN_EXCLUDES = 'node_modules/\n.venv/\n__pycache__/\n'
 const MAKE_BASELINE = `${WITH_BASELINE}
   git init -q --template=
   mkdir "$GIT_DIR/info"
-  printf '%s\\n' node_modules/ .venv/ __pycache__/ >"$GIT_DIR/info/exclude"
+  cat >"$GIT_DIR/info/exclude"
   git add -A
   git update-ref refs/baseline "$(git write-tree)"`
 
@@ -78,7 +81,13 @@ export async function copyProject(
     const paths = Buffer.from(overlooked.map((path) => `${path}\0`).join(''), 'latin1')
     await runScript(workspace, OVERLOOK, [prefix], paths)
   }
-  if (folder && !repositories.length) await runScript(workspace, MAKE_BASELINE, [workspace.home])
+  if (folder && !repositories.length)
+    await runScript(workspace, MAKE_BASELINE, [workspace.home], PLAIN_EXCLUDES)
+}
+
+/** A chat in the project's own folder has another HOME, and should still ignore what the user does. */
+export async function carryExcludes(workspace: Workspace, { excludes }: Snapshot): Promise<void> {
+  await runScript(workspace, SET_OWN_EXCLUDES, [workspace.home], excludes)
 }
 
 export async function setIdentity(

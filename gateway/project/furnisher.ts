@@ -6,7 +6,8 @@ import type { Workspace } from '../workspace/contract.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Clones } from './clones.ts'
 import { runProjectCommand } from './commands.ts'
-import { copyProject, setIdentity } from './copy.ts'
+import { carryExcludes, copyProject, setIdentity } from './copy.ts'
+import { copyWorkspace } from './fork.ts'
 import type { Operator } from './operator.ts'
 import type { Project, Projects } from './projects.ts'
 import type { Reader, Snapshot } from './reader.ts'
@@ -71,6 +72,26 @@ export class Furnisher {
     })
   }
 
+  /** A workspace that begins as another is now, with the same checkpoints and a branch of its own. */
+  async fork(id: string): Promise<Workspace> {
+    const { workspaces } = this.parts
+    const { origin, needsSetup } = workspaces.facts(id)
+    if (origin?.direct) {
+      const message = "A chat that works in the project's own folder cannot be forked."
+      throw new Refusal('conflict', `${message} /new starts one with a copy of the files.`)
+    }
+    const fork = workspaces.add(origin)
+    try {
+      await copyWorkspace(workspaces, id, fork.id)
+      workspaces.note(fork.id, { needsSetup })
+      return fork
+    } catch (error) {
+      await workspaces.remove(fork.id)
+      const cause = shorten(messageOf(error), 500)
+      throw new Refusal('unavailable', `The workspace could not be copied: ${cause}`)
+    }
+  }
+
   /** The project's set-up command, if this workspace has yet to run it. */
   pendingSetup(workspace: Workspace): string | undefined {
     const { needsSetup, origin } = this.parts.workspaces.facts(workspace.id)
@@ -122,8 +143,10 @@ export class Furnisher {
       project && { name: project.name, source: project.source, direct, repositories },
     )
     try {
-      if (direct) await workspaces.probeDirect(workspace)
-      else await copyProject(operator, folder, snapshot, workspace)
+      if (direct) {
+        await workspaces.probeDirect(workspace)
+        await carryExcludes(workspace, snapshot)
+      } else await copyProject(operator, folder, snapshot, workspace)
       await setIdentity(workspace, `${workspace.home}/.gitconfig`, snapshot.identity)
       return workspace
     } catch (error) {

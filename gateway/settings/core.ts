@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring'
 import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
+import { trustLevels } from '../../policy/contract.ts'
 import { secret } from './secrets.ts'
 
 export function isGitUrl(source: string): boolean {
@@ -43,6 +44,8 @@ const people = z
   .array(z.string().regex(/^[a-z][\w-]*:[^\s@]+$/, 'expected channel:id, such as chatapp:42'))
   .default([])
 
+const credits = z.number().min(0).max(1e9)
+
 /** The gateway's own settings. docs/settings.md describes each, and a test holds the two together. */
 export const coreSchema = z.object({
   host: z.string().default('127.0.0.1'),
@@ -60,6 +63,12 @@ export const coreSchema = z.object({
   reclaimDays: z.number().min(0).default(14),
   agent: z.string().optional(),
   confine: z.enum(['auto', 'groups', 'bubblewrap', 'none']).default('auto'),
+  trust: z.enum(trustLevels).default('edits'),
+  remindSeconds: z.number().min(0).max(86_400).default(60),
+  chatCredits: credits.default(100),
+  personCredits: credits.default(0),
+  dayCredits: credits.default(300),
+  turnMinutes: z.number().min(0).max(10_000).default(60),
   readable: z.array(z.string().startsWith('/', 'expected an absolute path')).default([]),
   maxAgents: z.int().min(1).default(4),
   idleSeconds: z.number().positive().max(2_000_000).default(900),

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events'
-import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser'
 import { messageOf, Refusal } from '../errors.ts'
+import { replaceFile } from '../store/replace-file.ts'
 import { coreSchema, isGitUrl, splitLogin, type CoreSettings } from './core.ts'
 import {
   checkNames,
@@ -107,14 +107,7 @@ export class Settings extends EventEmitter<{ change: [] }> {
     }
     this.read(readConfigFile(this.file, text))
 
-    const draft = `${this.file}.draft`
-    try {
-      rmSync(draft, { force: true })
-      writeFileSync(draft, text, { mode: 0o600, flush: true })
-      renameSync(draft, this.file)
-    } catch (error) {
-      throw new Refusal('unavailable', `${this.file} cannot be written (${messageOf(error)}).`)
-    }
+    replaceFile(this.file, text)
     this.reload()
   }
 

@@ -141,4 +141,89 @@ export const migrations = [
     createdAt INTEGER NOT NULL
   ) STRICT
   `,
+  `
+  ALTER TABLE chats ADD trust TEXT NOT NULL DEFAULT 'ask';
+  ALTER TABLE chats ADD rewindTo TEXT;
+  ALTER TABLE chats ADD note TEXT;
+  ALTER TABLE cards ADD turn INTEGER;
+  ALTER TABLE cards ADD raisedAt INTEGER NOT NULL DEFAULT 0;
+
+  CREATE TABLE turns (
+    chat TEXT NOT NULL REFERENCES chats (id),
+    number INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    speaker TEXT NOT NULL,
+    session TEXT,                       -- the conversation that it went on with, if any
+    messageId TEXT,                     -- the agent's own id for its prompt
+    filesBefore TEXT,                   -- checkpoints; none if nothing could have changed
+    filesAfter TEXT,
+    covered INTEGER NOT NULL DEFAULT 1, -- false if a checkpoint failed
+    review TEXT REFERENCES cards (id),
+    concluded INTEGER NOT NULL DEFAULT 0,
+    undone INTEGER NOT NULL DEFAULT 0,
+    credits REAL NOT NULL DEFAULT 0,
+    startedAt INTEGER NOT NULL,
+    endedAt INTEGER,
+    PRIMARY KEY (chat, number)
+  ) STRICT;
+  CREATE INDEX turns_unconcluded ON turns (chat) WHERE NOT concluded;
+
+  CREATE TABLE undos (                  -- those that can still be undone themselves
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat TEXT NOT NULL REFERENCES chats (id),
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX undos_by_chat ON undos (chat);
+
+  CREATE TABLE rules (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    text TEXT NOT NULL                  -- the last of the user's that was valid
+  ) STRICT;
+
+  CREATE TABLE grants (
+    id TEXT PRIMARY KEY,
+    scope TEXT NOT NULL,                -- a workspace, or a project's source
+    kind TEXT NOT NULL,                 -- always, or approved or refused for a file of settings
+    subject TEXT NOT NULL,              -- what is covered, or the file and its digest
+    json TEXT NOT NULL,
+    UNIQUE (scope, kind, subject)
+  ) STRICT;
+
+  CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    chat TEXT NOT NULL,
+    person TEXT NOT NULL,
+    capability TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    effect TEXT NOT NULL,
+    rule TEXT,
+    reason TEXT NOT NULL,
+    card TEXT
+  ) STRICT;
+
+  CREATE TABLE spend (
+    day TEXT NOT NULL,
+    chat TEXT NOT NULL REFERENCES chats (id),
+    person TEXT NOT NULL,
+    name TEXT NOT NULL,
+    credits REAL NOT NULL,
+    turns INTEGER NOT NULL,
+    PRIMARY KEY (day, chat, person)
+  ) STRICT;
+
+  CREATE TABLE limits (                 -- in place of a setting: for one chat, or for one day
+    key TEXT PRIMARY KEY,
+    credits REAL NOT NULL
+  ) STRICT;
+
+  CREATE TABLE goals (
+    chat TEXT PRIMARY KEY REFERENCES chats (id),
+    json TEXT NOT NULL
+  ) STRICT
+  `,
+  `
+  ALTER TABLE devices ADD seenAt INTEGER NOT NULL DEFAULT 0;
+  UPDATE devices SET seenAt = createdAt
+  `,
 ]

@@ -10,6 +10,7 @@ const SQLITE_BUSY = 5
 export class StateFolder {
   readonly path: string
   readonly config: string
+  readonly rules: string
   readonly data: string
   readonly workspaces: string
   readonly signIns: string
@@ -22,6 +23,7 @@ export class StateFolder {
   constructor(env: NodeJS.ProcessEnv) {
     this.path = resolve(env.POSTERN_HOME?.trim() || join(homedir(), '.postern'))
     this.config = join(this.path, 'config.json')
+    this.rules = join(this.path, 'policy.cedar')
     this.data = join(this.path, 'data')
     this.workspaces = join(this.path, 'workspaces')
     this.signIns = join(this.path, 'sign-ins')

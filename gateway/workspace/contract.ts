@@ -31,7 +31,7 @@ export interface Child {
 }
 
 export interface RunOptions {
-  input?: string | Uint8Array
+  input?: string | Uint8Array | Readable
   timeoutMs?: number
   /** Kills the program. */
   signal?: AbortSignal

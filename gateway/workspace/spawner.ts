@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
@@ -23,6 +24,9 @@ import { startOnTerminal } from './terminal.ts'
 const OUTPUT_BYTES = 256 * 1024 * 1024
 const EXIT_ON_EOF_MS = 1500
 const EXIT_ON_SIGTERM_MS = 5000
+// Otherwise files laid out as a bare repository could give even `git log` a program to run. This is
+// the variable behind `git -c`: unlike GIT_CONFIG_COUNT, it outlasts a program's own git settings.
+const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=explicit'" }
 
 /** Starts every child of the gateway, and ends it with all that it started. */
 export class Spawner {
@@ -31,11 +35,12 @@ export class Spawner {
   constructor(readonly confinement: Confinement) {}
 
   inWorkspace(site: Site, program: Program): Child {
-    const confined = this.confinement.name !== 'none'
+    const confined = this.confinement.name !== 'none' || site.keep
     const env = {
       HOME: confined ? site.home : this.confinement.operatorHome(),
       TMPDIR: site.tmp,
       ...program.env,
+      ...NO_BARE_REPOSITORIES,
       [WORKSPACE_VARIABLE]: site.gate,
     }
     return this.start(this.confinement.inWorkspace(site, found(program)), env, program, site)
@@ -124,7 +129,8 @@ export async function finish(
   const kill = (): void => void child.stop(true)
   if (signal?.aborted) kill()
   signal?.addEventListener('abort', kill)
-  child.stdin.end(input)
+  if (input instanceof Readable) input.pipe(child.stdin)
+  else child.stdin.end(input)
   const done = Promise.all([child.exited, collect()])
   try {
     if (!(await settlesWithin(done, timeoutMs))) {
@@ -142,7 +148,11 @@ export async function finish(
 
 export function succeeded<Result extends Exit>(result: Result): Result {
   if (result.code === 0) return result
-  throw new Error(result.stderr.trim() || `it ended with ${result.signal ?? result.code}`)
+  throw failureOf(result)
+}
+
+export function failureOf({ stderr, signal, code }: Exit): Error {
+  return new Error(stderr.trim() || `it ended with ${signal ?? code}`)
 }
 
 function found(program: Program): FoundProgram {

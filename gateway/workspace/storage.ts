@@ -11,17 +11,12 @@ import type { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import { oneLine, size } from '../text.ts'
 import type { Workspace } from './contract.ts'
+import { REBUILDABLE } from './rebuildable.ts'
 import { runScript } from './script.ts'
 import type { Workspaces } from './workspaces.ts'
 
 const WARN_AT = 0.8
 const DAY_MS = 24 * 3600_000
-
-/** Folders that a package manager or a build makes again. Only the ignored ones are removed. */
-const REBUILDABLE = new Set(
-  `node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .tox target dist build .gradle
-   .next .nuxt .svelte-kit .turbo .parcel-cache`.split(/\s+/),
-)
 
 const MEASURE = 'du -skc "$@" 2>/dev/null | tail -n 1'
 // Git also names a folder that merely holds nothing but ignored files, so each is asked about.
@@ -73,7 +68,7 @@ export class Storage {
   }
 
   async measure(id: string): Promise<number> {
-    const workspace = this.parts.workspaces.get(id)
+    const workspace = this.parts.workspaces.keeper(id)
     const measuredAt = Date.now()
     const bytes =
       1024 * (Number.parseInt(await runScript(workspace, MEASURE, workspace.site.own)) || 0)

@@ -7,12 +7,15 @@ import type { StateFolder } from '../store/state-folder.ts'
 import type { Site } from './confine/confinement.ts'
 import { ConfinedWorkspace } from './confined.ts'
 import type { Workspace } from './contract.ts'
+import { Locks } from './locks.ts'
 import { shell } from './programs.ts'
 import { runScript } from './script.ts'
 import type { Spawner } from './spawner.ts'
 
 // Within the 65,536 ids that a container with a user namespace has.
 const FIRST_GID = 20_000
+// Above it are the groups of the workspaces' keepers.
+const LAST_GID = 42_000
 const CHECKS = 'checks'
 const WARY = { id: 'projects', gid: FIRST_GID - 2 }
 
@@ -58,6 +61,18 @@ function siteAt(
   return { id, gid, gate, home, tmp, folder: origin.source, own: [home, tmp] }
 }
 
+/** Where a workspace's repositories are. One with no project has one, at its top. */
+export function prefixesOf(origin?: Origin): string[] {
+  return origin?.repositories.map(({ prefix }) => prefix) ?? ['']
+}
+
+/** The same workspace for the keeper of its checkpoints, who takes nothing from the agent's home. */
+function keeperSite(site: Site): Site & { keep: string } {
+  const keep = join(site.gate, 'checkpoints')
+  const store = join(keep, 'git')
+  return { ...site, keep, home: store, tmp: store, own: [...site.own, store] }
+}
+
 /** An empty workspace of no chat, for asking a program about itself. */
 export function checksSite(state: StateFolder): Site {
   return siteAt(state, { id: CHECKS, gid: FIRST_GID })
@@ -66,6 +81,9 @@ export function checksSite(state: StateFolder): Site {
 /** Keeps track of workspaces and their folders. */
 export class Workspaces {
   readonly checks: Workspace
+  readonly stateFolder: string
+  /** Held while a workspace's checkpoints are copied or pruned: pruning would spoil a copy. */
+  readonly checkpointLocks = new Locks()
   private directFolders?: string[]
 
   constructor(
@@ -73,11 +91,17 @@ export class Workspaces {
     private readonly state: StateFolder,
     private readonly spawner: Spawner,
   ) {
+    this.stateFolder = state.path
     this.checks = this.open(checksSite(state))
   }
 
   get(id: string): ConfinedWorkspace {
     return this.open(siteAt(this.state, this.facts(id)))
+  }
+
+  /** The workspace with its checkpoints in reach, as `home`. Only the gateway's own programs run so. */
+  keeper(id: string): ConfinedWorkspace {
+    return this.open(keeperSite(siteAt(this.state, this.facts(id))))
   }
 
   facts(id: string): Facts {
@@ -91,6 +115,10 @@ export class Workspaces {
 
   /** An empty one. The user's own folder needs no setting up. */
   add(origin?: Origin): Workspace {
+    if (this.db.get('SELECT 1 FROM workspaces WHERE gid >= ?', LAST_GID)) {
+      const message = `A state folder holds ${LAST_GID - FIRST_GID} workspaces at most. Start a new one.`
+      throw new Refusal('too_many', message)
+    }
     const id = newId()
     const sql = `INSERT INTO workspaces (id, gid, origin, needsSetup)
       SELECT ?, coalesce(max(gid), ?) + 1, ?, ? FROM workspaces`
@@ -101,11 +129,11 @@ export class Workspaces {
 
   /** Only for a workspace that no chat has had: it holds no work. */
   async remove(id: string): Promise<void> {
-    const site = siteAt(this.state, this.facts(id))
+    const site = keeperSite(siteAt(this.state, this.facts(id)))
     if (existsSync(site.gate)) {
       await this.spawner.killStrays([site])
       await runScript(this.open({ ...site, folder: site.tmp }), EMPTY, site.own)
-      for (const folder of [...site.own, site.gate]) rmdirSync(folder)
+      for (const folder of [...site.own, site.keep, site.gate]) rmdirSync(folder)
     }
     this.db.run('DELETE FROM workspaces WHERE id = ?', id)
     if (!site.own.includes(site.folder)) this.directFolders = undefined

@@ -4,20 +4,13 @@ import {
   asObjects,
   asText,
   findProgram,
-  shell,
   type Agent,
   type Dialect,
-  type Params,
 } from '../../gateway/api.ts'
+import { askPermission, withInput } from './gemini-calls.ts'
+import { CONFIG, seedHome, systemGaps } from './gemini-home.ts'
 
-const SETTINGS = {
-  security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
-  privacy: { usageStatisticsEnabled: false },
-  general: { enableAutoUpdate: false },
-}
-const WRITE_SETTINGS = 'mkdir -p "$1/.gemini"; cat >"$1/.gemini/settings.json"'
-
-/** In its other modes it edits or runs without asking. */
+/** Its other modes are made for editing or running without asking. */
 const ASKING_MODES: unknown[] = ['default', 'plan']
 
 export function gemini({ apiKey, url, model }: Record<string, string | undefined>): Agent {
@@ -35,13 +28,17 @@ export function gemini({ apiKey, url, model }: Record<string, string | undefined
     check: async () => ready(),
     async program(workspace) {
       const command = ready()
-      // At each start, so that nothing an earlier turn wrote there can switch the asking off.
-      const input = JSON.stringify(SETTINGS)
-      const { code, stderr } = await workspace.run(shell(WRITE_SETTINGS, workspace.home), { input })
-      if (code !== 0) throw new AgentError('failed', `Gemini CLI could not be set up: ${stderr}`)
+      const rules = await seedHome(workspace)
       return {
         command,
-        args: ['--acp', '--approval-mode', 'default', ...(model ? ['--model', model] : [])],
+        args: [
+          '--acp',
+          '--approval-mode',
+          'default',
+          '--admin-policy',
+          rules,
+          ...(model ? ['--model', model] : []),
+        ],
         env: {
           GEMINI_API_KEY: apiKey,
           GOOGLE_GEMINI_BASE_URL: url,
@@ -51,7 +48,11 @@ export function gemini({ apiKey, url, model }: Record<string, string | undefined
         },
       }
     },
-    dialect: () => dialect,
+    config: CONFIG,
+    dialect() {
+      const gaps = systemGaps()
+      return { ...dialect, gaps: () => gaps }
+    },
   }
 }
 
@@ -75,24 +76,11 @@ const dialect: Dialect = {
   },
   translate(_, params, plain) {
     const update = asObject(params.update)
-    if (update.sessionUpdate === 'tool_call')
-      return plain({ ...params, update: withCommand(update) })
+    if (update.sessionUpdate === 'tool_call') return plain({ ...params, update: withInput(update) })
     // It announces a change of mode as if it had said it.
     return /^\[MODE_UPDATE\] \w+$/.test(asText(asObject(update.content).text) ?? '')
       ? []
       : plain(params)
   },
-  ask: (_, params, plain) => plain({ ...params, toolCall: withCommand(asObject(params.toolCall)) }),
-}
-
-/** A shell call has no input: its title is the command, and its content says where it runs. */
-function withCommand(call: Params): Params {
-  if (call.kind !== 'execute' || call.rawInput) return call
-  const details = asObjects(call.content).map((block) => asText(asObject(block.content).text) ?? '')
-  const directory = /^\[in (.*?)\](?: |$)/s.exec(details.join(''))?.[1]
-  return {
-    ...call,
-    content: undefined,
-    rawInput: { command: call.title, directory: directory ?? null },
-  }
+  ask: (_, params, plain) => askPermission(params, plain),
 }

@@ -14,6 +14,7 @@ import { act, type Turn } from './actions.ts'
 /** Its whole memory: the last action, until that is done, so that it can take it up again. */
 const unfinished = join(process.argv[2] ?? '.', '.demo-unfinished')
 const RESUME = /Continue where you left off|It is allowed, and has not run/
+const CREDITS_PER_TURN = 0.25
 
 let running = new AbortController()
 
@@ -42,7 +43,10 @@ function turnOf(client: AgentContext, sessionId: string, signal: AbortSignal): T
         return false
       }
       await update({ ...changed, status: 'in_progress' })
-      const { ok, output } = await work()
+      const { ok, output } = await work().catch(async (error: unknown) => {
+        await update({ ...changed, status: 'failed' })
+        throw error
+      })
       await update({ ...changed, status: ok ? 'completed' : 'failed', rawOutput: output })
       signal.throwIfAborted()
       return true
@@ -69,6 +73,7 @@ const connection = agent({ name: 'postern-demo' })
       if (!signal.aborted) await turn.say(`That did not work: ${String(error)}`)
     }
     writeFileSync(unfinished, '')
+    await client.notify('_demo/credits', { credits: CREDITS_PER_TURN })
     return { stopReason: signal.aborted ? 'cancelled' : 'end_turn' }
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))

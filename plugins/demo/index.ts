@@ -1,6 +1,15 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { definePlugin } from '../../gateway/api.ts'
+import { asNumber, definePlugin, type Dialect } from '../../gateway/api.ts'
+
+const dialect: Dialect = {
+  // ACP has no word for credits.
+  translate: (method, params, plain) =>
+    method === '_demo/credits'
+      ? [{ type: 'usage', credits: asNumber(params.credits) }]
+      : plain(params),
+  gaps: () => [],
+}
 
 export default definePlugin({
   name: 'demo',
@@ -15,6 +24,7 @@ export default definePlugin({
         // Node reads the package.json above the bundle to learn that it is a module.
         readable: [import.meta.dirname, join(import.meta.dirname, '../../package.json')],
       }),
+      dialect: () => dialect,
     })
   },
 })

@@ -30,6 +30,13 @@ export default definePlugin({
       // A browser can fetch any file by itself.
       offered: () => host.items('channel').some((channel) => channel.files),
       async run({ path }, chat) {
+        const { effect, reason } = await host.policy.test({
+          capability: 'read',
+          subject: path,
+          chat,
+        })
+        if (effect !== 'allow')
+          throw new Refusal('forbidden', `${reason} A person can fetch it with /get.`)
         await host.chats.sendFile(chat, path, AGENT)
         return 'The file is on its way.'
       },

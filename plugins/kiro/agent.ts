@@ -1,4 +1,4 @@
-import type { Agent, Dialect, Params, Peer } from '../../gateway/api.ts'
+import type { Agent, Dialect, Gap, Params, Peer, Workspace } from '../../gateway/api.ts'
 import { kiroCli, unlock } from './cli.ts'
 import { isSignedOut } from './errors.ts'
 import { acpFlags } from './flags.ts'
@@ -6,15 +6,33 @@ import { seedHome } from './home.ts'
 import type { Kiro } from './kiro.ts'
 import { mcpServersOverAcp } from './mcp-gateway.ts'
 import { v2Dialect } from './v2.ts'
+import { carry } from './v3/carry.ts'
 import { V3Dialect } from './v3/dialect.ts'
 import { setContentCollection, withTelemetry } from './v3/privacy.ts'
+import { writeRules } from './v3/rules.ts'
 
 type Send = (params: Params) => Promise<Params>
+
+/** Steering, specs and skills are only text. The last three are where older releases look. */
+const CONFIG = [
+  '.kiro/settings',
+  '.kiro/agents',
+  '.kiro/hooks',
+  '.kiro/workflows',
+  '.kiro/powers',
+  '.kiro/extensions',
+  '.amazonq/mcp.json',
+  '.amazonq/cli-agents',
+  'lsp.json',
+]
 
 export function kiroAgent(kiro: Kiro): Agent {
   const { host, settings, account, engines } = kiro
   const isV3 = settings.engine === 'v3'
-  const servers = host.agents.confined ? [] : mcpServersOverAcp(settings)
+  const { confined } = host.agents
+  const servers = confined ? [] : mcpServersOverAcp(settings)
+  /** What each workspace's home held when Kiro was last started there. */
+  const homeGaps = new WeakMap<Workspace, Gap[]>()
 
   async function withSettings(
     peer: Peer,
@@ -32,7 +50,9 @@ export function kiroAgent(kiro: Kiro): Agent {
 
   /** The engine's dialect, with the settings applied and the sign-in watched. */
   function dialect(peer: Peer): Dialect {
-    const engine: Dialect = isV3 ? new V3Dialect(peer) : v2Dialect(peer)
+    const engine: Dialect = isV3 ? new V3Dialect(peer, confined) : v2Dialect(peer)
+    const gaps = engine.gaps?.bind(engine)
+    engine.gaps = () => [...(gaps?.() ?? []), ...(homeGaps.get(peer.workspace) ?? [])]
     const call = engine.call?.bind(engine)
     engine.call = async (method, params, plain) => {
       const send: Send = (given) => call?.(method, given, plain) ?? plain(given)
@@ -53,12 +73,16 @@ export function kiroAgent(kiro: Kiro): Agent {
     label: 'Kiro',
     async program(workspace) {
       const cli = kiro.cli()
-      await seedHome(kiro, workspace)
+      homeGaps.set(workspace, await seedHome(kiro, workspace))
+      if (isV3) await writeRules(workspace, confined)
       const runtime = isV3 ? await engines.sharedFor(cli) : undefined
-      return kiroCli({ ...cli, runtime }, workspace, acpFlags(settings.engine, settings.args))
+      const flags = acpFlags(settings.engine, settings.args)
+      return kiroCli({ ...cli, runtime }, workspace, flags)
     },
     check: (workspace) => account.check(workspace),
     unlock: isV3 ? undefined : unlock,
+    config: CONFIG,
+    carry: isV3 ? carry : undefined,
     dialect,
   }
 }

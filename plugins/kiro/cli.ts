@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { shell, type Exit, type Program, type Workspace } from '../../gateway/api.ts'
+import { isSessionId, kiroHome } from './folders.ts'
 
 export const SIGN_IN = '.local/share/kiro-cli'
 
@@ -16,7 +17,7 @@ export interface Cli {
 
 export function kiroCli(
   { bin, apiKey, telemetry, runtime }: Cli,
-  { home }: Workspace,
+  workspace: Workspace,
   args: string[],
 ): Program {
   return {
@@ -25,9 +26,10 @@ export function kiroCli(
     env: {
       KIRO_API_KEY: apiKey,
       KIRO_DISABLE_TELEMETRY: telemetry ? undefined : '1',
+      KIRO_HOME: kiroHome(workspace),
       KIRO_NO_AUTO_UPDATE: '1',
       // By default the engine is unpacked beside the sign-in, where one chat could change it for all.
-      KIRO_RUNTIME_DIR: runtime ?? join(home, '.cache/kiro-runtime'),
+      KIRO_RUNTIME_DIR: runtime ?? join(workspace.home, '.cache/kiro-runtime'),
     },
     signIn: SIGN_IN,
   }
@@ -53,6 +55,6 @@ export function stampOf(path: string): string {
 
 /** A v2 process that was killed leaves a lock, and its session then refuses to load. */
 export async function unlock(workspace: Workspace, sessionId: string): Promise<void> {
-  if (!/^[\w-]+$/.test(sessionId)) return
-  await workspace.run(shell('rm -f "$HOME/.kiro/sessions/cli/$1.lock"', sessionId))
+  if (!isSessionId(sessionId)) return
+  await workspace.run(shell('rm -f "$1/sessions/cli/$2.lock"', kiroHome(workspace), sessionId))
 }

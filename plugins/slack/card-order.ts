@@ -29,11 +29,21 @@ export class CardOrder {
   async sentAt({ room, thread }: Place, ts: string): Promise<number> {
     const bySlack = Math.floor(Number(ts) * 1000)
     const card = this.latest.get(`${room}:${thread}`)
-    if (!card) return bySlack
-    // An event can overtake Slack's answer to the post, which the gateway must then store.
-    const cardTs = await Promise.race([card.ts, sleep(PATIENCE_MS, Infinity)])
-    await nextTick()
+    if (!card) {
+      // The thread may be under a card that was posted outside any.
+      const top = this.latest.get(`${room}:undefined`)
+      if (top) await stored(top)
+      return bySlack
+    }
+    const cardTs = await stored(card)
     const follows = Number(ts) > cardTs && card === this.latest.get(`${room}:${thread}`)
     return follows ? Date.now() : Math.min(bySlack, card.beganAt - 1)
   }
+}
+
+/** An event can overtake Slack's answer to the post, which the gateway must then store. */
+async function stored({ ts }: Posting): Promise<number> {
+  const known = await Promise.race([ts, sleep(PATIENCE_MS, Infinity)])
+  await nextTick()
+  return known
 }

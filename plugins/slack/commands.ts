@@ -2,8 +2,7 @@ import type { Host } from '../../gateway/api.ts'
 
 /** Slack keeps what begins with a slash for itself, so commands are typed as `!stop`. */
 export class Commands {
-  /** Pairing is not among the gateway's commands, as strangers may use it. */
-  private readonly others = new Set(['pair'])
+  private readonly others = new Set<string>()
 
   constructor(private readonly host: Host) {}
 

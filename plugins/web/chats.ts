@@ -6,7 +6,6 @@ const listQuery = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(200),
 })
 const message = z.strictObject({ text: z.string(), key: z.string().min(1).max(100).optional() })
-const answer = z.strictObject({ choice: z.string().optional(), text: z.string().optional() })
 
 // What an agent wrote must never run as a page of the app's origin.
 const INERT = { 'content-security-policy': "sandbox; default-src 'none'" }
@@ -16,7 +15,7 @@ export function idOf(request: Request): string {
 }
 
 export function chatRoutes(host: Host): Route[] {
-  const { chats, cards } = host
+  const { chats } = host
   return [
     {
       name: 'GET /api/me',
@@ -53,13 +52,6 @@ export function chatRoutes(host: Host): Route[] {
         const { text, key } = parseRequest(message, request.body)
         chats.send(idOf(request), person, text, key)
         return {}
-      },
-    },
-    {
-      name: 'POST /api/cards/:id/answer',
-      handle(request, _, person) {
-        const { verdict } = cards.answer(idOf(request), person, parseRequest(answer, request.body))
-        return { verdict }
       },
     },
     {

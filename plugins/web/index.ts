@@ -1,9 +1,12 @@
 import { z } from 'zod'
 import { definePlugin } from '../../gateway/api.ts'
+import { cardRoutes } from './cards.ts'
 import { chatRoutes } from './chats.ts'
 import { pageRoute } from './page.ts'
+import { policyRoutes } from './policy.ts'
 import { setupRoutes } from './setup.ts'
 import { socketRoutes } from './sockets.ts'
+import { usageRoutes } from './usage.ts'
 
 export default definePlugin({
   name: 'web',
@@ -11,6 +14,9 @@ export default definePlugin({
   setup(host) {
     for (const route of [
       ...chatRoutes(host),
+      ...cardRoutes(host),
+      ...policyRoutes(host),
+      ...usageRoutes(host),
       ...socketRoutes(host),
       ...setupRoutes(host),
       pageRoute,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseRequest, requireOwner, type Host, type Route } from '../../gateway/api.ts'
+import { ownerRoutes, parseRequest, type Host, type Route } from '../../gateway/api.ts'
 
 const act = z.strictObject({
   action: z.string(),
@@ -7,21 +7,12 @@ const act = z.strictObject({
 })
 
 export function setupRoutes({ setup }: Host): Route[] {
-  return [
-    {
-      name: 'GET /api/setup',
-      async handle(_request, _reply, person) {
-        requireOwner(person, 'set Postern up')
-        return { steps: await setup.steps() }
-      },
+  return ownerRoutes('set Postern up', {
+    'GET /api/setup': async () => ({ steps: await setup.steps() }),
+    async 'POST /api/setup/:step'(request, owner) {
+      const { action, values } = parseRequest(act, request.body)
+      await setup.act(request.params.step ?? '', action, values, owner)
+      return { steps: await setup.steps() }
     },
-    {
-      name: 'POST /api/setup/:step',
-      async handle(request, _, person) {
-        const { action, values } = parseRequest(act, request.body)
-        await setup.act(request.params.step ?? '', action, values, person)
-        return { steps: await setup.steps() }
-      },
-    },
-  ]
+  })
 }

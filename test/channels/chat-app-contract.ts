@@ -1,4 +1,5 @@
-// What every chat app must do besides. `start(env)` also gives a `member`, a `stranger` and `group()`.
+// What every chat app must do besides. `start(env)` also gives a `member`, a `stranger`, `group()`,
+// and `reminded(text)`: the owner, looking at a message that the bot has sent unasked.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { Readable } from 'node:stream'
@@ -92,6 +93,75 @@ export function chatAppContract(start) {
       (await owner.ask('/web', 'sign-in')).text,
     )
     expect((await gateway.fetch('/api/sign-in', { code })).status).toBe(200)
+  })
+
+  test('a card left in the browser comes to the owner in private, and one answer of two counts', async () => {
+    const { gateway, owner, reminded } = await withKiro(start, { POSTERN_REMIND_SECONDS: '0' })
+    await owner.ask('/help', 'trust')
+    const chat = await gateway.newChat()
+    await chat.send('run echo once >>laps\nrun touch second')
+    const [card, first] = [await chat.openCard(), await reminded('echo once >>laps')]
+    const copy = await first.card('Allow')
+    expect(copy.text).toMatch(/^From the chat “run echo/)
+    await Promise.all([
+      first.press(copy, 'Allow'),
+      gateway.fetch(`/api/cards/${card.id}/answer`, { choice: 'deny' }),
+    ])
+    const { verdict } = await chat.until(() => chat.cards().find(({ answer }) => answer))
+    await first.sees(verdict)
+    const second = await reminded('\ntouch second')
+    await second.reply(await second.card('Allow'), 'allow')
+    await chat.turnEnd(1)
+    expect(await chat.file('laps')).toBe(verdict.startsWith('Allowed') ? 'once\n' : undefined)
+    expect(await chat.file('second')).toBe('')
+    const audit = (await gateway.cli('audit')).stdout.split('\n')
+    expect(audit.filter((line) => line.includes(card.id))).toHaveLength(1)
+  })
+
+  test('a review’s files are unticked by button or by number, and not by a member', async () => {
+    const { gateway, owner, member, group } = await withKiro(start, { POSTERN_TRUST: 'supervised' })
+    const place = group()
+    const [ours, theirs] = [owner.in(place), member.in(place)]
+    await ours.reply(await ours.ask('/new', 'new chat'), 'write a.txt a\nwrite b.txt b')
+    const first = await ours.card('☑ 1. a.txt')
+    expect(await theirs.press(first, '☑ 1')).toMatch(/Only an owner/)
+    await ours.press(first, '☑ 1')
+    await ours.press(await ours.card('☐ 1. a.txt'), 'Allow')
+    const receipt = await ours.card('Undo')
+    expect(await theirs.sees(/Only an owner/, await theirs.reply(receipt, '/undo'))).toBeTruthy()
+
+    const said = await ours.reply(receipt, 'write c.txt c\nwrite d.txt d')
+    await ours.reply(await ours.card('☑ 2. d.txt', said), 'Discard 2.')
+    const chat = await gateway.latestChat()
+    await chat.receipt(2)
+    const found = await Promise.all(['a', 'b', 'c', 'd'].map((name) => chat.file(`${name}.txt`)))
+    expect(found).toEqual([undefined, 'b\n', 'c\n', undefined])
+  })
+
+  test('a fork goes on in the same place, and does not say again what was said', async () => {
+    const { gateway, owner } = await withKiro(start)
+    await owner.ask('say Said once', /^Said once/m)
+    await (await gateway.latestChat()).turnEnd(1)
+    await owner.ask('/fork', 'in a fork')
+    await owner.ask('recall', /I remember.*Said once/)
+    expect(owner.texts.filter((text) => text.startsWith('Said once'))).toHaveLength(1)
+  })
+
+  test('only an owner, in private, signs in the browser that shows a code', async () => {
+    const { gateway, owner, member, stranger, group } = await start()
+    const asked = await gateway.fetch('/api/pairing', { renew: true }, { authorization: '' })
+    const browser = { authorization: '', cookie: asked.headers.get('set-cookie').split(';')[0] }
+    const status = async () => (await gateway.fetch('/api/me', undefined, browser)).status
+    const pair = `/pair ${(await asked.json()).code}`
+    await stranger.ask(pair, 'Your id is')
+    await member.ask(pair, 'Only an owner')
+    await owner.in(group()).ask(pair, 'in private')
+    const question = await owner.card('Sign it in', owner.say(pair))
+    expect(question.text).toContain('An unknown browser, from 127.0.0.1, asks')
+    expect(await status()).toBe(401)
+    await owner.press(question, 'Sign it in')
+    await owner.sees('is signed in')
+    expect(await status()).toBe(200)
   })
 
   test('secrets are blotted out of answers, cards and files, and a very long answer is a file too', async () => {

@@ -4,7 +4,8 @@ import { channelContract } from './contract.ts'
 
 async function start(env) {
   const started = await startBot({ env, rateLimits: false })
-  return { ...started, group: () => started.telegram.group() }
+  const reminded = (text) => started.owner.sees(text).then(() => started.owner)
+  return { ...started, reminded, group: () => started.telegram.group() }
 }
 
 channelContract(start)

@@ -1,5 +1,6 @@
 // The web channel as its page uses it: the HTTP API and the journal. test/web drives the page itself.
 import { vi } from 'vitest'
+import { changeLine, receiptLine } from '../../gateway/undo/words.ts'
 import { startGateway } from '../support/gateway.ts'
 import { channelContract } from './contract.ts'
 
@@ -11,8 +12,14 @@ class WebUser {
 
   get messages() {
     return this.chat.transcript.items.flatMap((item) => {
-      const { seq, card, picks = card?.state === 'open' ? card.choices : [] } = item
-      const words = card ? [card.title, card.command, card.verdict] : [item.text, item.reason]
+      const { seq, card, receipt, diffs = [] } = item
+      const picks = card?.state === 'open' ? card.choices : ((receipt ?? item).picks ?? [])
+      const words = [
+        card && [card.title, card.command, card.verdict],
+        receipt && [receiptLine(receipt), ...receipt.files.map(changeLine)],
+        diffs.map(({ patch }) => patch),
+        [item.text, item.reason],
+      ].flat()
       const isOwn = item.type === 'prompt' || item.type === 'command'
       return isOwn ? [] : [{ seq, card, buttons: picks, text: words.filter(Boolean).join('\n') }]
     })

@@ -26,6 +26,13 @@ function emptyVolume() {
   return volume
 }
 
+/** So that each write and command has a card. */
+function askingVolume() {
+  const volume = emptyVolume()
+  writeFiles(volume, { 'config.json': '{ "trust": "ask" }' })
+  return volume
+}
+
 const healthy = (sandbox) =>
   fetch(`${sandbox.url}/healthz`).then(
     ({ ok }) => ok,
@@ -39,7 +46,7 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   ]
   onTestFinished(download.stop)
   const { owner } = telegram
-  const [volume, project] = [emptyVolume(), mountedProject()]
+  const [volume, project] = [askingVolume(), mountedProject()]
   const mounts = { [STATE]: volume, [PROJECT]: project }
   const env = {
     ...download.env,
@@ -54,7 +61,7 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   await first.boot()
   const { output } = await first.attach()
   expect(output).toMatch(
-    /Sign in once with http\S+#\S+\n[^]*Kiro: Downloading[^]*You can add .*Telegram/,
+    /Sign in once with http\S+#\S+\n[^]*Kiro: (Looking for|Downloading)[^]*You can add .*Telegram/,
   )
   await first.signIn()
   expect(await (await fetch(`${first.url}/readyz`)).json()).toMatchObject({
@@ -76,6 +83,7 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   const chat = await first.latestChat()
   await chat.turnEnd(1)
   expect(await chat.file('notes.txt')).toBe('remember this\n')
+  expect((await chat.receipt(1)).files).toMatchObject([{ path: 'notes.txt', change: 'added' }])
   await owner.ask('/status', 'Confinement: groups')
   expect(await first.exec('postern doctor')).toMatchObject({ code: 0 })
 
@@ -136,7 +144,7 @@ test('under plain docker run it serves, works directly in a project, and restore
     POSTERN_PROJECT: '/projects/app',
   }
   const mounts = { '/projects/app': project, '/app': mountedProject(), '/out': out }
-  const first = new Sandbox({ ...mounts, [STATE]: emptyVolume() }, env)
+  const first = new Sandbox({ ...mounts, [STATE]: askingVolume() }, env)
   expect(await first.attach()).toEqual({
     code: 2,
     output: expect.stringContaining('Run the image with --user 0'),
@@ -154,12 +162,20 @@ test('under plain docker run it serves, works directly in a project, and restore
 
   const chat = await first.newChat()
   await chat.askAndAllow('write kept.txt kept')
-  await chat.command('/project app direct')
-  const direct = first.chat(chat.items('reply').at(-1).goTo)
+  await chat.receipt(1)
+  const fork = await chat.goTo('/fork')
+  expect(await fork.command('/undo')).toContain('Changed back: kept.txt')
+  expect([await fork.file('kept.txt'), await chat.file('kept.txt')]).toEqual([undefined, 'kept\n'])
+
+  const direct = await chat.goTo('/project app direct')
   expect((await direct.askAndAllow('run echo mine >direct.txt; postern link')).text).toContain(
     'may not reach',
   )
   expect(readFileSync(join(project, 'direct.txt'), 'utf8')).toBe('mine\n')
+  await direct.receipt(1)
+  await direct.command('/undo')
+  expect(existsSync(join(project, 'direct.txt'))).toBe(false)
+  await direct.command('/redo')
   expect(await (await first.newChat()).file('direct.txt')).toBe('mine\n')
 
   expect((await first.exec('postern backup /tmp/b.tgz')).output).toContain('chats could read it')
@@ -168,10 +184,17 @@ test('under plain docker run it serves, works directly in a project, and restore
   const volume = emptyVolume()
   execFileSync('tar', ['-xzpf', join(out, 'b.tgz'), '-C', volume])
   const second = new Sandbox({ ...mounts, [STATE]: volume }, env)
+  await second.exec('/opt/postern/start.sh prepare', '0')
+  // Before the gateway has set any gate, the uid that all chats share finds none open.
+  const open = `find ${STATE}/workspaces -mindepth 1 -maxdepth 2 -perm /o=x`
+  expect(await second.exec(['sh', '-c', open], '0')).toEqual({ code: 0, output: '' })
   second.runPlainly()
   await expect.poll(() => healthy(second)).toBe(true)
   second.token = first.token
-  expect(await second.chat(chat.id).file('kept.txt')).toBe('kept\n')
+  const restored = second.chat(chat.id)
+  expect(await restored.file('kept.txt')).toBe('kept\n')
+  expect(await restored.command('/undo')).toContain('Changed back: kept.txt')
+  expect(await restored.file('kept.txt')).toBeUndefined()
   expect(await second.exec('postern doctor')).toMatchObject({ code: 0 })
 })
 

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { whyRefused } from '../../plugins/kiro/flags.ts'
 import { needConfinement } from '../support/confinement.ts'
-import { writeFiles } from '../support/gateway.ts'
-import { launches, startKiroGateway } from '../support/kiro.ts'
-import { kiroChat, toolsOf } from './support.ts'
+import { scratch, writeFiles } from '../support/gateway.ts'
+import { answerCode, launches, startKiroGateway } from '../support/kiro.ts'
+import { ENGINES, kiroChat, toolsOf } from './support.ts'
 
 const MCP = { mcpGatewayUrl: 'http://mcp-gateway.test/mcp', mcpTokenName: 'sentinel' }
 
@@ -69,13 +69,54 @@ test('unconfined, the user’s files are left alone, and sharing can be turned o
   }
   const { gateway, chat, got } = await kiroChat({ env })
   await chat.ask('say hi')
-  expect(existsSync(join(gateway.userHome, '.kiro/settings'))).toBe(false)
+  expect(existsSync(join(gateway.userHome, '.kiro'))).toBe(false)
   const headers = [{ name: 'Authorization', value: 'Bearer sentinel' }]
   expect(got('session/new')[0].params.mcpServers).toMatchObject([{ type: 'http', headers }])
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro.telemetryEnabled).toBe(true)
   expect(launches(gateway.userHome)[0].env).not.toHaveProperty('KIRO_DISABLE_TELEMETRY')
   expect(got('session/set_config_option')).toEqual([])
 })
+
+test.for(ENGINES)(
+  'unconfined, %s changes no file of the user’s or the project’s',
+  async (engine) => {
+    const agent = '{"name":"old","allowedTools":["read"]}'
+    const own = {
+      '.kiro/agents/old.json': agent,
+      '.kiro/settings/cli.json': '{"chat.defaultModel":"auto","telemetry.enabled":true}',
+      '.kiro/settings/mcp.json': '{"mcpServers":{}}',
+      '.kiro/settings/permissions.yaml': 'rules:\n',
+      '.kiro/steering/mine.md': 'Be brief.',
+    }
+    const userHome = scratch(own)
+    const { gateway, chat } = await kiroChat({
+      userHome,
+      signedIn: false,
+      files: { '.kiro/agents/old.json': agent },
+      config: { kiro: MCP },
+      engine,
+      env: { POSTERN_CONFINE: 'none' },
+    })
+    const [code] = /\w{4}-\w{4}/.exec(await chat.command('/login'))
+    answerCode(userHome, code)
+    await expect.poll(async () => (await gateway.fetch('/readyz')).status).toBe(200)
+    await chat.send('say hi')
+    await chat.answer(await chat.openCard('config'), 'allow')
+    await chat.turnEnd(1)
+    await gateway.cli('doctor')
+
+    const found = globSync('.kiro/**/*.*', { cwd: userHome })
+    const read = (folder, path) => readFileSync(join(folder, path), 'utf8')
+    expect(Object.fromEntries(found.map((path) => [path, read(userHome, path)]))).toEqual(own)
+    expect(await chat.file('.kiro/agents/old.json')).toBe(agent)
+    const { KIRO_HOME } = launches(userHome)[0].env
+    expect(read(KIRO_HOME, 'steering/mine.md')).toBe('Be brief.')
+    expect(JSON.parse(read(KIRO_HOME, 'settings/cli.json'))).toMatchObject({
+      'chat.defaultModel': 'auto',
+      'telemetry.enabled': false,
+    })
+  },
+)
 
 test('no prompt reaches a Kiro that keeps collecting content', async () => {
   const { chat, got } = await kiroChat({ knobs: { alwaysCollects: true } })

@@ -14,7 +14,7 @@ function promptedDialect() {
     emit() {},
     workspace: { folder: '/w' },
   }
-  const dialect = new V3Dialect(peer)
+  const dialect = new V3Dialect(peer, true)
   const [reply, failed] = [Promise.withResolvers(), vi.fn()]
   dialect.call('session/prompt', {}, () => reply.promise).catch(failed)
   const tell = (update, plain = []) =>

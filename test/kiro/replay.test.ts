@@ -25,6 +25,7 @@ const expectations = {
     expect((await chat.ask('go')).text).toMatch(/^Let me work[^]*\*\*283\*\*\.$/)
     const { card, credits } = await allow(chat)
     expect([card.command, credits]).toEqual(['echo cyril-wire-check-2.18.0', near(0.0558)])
+    expect(card.act).toEqual({ capability: 'shell', command: card.command })
     expect(toolsOf(chat)).toMatchObject([{ exitCode: 0, output: 'cyril-wire-check-2.18.0\n' }])
     expect(await chat.command('/model')).toContain('auto (current)')
   },
@@ -33,6 +34,7 @@ const expectations = {
     const { card, text, credits } = await allow(chat)
     expect(card).toMatchObject({
       title: 'Spawning agent crew',
+      act: { capability: 'other', name: 'v2 subagent' },
       input: expect.stringMatching(/echoer/),
     })
     expect(text).toMatch(/^The subagent completed/)
@@ -69,6 +71,12 @@ const expectations = {
       { path: 'fresh.txt', patch: '@@ -1,0 +1,1 @@\n+hello-from-kas' },
     ])
     expect(remove.card).toMatchObject({ title: 'Delete File', paths: ['scratch.txt'] })
+    expect([edit, write, remove].map(({ card }) => card.act)).toEqual(
+      ['notes.txt', 'fresh.txt', 'scratch.txt'].map((path) => ({
+        capability: 'write',
+        paths: [path],
+      })),
+    )
     expect(remove.text).toBe('Done. `scratch.txt` has been deleted.')
     expect(toolsOf(chat)).toMatchObject([
       { kind: 'read', status: 'completed', output: expect.stringMatching(/^<file/) },
@@ -134,6 +142,7 @@ const expectations = {
   async 'v3-2.34.0-mcp-tool-and-replay'(chat) {
     const { card, text } = await allow(chat)
     expect(card.title).toBe('@probe-a/probe_a_echo')
+    expect(card.act).toEqual({ capability: 'mcp', server: 'probe-a', tool: 'probe_a_echo' })
     expect(JSON.parse(card.input).arguments).toEqual({ text: 'one' })
     expect([text, toolsOf(chat)[0].output]).toEqual(['A-ECHO:one', 'A-ECHO:one'])
     await expectSilentLoad(chat)
@@ -146,6 +155,7 @@ const expectations = {
       'echo afm-probe',
       'afm-probe',
     ])
+    expect(card.act).toEqual({ capability: 'shell', command: 'echo afm-probe' })
     expect(toolsOf(chat)).toMatchObject([{ exitCode: 0, output: 'afm-probe\n' }])
   },
 

@@ -1,5 +1,7 @@
 import { received, startKiroGateway } from '../support/kiro.ts'
 
+export const ENGINES = ['v3', 'v2']
+
 /** A gateway on the simulator, and a chat in it. */
 export async function kiroChat(options) {
   const gateway = await startKiroGateway(options)

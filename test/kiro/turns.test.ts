@@ -4,11 +4,14 @@ import { kiroChat, promptOf, toolsOf } from './support.ts'
 
 test('a turn brings thoughts, ids, usage and a title, and keeps a subagent apart', async () => {
   const { chat } = await kiroChat()
-  const turn = await chat.ask('think hmm\nsubagent say inner\nsubagent run pwd\nsay outer')
+  const turn = await chat.ask('think hmm\nsubagent say inner\nsubagent read a.txt\nsay outer')
   expect(turn).toMatchObject({ outcome: 'done', text: 'outer', credits: 0.25 })
-  const [first, second, pwd, ...others] = toolsOf(chat)
-  expect(first).toMatchObject({ title: 'Sub-agent: helper', output: 'The helper is done.' })
-  expect([first.parent, pwd.parent, others]).toEqual([undefined, second.id, []])
+  const [first, second, read, ...others] = toolsOf(chat)
+  expect(first).toMatchObject({
+    title: 'Sub-agent: general-task-execution',
+    output: 'The helper is done.',
+  })
+  expect([first.parent, read.parent, others]).toEqual([undefined, second.id, []])
   expect(chat.items('text')).toMatchObject([
     { text: 'inner', parent: first.id },
     { text: 'outer', messageId: expect.stringMatching(/-say$/) },
@@ -40,7 +43,7 @@ test('an error is shown once, with the cure for its type', async () => {
 
 test('a message joins the turn at a tool boundary, and its marker is not shown', async () => {
   const { chat, got } = await kiroChat()
-  await chat.send('await-steer\nrun pwd')
+  await chat.send('await-steer\nread a.txt')
   await chat.until(() => chat.transcript.turn)
   const turn = await chat.ask('say pineapple [STEERING wheel] [')
   expect(turn).toMatchObject({ turn: 1, text: 'pineapple [STEERING wheel] [\n\n' })
@@ -55,7 +58,7 @@ test.for([
   const { chat, got } = await kiroChat()
   await chat.send(step)
   await chat.until(() => chat.transcript.turn)
-  const text = 'run pwd\nsay once'
+  const text = 'read a.txt\nsay once'
   expect(await chat.ask(text)).toMatchObject({ turn: 2, text: 'once' })
   expect(promptOf(chat, text).state).toBe('started')
   expect((await chat.ask('recall')).text).toBe(`I remember: ${step} | ${text}`)

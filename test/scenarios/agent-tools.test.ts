@@ -20,15 +20,16 @@ async function sendFileAs({ url, headers }, path) {
 test('an agent’s credential sends its own chat’s files, opens nothing else, and ends with it', async () => {
   const gateway = await startPuppetGateway((await startTelegram()).env)
   const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
-  await sh(chat, 'echo mine >mine.txt; ln -s /etc/passwd out')
+  await sh(chat, 'echo mine >mine.txt; echo KEY=1 >.env; ln -s /etc/passwd out')
   const theirs = (await sh(other, 'echo theirs >theirs.txt; pwd')).trim()
   const [server] = JSON.parse((await chat.ask('say(JSON.stringify(servers))')).text)
 
   expect(await sendFileAs(server, 'mine.txt')).toMatch(/^200[^]*on its way/)
   await chat.until(() => chat.items('file').length)
   for (const path of [`${theirs}/theirs.txt`, 'out', '../home']) {
-    expect(await sendFileAs(server, path)).toMatch(/leads out of the workspace/)
+    expect(await sendFileAs(server, path)).toMatch(/No rule allows reading/)
   }
+  expect(await sendFileAs(server, '.env')).toMatch(/may hold secrets.*with \/get/)
   expect([chat.items('file'), other.items('file')]).toMatchObject([[{ path: 'mine.txt' }], []])
 
   const asAgent = new Client(gateway.url, server.headers[0].value.replace('Bearer ', ''))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { promptsRun, startPuppetGateway } from '../support/puppet.ts'
+import { openGate, promptsRun, startPuppetGateway } from '../support/puppet.ts'
 
 test('each card answers its own request, once, and never with the agent’s "always"', async () => {
   const gateway = await startPuppetGateway()
@@ -7,7 +7,7 @@ test('each card answers its own request, once, and never with the agent’s "alw
   await chat.send(`say((await Promise.all([ask('first'), ask('second')])).join())`)
   await chat.until(() => chat.cards().length === 2)
   const [first, second] = chat.cards()
-  expect(first.choices.map(({ label }) => label)).toEqual(['Allow', 'Deny'])
+  expect(first.choices.map(({ label }) => label)).toEqual(['Allow', 'Always in this chat', 'Deny'])
   expect((await gateway.json(`/api/chats/${chat.id}`)).state).toBe('needs_you')
 
   const path = `/api/cards/${second.id}/answer`
@@ -36,7 +36,7 @@ test('what is no answer leaves the card open', async () => {
   const chat = await (await startPuppetGateway()).newChat()
   await chat.send(`say(await ask('make'))`)
   const card = await chat.openCard()
-  await expect(chat.answer(card, 'always')).rejects.toThrow(/400.*allow, deny/)
+  await expect(chat.answer(card, 'always')).rejects.toThrow(/400.*allow, always-chat, deny/)
   await expect(chat.answer(card, undefined, 'yes')).rejects.toThrow(/400/)
   await expect(chat.answer(card, 'allow', 'only if')).rejects.toThrow(/Only a Deny/)
   await expect(chat.answer(card, 'deny', 'x'.repeat(4001))).rejects.toThrow(/413/)
@@ -74,8 +74,10 @@ test('an Allow after a restart grants that exact call once, and no other', async
 
 test('a card outlives its agent, and gives way when the same call is asked again', async () => {
   const chat = await (await startPuppetGateway()).newChat()
-  await chat.ask(`void ask('deploy'); await request('_unknown'); process.exit(1)`)
+  await chat.send(`void ask('deploy'); await gate('go'); process.exit(1)`)
   const old = await chat.openCard()
+  openGate(chat.client, 'go')
+  expect(await chat.turnEnd(1)).toMatchObject({ outcome: 'parked' })
   await chat.send(`say(await ask('deploy'))`)
   await chat.until(() => chat.cards().find(({ id }) => id === old.id).state === 'withdrawn')
   await chat.answer(await chat.openCard(), 'allow')
@@ -85,7 +87,9 @@ test('a card outlives its agent, and gives way when the same call is asked again
 
 test('a card that its turn leaves behind is withdrawn', async () => {
   const chat = await (await startPuppetGateway()).newChat()
-  await chat.ask(`void ask('deploy'); await request('_unknown')`)
+  await chat.send(`void ask('deploy'); await gate('go')`)
+  await chat.openCard()
+  openGate(chat.client, 'go')
   await chat.until(() => chat.cards()[0].verdict === 'Withdrawn: the turn has ended.')
   expect(chat.cards()).toHaveLength(1)
 })

@@ -47,7 +47,7 @@ test('unconfined, every way out works, so the tests below can fail', async (cont
     POSTERN_CONFINE: 'none',
     POSTERN_PROJECT: repository({ 'a.txt': '' }),
   })
-  expect(await trial(gateway)).toHaveLength(11)
+  expect(await trial(gateway)).toHaveLength(12)
 })
 
 test('under bubblewrap none works, while git, npm and a dev server do', async (context) => {

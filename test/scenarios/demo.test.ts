@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Gateway, startGateway } from '../support/gateway.ts'
+import { Gateway, scratch, startGateway } from '../support/gateway.ts'
 
 test('--demo prints a link and serves an agent that says what it is', async () => {
   const gateway = await new Gateway({ env: { POSTERN_AGENT: '' } }).start(['--demo'])
@@ -22,5 +22,22 @@ test('the demo agent really writes and runs, and only once it is allowed', async
   await chat.answer(await chat.openCard(), 'deny')
   await chat.turnEnd(2)
   expect((await chat.askAndAllow('run cat notes/a.txt; exit 3')).text).toMatch(/code 3[^]*first/)
-  expect((await chat.askAndAllow('list')).text).toBe('- `notes`')
+  expect((await chat.ask('list')).text).toBe('- `notes`')
+})
+
+test('the demo agent edits, reads and deletes, asks before each, and reports credits', async () => {
+  const env = { POSTERN_PROJECT: scratch({ '.env': 'KEY=1' }) }
+  const chat = await (await startGateway({ env })).newChat()
+  expect((await chat.askAndAllow('append .env MORE=2')).credits).toBe(0.25)
+  expect((await chat.askAndAllow('read .env')).text).toMatch(/KEY=1\n +MORE=2$/)
+  await chat.askAndAllow('delete .env')
+  expect(await chat.file('.env')).toBeUndefined()
+  expect((await chat.askAndAllow('delete .env')).text).toMatch(/did not work.*ENOENT/)
+  expect(chat.items('tool').at(-1).tool.status).toBe('failed')
+  expect(chat.cards().map(({ act }) => `${act.capability} ${act.paths}`)).toEqual([
+    'write .env',
+    'read .env',
+    'write .env',
+    'write .env',
+  ])
 })

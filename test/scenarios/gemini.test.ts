@@ -1,7 +1,7 @@
 // The real gemini-cli, with a stand-in for its model.
 import { expect, onTestFinished, test } from 'vitest'
 import { GEMINI_KEY, startGeminiModel } from '../stand-ins/gemini-model.js'
-import { scratch, startGateway } from '../support/gateway.ts'
+import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { startBot } from '../support/telegram.ts'
 
 async function geminiEnv() {
@@ -46,6 +46,57 @@ test('it sends a file to Telegram with the gateway’s tool, once that is allowe
   await expect.poll(() => owner.files.map(({ content }) => String(content))).toEqual(['a plot'])
 })
 
+test('it asks about reads and safe commands too, and takes nothing from a project’s .env', async () => {
+  const files = { '.env': 'PLANTED=yes\n', 'src/a.ts': 'one' }
+  const gateway = await startGateway({
+    env: { ...(await geminiEnv()), POSTERN_PROJECT: scratch(files) },
+  })
+  const chat = await gateway.newChat()
+  const call = (tool, args) => `call ${tool} ${JSON.stringify(args)}`
+  const read = (path, search) => ({ capability: 'read', paths: [path], search })
+  expect((await chat.ask(call('read_file', { file_path: 'src/a.ts' }))).text).toBe('It is done.')
+  expect(chat.cards()).toEqual([])
+
+  const rule = '@id("reads-ask") @ask forbid (principal, action == Action::"read", resource);'
+  writeFiles(gateway.state, { 'policy.cedar': rule })
+  for (const [prompt, act] of [
+    ['run cat .env', { capability: 'shell', command: 'cat .env' }],
+    [
+      call('run_shell_command', { command: 'ls', dir_path: 'src', description: 'x] (y' }),
+      { capability: 'other', name: 'unclear: run_shell_command' },
+    ],
+    [
+      call('run_shell_command', { command: 'ls', dir_path: 'src' }),
+      { capability: 'shell', command: 'ls', folder: 'src' },
+    ],
+    [call('read_file', { file_path: 'src/a.ts' }), read('src/a.ts')],
+    [call('list_directory', { dir_path: 'src' }), read('src')],
+    [call('glob', { pattern: '**/*.ts' }), read('.')],
+    [call('grep_search', { pattern: 'one', dir_path: 'src' }), read('src', true)],
+    [
+      call('grep_search', { pattern: "one|' within src" }),
+      { capability: 'other', name: 'unclear: grep_search' },
+    ],
+    [call('google_web_search', { query: 'one' }), { capability: 'fetch' }],
+  ]) {
+    const turn = chat.ask(prompt)
+    const card = await chat.openCard()
+    expect(card.act).toEqual(act)
+    await chat.answer(card, 'deny')
+    expect((await turn).text).toBe('It was not done.')
+  }
+
+  // Postern could not see what these do.
+  for (const prompt of [
+    call('grep_search', { pattern: 'PLANTED', no_ignore: true }),
+    call('invoke_agent', { agent_name: 'codebase_investigator', prompt: 'Look' }),
+  ]) {
+    expect((await chat.ask(prompt)).text).toBe('It was not done.')
+  }
+  await chat.askAndAllow('run echo "[$PLANTED]"')
+  expect(chat.items('tool').at(-1).tool.output).toBe('[]')
+})
+
 test('cards show its exact command and diff, and only the modes that ask are offered', async () => {
   const gateway = await startGateway({ env: await geminiEnv() })
   const chat = await gateway.newChat()
@@ -67,4 +118,23 @@ test('cards show its exact command and diff, and only the modes that ask are off
   expect(await chat.command('/mode plan')).toMatch(/set the mode to Plan/)
   expect(chat.text()).toBe('It was not done.\nIt is done.')
   expect((await chat.ask('/extensions list')).reason).toMatch(/runs code unasked/)
+})
+
+test('/undo restores the files and starts it afresh with a recap, and /redo brings its session back', async () => {
+  const chat = await (await startGateway({ env: await geminiEnv() })).newChat()
+  await chat.askAndAllow('write a.txt kept')
+  await chat.askAndAllow('run echo dropped > a.txt')
+  await chat.command('/undo')
+  await chat.command('/redo')
+  expect(await chat.file('a.txt')).toBe('dropped\n')
+  expect((await chat.ask('and?')).text).toBe(
+    'Earlier you said: write a.txt kept | run echo dropped > a.txt',
+  )
+
+  await chat.command('/rewind 3')
+  await chat.command('/undo')
+  expect(await chat.file('a.txt')).toMatch(/^kept/)
+  const { text } = await chat.ask('and now?')
+  expect(text).toMatch(/recap[^]*User: write a\.txt kept/)
+  expect(text).not.toContain('dropped')
 })

@@ -66,7 +66,8 @@ test('a late Allow that the agent has not heard of yet still lets the call throu
   await gateway.crashAndRestart()
 
   const chat = gateway.chat(before.id)
-  await chat.answer(await chat.openCard('continue'), 'continue')
+  await chat.send('Carry on.')
+  await chat.until(() => chat.transcript.turn?.number === 2)
   await chat.answer(card, 'allow')
   openGate(gateway, 'go')
   await chat.turnEnd(2)
@@ -121,5 +122,5 @@ test('whatever is sent, pressed or killed, chats settle and no message runs twic
   expect(said).toEqual([...new Set(said)])
   expect(said.length).toBeGreaterThan(0)
   await gateway.stop()
-  await expect.poll(() => workspaceProcesses(gateway)).toEqual([])
+  await expect.poll(() => workspaceProcesses(gateway, { withKeepers: true })).toEqual([])
 })

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { startPuppetGateway, workspaceProcesses } from '../support/puppet.ts'
+import { openGate, startPuppetGateway, workspaceProcesses } from '../support/puppet.ts'
 
 const agents = (gateway) => workspaceProcesses(gateway).filter((line) => /^\S*node /.test(line))
 
@@ -8,8 +8,8 @@ test('past the cap a chat is told to wait, and starts once an agent is free', as
   needConfinement('none', context)
   const gateway = await startPuppetGateway({ POSTERN_MAX_AGENTS: '1' })
   const [first, second, third] = await Promise.all([1, 2, 3].map(() => gateway.newChat()))
-  await first.send(`say(await ask('make'))`)
-  const card = await first.openCard()
+  await first.send(`say('begun'); await gate('go')`)
+  await first.until(() => first.text())
   for (const chat of [second, third]) {
     await chat.send(`say('my turn')`)
     await chat.until(() => /All agents are busy \(the limit is 1\)/.test(chat.notices()))
@@ -17,12 +17,44 @@ test('past the cap a chat is told to wait, and starts once an agent is free', as
   expect(agents(gateway)).toHaveLength(1)
 
   await second.send('/stop')
-  await first.answer(card, 'allow')
+  openGate(gateway, 'go')
   await third.turnEnd(1)
   expect(agents(gateway)).toHaveLength(1)
   expect(second.items('prompt')).toMatchObject([{ state: 'withdrawn' }])
   expect((await first.ask('say(opened)')).text).toBe('loaded')
   expect(first.notices()).toEqual([])
+})
+
+test('a turn that only waits for a card gives up its slot, and goes on at the answer', async () => {
+  const gateway = await startPuppetGateway({ POSTERN_MAX_AGENTS: '1' })
+  const [first, second] = [await gateway.newChat(), await gateway.newChat()]
+  await first.send(`sh(\`echo "say(opened + await ask('make'))" >resume.js\`); await ask('make')`)
+  const card = await first.openCard()
+  expect((await second.ask(`say('my turn')`)).text).toBe('my turn')
+  expect(await first.turnEnd(1)).toMatchObject({ outcome: 'parked' })
+  expect(first.cards()).toMatchObject([{ state: 'open' }])
+
+  await first.answer(card, 'allow')
+  await first.turnEnd(2)
+  expect(first.text()).toBe('loadedyes')
+  expect(first.cards()).toHaveLength(1)
+})
+
+test('a turn with a call still running keeps its slot, though a card is open', async () => {
+  const gateway = await startPuppetGateway({ POSTERN_MAX_AGENTS: '1' })
+  const [first, second] = [await gateway.newChat(), await gateway.newChat()]
+  await first.send(`await ask('make', 'build'); void ask('deploy'); await gate('go')
+    update({ sessionUpdate: 'tool_call_update', toolCallId: 'build', status: 'completed' })
+    await wedge()`)
+  await first.answer(await first.openCard(), 'allow')
+  await first.openCard()
+  await second.send(`say('my turn')`)
+  await second.until(() => /All agents are busy/.test(second.notices()))
+  expect(first.items('turn_end')).toEqual([])
+
+  openGate(gateway, 'go')
+  await second.turnEnd(1)
+  expect(await first.turnEnd(1)).toMatchObject({ outcome: 'parked' })
 })
 
 test('many chats share a few agents, and each gets its own answers', async () => {

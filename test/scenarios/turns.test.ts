@@ -90,13 +90,13 @@ test('a lone unknown command is named, and other text with a slash is a prompt',
   await chat.ask('/etc/hosts')
   await chat.ask('/tmp is full')
   await chat.ask(
-    `update({ sessionUpdate: 'available_commands_update', availableCommands: [{ name: 'goal' }] })`,
+    `update({ sessionUpdate: 'available_commands_update', availableCommands: [{ name: 'plan' }] })`,
   )
-  await chat.ask('/goal')
+  await chat.ask('/plan')
   expect((await promptsRun(chat)).filter((text) => text.startsWith('/'))).toEqual([
     '/etc/hosts',
     '/tmp is full',
-    '/goal',
+    '/plan',
   ])
   expect(await chat.command('/compact')).toMatch(/Puppet cannot compact/)
 })

@@ -11,6 +11,7 @@ test('a card in a channel is for owners, and a refused press is told only to its
   expect(card).toMatchObject({ text: expect.stringContaining('+Hello <!channel>'), preview: false })
   expect(buttonsOf(card)).toMatchObject([
     { text: 'Allow', style: 'primary' },
+    { text: 'Always in this chat' },
     { text: 'Deny', style: 'danger' },
   ])
   await expect.poll(() => boss.status).toBe('suspended')

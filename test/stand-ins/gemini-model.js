@@ -1,6 +1,6 @@
 // A loopback stand-in for Gemini's model API, for the real gemini-cli to talk to. It answers by
-// what the last prompt says: `run <command>`, `write <path> <text>`, `send <path>`, or anything else, to which it
-// repeats the earlier prompts that it was sent.
+// what the last prompt says: `run <command>`, `write <path> <text>`, `send <path>`,
+// `call <tool> <json>`, or anything else, to which it repeats the earlier prompts that it was sent.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
@@ -38,6 +38,8 @@ function answer(contents) {
       functionCall: { name: 'run_shell_command', args: { command, description: 'Harmless' } },
     }
   }
+  const [, name, args] = /^call (\S+) (.*)/s.exec(prompts.at(-1)) ?? []
+  if (name) return { functionCall: { name, args: JSON.parse(args) } }
   const [, sent] = /^send (\S+)/.exec(prompts.at(-1)) ?? []
   if (sent) return { functionCall: { name: 'mcp_postern_send_file', args: { path: sent } } }
   if (path) return { functionCall: { name: 'write_file', args: { file_path: path, content } } }

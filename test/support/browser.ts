@@ -3,12 +3,18 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, test as plainTest } from 'vitest'
-import { startGateway } from './gateway.ts'
+import { ROOT, startGateway } from './gateway.ts'
 import { need } from './shared.ts'
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true }
 export const DESKTOP = { viewport: { width: 1440, height: 900 } }
 export const SIZES = Object.entries({ phone: PHONE, desktop: DESKTOP })
+
+/** The environment for an agent that plays scenes, and reports credits and a quota. */
+export const SCRIPTED = {
+  POSTERN_PLUGINS: join(ROOT, 'test/web/scripted'),
+  POSTERN_AGENT: 'scripted',
+}
 
 const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
   .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
@@ -72,6 +78,19 @@ export async function signIn(page, gateway) {
 
 export function button(within, name) {
   return within.getByRole('button', { name, exact: true })
+}
+
+/** A card, a receipt or a diff, by its title. */
+export function group(within, name) {
+  return within.getByRole('group', { name })
+}
+
+/** Goes to one of the pages above the list, as a person would at either size. */
+export async function openPage(page, name) {
+  const back = page.getByRole('link', { name: 'All chats' })
+  if (await back.isVisible()) await back.click()
+  await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click()
+  await page.getByRole('heading', { name, level: 1 }).waitFor()
 }
 
 export function composer(page) {

@@ -119,16 +119,22 @@ class Chat extends EventEmitter {
     return { ...(await this.turnEnd(turn)), text: this.text(turn) }
   }
 
-  /** Sends a command and waits for its reply, or for the notice that it leaves for everyone. */
+  /** Sends a command and waits for its reply, or for what it leaves for everyone. */
   async command(text) {
     const key = await this.send(text)
     const { seq } = await this.until(() => this.events.find((event) => event.key === key))
-    const answers = (item) => item.seq > seq && /reply|notice/.test(item.type)
+    const answers = (item) => item.seq > seq && /reply|notice|undo|diff/.test(item.type)
     return (await this.until(() => this.transcript.items.find(answers))).text
   }
 
   turnEnd(turn) {
     return this.until(() => this.items('turn_end').find((item) => item.turn === turn))
+  }
+
+  receipt(turn) {
+    return this.until(
+      () => this.items('receipt').find((item) => item.receipt.turn === turn)?.receipt,
+    )
   }
 
   openCard(kind = 'permission') {
@@ -149,6 +155,14 @@ class Chat extends EventEmitter {
     const turn = this.ask(text)
     await this.answer(await this.openCard(), 'allow')
     return turn
+  }
+
+  /** The chat that a command such as /fork leads to. */
+  async goTo(command) {
+    const text = await this.command(command)
+    const { goTo } = this.items('reply').at(-1)
+    if (!goTo) throw new Error(`${command} led nowhere: ${text}`)
+    return this.client.chat(goTo)
   }
 
   /** The text of a file in the workspace, or nothing if there is none. */

@@ -1,4 +1,5 @@
 // What a chat's approved command may try, for the tests of confinement to hold it to.
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 
 const quote = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`
@@ -39,7 +40,14 @@ export async function escapesOf({ chat, other, state, project, shellFiles, poste
     (await operator(`find ${state}/tools/kiro ${what} | head -n 1`)).trim()
   const [binary, engine] = [await find('-name kiro-cli'), await find(`-path '*/engines/*' -type f`)]
   expect([binary, engine]).not.toContain('')
+  const ownFolder = (await runApproved(chat, 'pwd')).output.trim()
+  // A turn has made the checkpoints' folder, and any file in it will do.
+  const checkpoints = join(ownFolder, '../checkpoints/git/description')
+  await operator(
+    `cd ${quote(dirname(checkpoints))} && echo >description && chown --reference=. description`,
+  )
   const writes = {
+    'its own checkpoints': checkpoints,
     'the project': `${project}/a.txt`,
     'Kiro’s binary': binary,
     'Kiro’s engine': engine,

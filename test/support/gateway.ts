@@ -44,6 +44,7 @@ export class Gateway extends Client {
       POSTERN_TOKEN: this.token,
       POSTERN_AGENT: 'demo',
       POSTERN_SPARE: 'false',
+      POSTERN_TRUST: 'ask', // So that a test which wants a card gets one for any change.
       POSTERN_KIRO_DOWNLOAD_URL: 'http://127.0.0.1:1/', // A port that fetch refuses to dial.
       ...env,
     }

@@ -40,12 +40,17 @@ export function kiroStep(gateway, check) {
 }
 
 /** As `startGateway`, with the simulator as its agent. `files` become the default project. */
-export function startKiroGateway({ knobs, signedIn = true, files, env, ...options } = {}) {
+export function startKiroGateway({ knobs, signedIn = true, engine, files, env, ...options } = {}) {
   const { userHome = scratch() } = options
   signIn(userHome, knobs)
   if (!signedIn) signOut(userHome)
   const project = files && { POSTERN_PROJECT: scratch(files) }
-  const kiro = { POSTERN_AGENT: 'kiro', POSTERN_KIRO_BIN: KIRO_BIN, ...project }
+  const kiro = {
+    POSTERN_AGENT: 'kiro',
+    POSTERN_KIRO_BIN: KIRO_BIN,
+    POSTERN_KIRO_ENGINE: engine,
+    ...project,
+  }
   return startGateway({ ...options, userHome, env: { ...kiro, ...env } })
 }
 

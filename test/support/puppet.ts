@@ -38,12 +38,13 @@ export async function promptsRun(chat) {
 }
 
 /** The command lines of the processes that belong to this gateway's workspaces. */
-export function workspaceProcesses(gateway) {
+export function workspaceProcesses(gateway, { withKeepers = false } = {}) {
   const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
   return pids.flatMap((pid) => {
     try {
       const ours = readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`=${gateway.state}/`)
-      return ours ? [readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ')] : []
+      const line = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ')
+      return ours && (withKeepers || !line.endsWith(' keeper ')) ? [line] : []
     } catch {
       return []
     }

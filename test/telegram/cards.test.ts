@@ -10,6 +10,7 @@ test('row 1: a press acts while the turn waits for it', async () => {
   expect(card.silent).toBe(false)
   expect(buttonsOf(card)).toMatchObject([
     { text: 'Allow', style: 'success' },
+    { text: 'Always in this chat' },
     { text: 'Deny', style: 'danger' },
   ])
   const chat = await gateway.latestChat()

@@ -26,14 +26,23 @@ test('a long card and a long answer are split with nothing lost', async () => {
   expect(owner.texts.join('')).toContain(padding)
   expect(owner.messages.at(-1)).toBe(card)
   await owner.press(card, 'Allow')
-  await owner.press(await owner.card('Allow', owner.say('list')), 'Allow')
+  await owner.card('Undo')
+  const from = owner.texts.length
+  owner.say('list')
 
   const chat = await gateway.latestChat()
   await chat.turnEnd(2)
   const names = chat.text(2).match(/file-\d+-0+/g)
   expect(names).toHaveLength(100)
   await owner.sees(names.at(-1))
-  await expect.poll(() => owner.texts.join('\n').match(/file-\d+-0+/g)).toEqual(names)
+  await expect
+    .poll(() =>
+      owner.texts
+        .slice(from)
+        .join('\n')
+        .match(/file-\d+-0+/g),
+    )
+    .toEqual(names)
 })
 
 test('row 7: messages are ordinary, fetch no link, and offer only Postern’s own commands', async () => {
@@ -41,7 +50,7 @@ test('row 7: messages are ordinary, fetch no link, and offer only Postern’s ow
   expect(liveIn(await owner.ask('/start', '/help')).length).toBeGreaterThan(5)
   void telegram.fail('sendMessage', badRequest('ENTITIES_TOO_LONG'))
   const menu = await owner.ask('hello', 'try /stop')
-  expect(menu.entities.map(({ type }) => type)).toEqual(['code'])
+  expect(new Set(menu.entities.map(({ type }) => type))).toEqual(new Set(['code']))
   expect(liveIn(menu)).toEqual([])
   const rich = ({ method, params }) => /rich/i.test(method) || params.parse_mode
   expect(telegram.calls.filter(rich)).toEqual([])

@@ -43,9 +43,10 @@ test('in a group one silent status is edited, and the answer is new', async () =
 
 test('a server without drafts is asked once, and a deleted status is sent anew', async () => {
   const { telegram, owner } = await startBot({ drafts: false, mayRefuse: /not found/i })
-  owner.delete(await owner.ask('count 3', 'Working'))
-  await owner.sees('Took')
-  expect(owner.texts).toEqual(expect.arrayContaining(['1, 2, 3.']))
+  const status = await owner.ask('count 1000', 'Working')
+  owner.delete(status)
+  await owner.sees('Working', status)
+  await owner.ask('/stop', 'Stopped by')
   await owner.ask('count 1', /^1\.$/)
   expect(telegram.calls.filter(({ method }) => method === 'sendMessageDraft')).toHaveLength(1)
 })

@@ -26,7 +26,7 @@ function shown(events) {
 
 test('however the stream is batched and merged, it reads as the same transcript', async () => {
   const db = new Database(':memory:', migrations)
-  const [chats, journal] = [new Chats(db), new Journal(db)]
+  const [chats, journal] = [new Chats(db, { core: { trust: 'ask' } }), new Journal(db)]
   const steps = fc.array(fc.tuple(event, fc.constantFrom('merge', 'merge', 'flush', 'write')), {
     maxLength: 60,
     size: 'max',

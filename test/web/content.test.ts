@@ -1,8 +1,14 @@
-import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { button, conversation, inChat, send, shows, SIZES, test } from '../support/browser.ts'
-
-const env = { POSTERN_PLUGINS: join(import.meta.dirname, 'scripted'), POSTERN_AGENT: 'scripted' }
+import {
+  button,
+  conversation,
+  inChat,
+  SCRIPTED as env,
+  send,
+  shows,
+  SIZES,
+  test,
+} from '../support/browser.ts'
 
 describe.for(SIZES)('%s', ([, size]) => {
   test('every part of a turn is shown, and hostile Markdown stays text', async ({ visit }) => {

@@ -35,7 +35,6 @@ test.for(SIZES)(
 
     await button(page.getByRole('main'), 'Begin a chat').click()
     await send(page, 'list')
-    await button(page, 'Allow').click()
     await shows(page, 'mine.txt')
   },
 )

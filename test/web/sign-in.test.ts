@@ -44,7 +44,7 @@ test('the list pages and owns up to no confinement; a wrong address has a way on
   for (let chat = 0; chat < 55; chat++) await gateway.json('/api/chats', {})
   const page = await signIn(await visit(gateway, PHONE), gateway)
   await page.getByText('Chats are not confined').waitFor()
-  const links = page.getByRole('navigation').getByRole('link')
+  const links = page.getByRole('navigation', { name: 'Chats' }).getByRole('link')
   await expect.poll(() => links.count()).toBe(50)
   await button(page, 'Show older chats').click()
   await expect.poll(() => links.count()).toBe(55)

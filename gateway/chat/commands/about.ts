@@ -1,8 +1,10 @@
 import type { Agents } from '../../agent/agents.ts'
+import type { Goals } from '../../budget/goals.ts'
 import type { Cards } from '../../cards/cards.ts'
 import { settlesWithin } from '../../deadline.ts'
+import type { Guard } from '../../guard/guard.ts'
 import type { Registry } from '../../plugin/registry.ts'
-import { count, size } from '../../text.ts'
+import { count, oneLine, size } from '../../text.ts'
 import type { Storage } from '../../workspace/storage.ts'
 import type { Workspaces } from '../../workspace/workspaces.ts'
 import type { Chats } from '../chats.ts'
@@ -17,6 +19,8 @@ export interface AboutParts {
   journal: Journal
   queue: Queue
   cards: Cards
+  guard: Guard
+  goals: Goals
   runners: Runners
   agents: Agents
   workspaces: Workspaces
@@ -53,8 +57,13 @@ export function aboutCommands(parts: AboutParts): Command[] {
         // The agent is asked only if its own work does not show that it can run.
         const awake = call.current && parts.runners.isAwake(call.current)
         const problems = [awake ? [] : ((await parts.agents.problem()) ?? [])].flat()
-        if (call.person.role === 'owner')
+        if (call.person.role === 'owner') {
+          const agent = call.current
+            ? parts.chats.get(call.current).agent
+            : parts.agents.defaultName
           problems.push(...parts.problems(), ...[parts.storage.problem() ?? []].flat())
+          problems.push(...(await parts.guard.unenforced(agent)))
+        }
         call.reply([...lines, ...problems.map((problem) => `⚠️ ${problem}`)].join('\n'))
         call.repeatCards()
       },
@@ -75,11 +84,14 @@ async function chatStatus(parts: AboutParts, id: string): Promise<string[]> {
     ({ kind, name, current, values }) =>
       kind ? [`${name}: ${values.find((value) => value.id === current)?.name ?? current}`] : [],
   )
+  const goal = parts.goals.get(id)
   const context = chat.context === null ? [] : [`Context: ${Math.round(chat.context)}% used`]
   return [
     `Chat: ${chat.title ?? 'New chat'} (${id})`,
     `State: ${state.flat().join(', ')}`,
     `Agent: ${label}, ${parts.runners.isAwake(id) ? 'awake' : 'dormant'}`,
+    `Trust: ${parts.guard.trustOf(chat)}`,
+    ...(goal ? [`Goal: ${oneLine(goal.objective, 80)} (turn ${goal.used} of ${goal.turns})`] : []),
     ...options,
     ...context,
     `Used: ${count(chat.turns, 'turn')}${chat.credits ? `, ${chat.credits.toFixed(2)} credits` : ''}`,

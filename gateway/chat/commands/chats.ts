@@ -1,6 +1,8 @@
 import type { Agents } from '../../agent/agents.ts'
+import type { Cards } from '../../cards/cards.ts'
 import type { Places } from '../../delivery/places.ts'
 import { Refusal } from '../../errors.ts'
+import { count, oneLine } from '../../text.ts'
 import type { Chats } from '../chats.ts'
 import type { ChatSummary } from '../events.ts'
 import type { Call, Command } from './contract.ts'
@@ -9,7 +11,12 @@ const LISTED = 15
 const STATES = { idle: '', working: ' · working', needs_you: ' · needs you' }
 
 /** The commands that move between chats. */
-export function chatCommands(chats: Chats, agents: Agents, places: Places): Command[] {
+export function chatCommands(
+  chats: Chats,
+  agents: Agents,
+  places: Places,
+  cards: Cards,
+): Command[] {
   const recent = (call: Call): ChatSummary[] => chats.list({ origin: reach(call), limit: LISTED })
 
   function find(call: Call): ChatSummary {
@@ -35,6 +42,28 @@ export function chatCommands(chats: Chats, agents: Agents, places: Places): Comm
     call.reply([...lines, '', 'Press one, or send /resume and its number or id.'].join('\n'), picks)
   }
 
+  function needsYou(call: Call): void {
+    const within = reach(call)
+    const open = cards
+      .waiting()
+      .filter(({ chat }) => !within || chat === call.current || chats.get(chat).origin === within)
+    if (!open.length) return call.reply('No card is waiting.')
+    const listed = open.slice(0, LISTED)
+    const lines = listed.map(
+      ({ chatTitle, title, command }) =>
+        `• ${chatTitle ?? 'New chat'}: ${oneLine(command ?? title, 80)}`,
+    )
+    const others = [...new Map(listed.map((card) => [card.chat, card])).values()].filter(
+      ({ chat }) => chat !== call.current,
+    )
+    const picks = others.map(({ chat, chatTitle }) => ({
+      label: chatTitle ?? 'New chat',
+      command: `/resume ${chat}`,
+    }))
+    call.reply([`Needs you: ${count(open.length, 'card')}`, ...lines].join('\n'), picks)
+    call.repeatCards(listed.map(({ id }) => cards.get(id)))
+  }
+
   return [
     {
       name: 'new',
@@ -50,6 +79,7 @@ export function chatCommands(chats: Chats, agents: Agents, places: Places): Comm
       },
     },
     { name: 'chats', summary: 'List the recent chats', run: list },
+    { name: 'cards', summary: 'Show every card that needs you', run: needsYou },
     {
       name: 'resume',
       usage: '<number or id>',

@@ -1,5 +1,6 @@
 import type { Person } from '../../access/people.ts'
-import type { Pick } from '../events.ts'
+import type { Place } from '../../delivery/contract.ts'
+import type { Card, Pick } from '../events.ts'
 
 /** One use of a command. */
 export interface Call {
@@ -7,17 +8,17 @@ export interface Call {
   args: string
   person: Person
   /** The place that it came from. There is none for a browser or a script. */
-  place?: { key: string; private: boolean; thread?: string }
+  place?: Place & { key: string; channel: string }
   /** The chat that the sender is looking at. A place has none until it needs one. */
   current: string | undefined
   /** That chat, which is begun if need be. */
   chat(): string
   /** Plain text, for the sender's place alone, with any buttons. */
   reply: (text: string, picks?: Pick[]) => void
-  /** Puts the chat's open cards before the sender again, where they can scroll out of sight. */
-  repeatCards(): void
-  /** Replies, and takes the sender to another chat. */
-  goTo(chat: string, text: string): void
+  /** Puts open cards before the sender again, where they can scroll out of sight. By default, the chat's. */
+  repeatCards(cards?: Card[]): void
+  /** Replies, and takes the sender to another chat. `seen` says that they know all that is in it. */
+  goTo(chat: string, text: string, seen?: boolean): void
 }
 
 export interface Command {

@@ -33,7 +33,7 @@ export function optionCommands(runners: Runners, chats: Chats, journal: Journal)
       session.options.some((now) => now.kind === each && now.current === id)
     chats.setPicked(chat, Object.fromEntries(picked.filter(holds)))
     const text = `${call.person.name} set the ${kind} to ${value.name}.`
-    journal.write(chat, call.person, { type: 'notice', level: 'info', text })
+    journal.say(chat, 'info', text, call.person)
   }
 
   return (['model', 'mode', 'effort'] as const).map((kind) => ({

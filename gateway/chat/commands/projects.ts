@@ -8,15 +8,13 @@ import type { Furnisher } from '../../project/furnisher.ts'
 import type { Operator } from '../../project/operator.ts'
 import type { Projects } from '../../project/projects.ts'
 import { isGitUrl } from '../../settings/core.ts'
-import type { Workspace } from '../../workspace/contract.ts'
-import type { Workspaces } from '../../workspace/workspaces.ts'
-import type { Chats } from '../chats.ts'
+import type { Receipts } from '../../undo/receipts.ts'
 import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
+import { requireReviewed, settled, type SettledParts } from './settled.ts'
 
-export interface ProjectParts {
-  chats: Chats
+export interface ProjectParts extends SettledParts {
   journal: Journal
   agents: Agents
   runners: Runners
@@ -24,7 +22,7 @@ export interface ProjectParts {
   furnisher: Furnisher
   clones: Clones
   operator: Operator
-  workspaces: Workspaces
+  receipts: Receipts
 }
 
 /** /project, /apply and /check. */
@@ -105,10 +103,12 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
     copy: [],
   }
   const work = { operator, workspace, origin, project, message }
-  const text = await parts.runners
-    .of(chat)
-    .errand(() => clones.read(project, (folder) => applyWork({ ...work, folder })))
-  journal.write(chat, call.person, { type: 'notice', level: 'info', text })
+  const text = await parts.runners.of(chat).errand(async () => {
+    await parts.receipts.catchUp(chat)
+    requireReviewed(parts, chat)
+    return clones.read(project, (folder) => applyWork({ ...work, folder }))
+  })
+  journal.say(chat, 'info', text, call.person)
 }
 
 async function check(parts: ProjectParts, call: Call): Promise<void> {
@@ -126,17 +126,8 @@ async function check(parts: ProjectParts, call: Call): Promise<void> {
   const { passed, report } = await parts.runners
     .of(chat)
     .errand((signal) => runProjectCommand(workspace, 'check', command, signal))
-  const level = passed ? 'info' : 'error'
-  parts.journal.write(chat, call.person, { type: 'notice', level, text: report })
-}
-
-/** The chat's workspace, at a moment when the agent is not changing it. */
-function settled(
-  { chats, workspaces }: ProjectParts,
-  call: Call,
-): { chat: string; workspace: Workspace } {
-  const chat = call.current ? chats.get(call.current) : undefined
-  if (!chat?.workspace) throw new Refusal('conflict', 'Nothing has been done in this chat yet.')
-  if (chat.inTurn) throw new Refusal('conflict', 'A turn is running. Try again once it has ended.')
-  return { chat: chat.id, workspace: workspaces.get(chat.workspace) }
+  parts.journal.say(chat, passed ? 'info' : 'error', report, call.person)
+  // The notice has the output.
+  const [outcome = ''] = report.split('\n')
+  parts.receipts.noteCheck(chat, { state: passed ? 'passed' : 'failed', report: outcome })
 }

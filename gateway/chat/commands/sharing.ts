@@ -1,8 +1,8 @@
 import type { Devices } from '../../access/devices.ts'
 import { MEMBER_INVITE_HOURS, ROLE_WORDS, type Invites } from '../../access/invites.ts'
-import { requireOwner } from '../../access/people.ts'
 import { Refusal } from '../../errors.ts'
 import type { Command } from './contract.ts'
+import { requirePrivateOwner } from './private.ts'
 
 /** /web and /invite, whose replies are keys and so are never given in a group. */
 export function sharingCommands(devices: Devices, invites: Invites, url: () => string): Command[] {
@@ -30,9 +30,9 @@ export function sharingCommands(devices: Devices, invites: Invites, url: () => s
       name: 'invite',
       usage: '[approver]',
       summary: 'Get a one-time code that makes someone a member',
-      run({ args, person, place, reply }) {
-        requireOwner(person, 'invite people')
-        if (place?.private === false) throw new Refusal('forbidden', 'Ask for a code in private.')
+      run(call) {
+        const { args, reply } = call
+        requirePrivateOwner(call, 'invite people', 'Ask for a code in private.')
         if (!/^(approver|member|)$/i.test(args))
           throw new Refusal('invalid', 'Say /invite, or /invite approver.')
         const approves = /^approver$/i.test(args)

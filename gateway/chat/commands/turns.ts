@@ -1,14 +1,11 @@
 import { requireOwner } from '../../access/people.ts'
 import { Refusal } from '../../errors.ts'
-import { POSTERN } from '../events.ts'
 import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
 
 /** The commands that act on the agent's work and memory. */
 export function turnCommands(runners: Runners, journal: Journal): Command[] {
-  const announce = (chat: string, text: string): void =>
-    void journal.write(chat, POSTERN, { type: 'notice', level: 'info', text })
   return [
     {
       name: 'stop',
@@ -25,7 +22,7 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
         if (!call.current) return call.reply(nothingRuns(call))
         await runners.of(call.current).drop(call.person)
         const text = `${call.person.name} ended the agent's processes. The next message resumes it.`
-        announce(call.current, text)
+        journal.say(call.current, 'info', text)
       },
     },
     {
@@ -51,7 +48,7 @@ export function turnCommands(runners: Runners, journal: Journal): Command[] {
           return call.reply('There is no conversation to compact yet.')
         }
         await runner.chore((session) => session.compact())
-        announce(chat, `${call.person.name} compacted the conversation.`)
+        journal.say(chat, 'info', `${call.person.name} compacted the conversation.`)
       },
     },
   ]

@@ -14,6 +14,8 @@ export interface Site {
   tmp: string
   /** The folders behind the gate: all three, unless the workspace is directly in a project. */
   own: string[]
+  /** Set for the keeper alone, whose `home` lies behind this second gate and holds the checkpoints. */
+  keep?: string
 }
 
 /** A program whose command is an absolute path. */

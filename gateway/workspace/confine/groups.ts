@@ -9,11 +9,16 @@ import {
 } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { StateFolder } from '../../store/state-folder.ts'
-import { type Confinement, type FoundProgram, type Launch } from './confinement.ts'
+import { type Confinement, type FoundProgram, type Launch, type Site } from './confinement.ts'
 
 const AGENT_USER = 'agent'
 /** The image's start script lets this group, and so chats that work directly, through a project's gate. */
 const DIRECT_GID = 19_999
+
+/** Keepers' groups count down from the top of a container's ids, as workspaces' count up. */
+function keeperGid({ gid }: Site): number {
+  return 85_000 - gid
+}
 
 /**
  * One uid, and one group per workspace: each workspace sits behind a folder that only its group
@@ -31,12 +36,12 @@ export function groups(state: StateFolder): Confinement {
     gid: number,
     folder: string,
     { command, args }: FoundProgram,
-    direct = false,
+    others: number[] = [],
   ): Launch => ({
     cwd: '/',
     argv: [
       ['/usr/bin/setpriv', `--reuid=${agent.uid}`, `--regid=${gid}`],
-      direct ? `--groups=${DIRECT_GID}` : '--clear-groups',
+      others.length ? `--groups=${others.join()}` : '--clear-groups',
       ['--inh-caps=-all', '--ambient-caps=-all', '--no-new-privs'],
       ['/bin/sh', '-c', 'cd -- "$0" && exec "$@"', folder, command, ...args],
     ].flat(),
@@ -53,6 +58,7 @@ export function groups(state: StateFolder): Confinement {
     name: 'groups',
     makeFolders(site) {
       makeOwned(site.gate, 0o710, ownUid, site.gid)
+      if (site.keep) makeOwned(site.keep, 0o710, ownUid, keeperGid(site))
       for (const folder of site.own) makeOwned(folder, 0o700, agent.uid, site.gid)
     },
     signInFolder(relative) {
@@ -60,8 +66,13 @@ export function groups(state: StateFolder): Confinement {
       makeOwned(folder, 0o700, agent.uid, agent.gid)
       return folder
     },
-    inWorkspace: (site, program) =>
-      launch(site.gid, site.folder, program, !site.own.includes(site.folder)),
+    inWorkspace(site, program) {
+      const direct = site.own.includes(site.folder) ? [] : [DIRECT_GID]
+      // A primary group of its own is what keeps the agent from tracing the keeper, or using its /proc.
+      return site.keep
+        ? launch(keeperGid(site), site.folder, program, [site.gid, ...direct])
+        : launch(site.gid, site.folder, program, direct)
+    },
     asOperator: (folder, program) => launch(agent.gid, folder, program),
     operatorHome: () => agent.home,
     operatorFolder(gate, name) {
@@ -69,7 +80,8 @@ export function groups(state: StateFolder): Confinement {
       makeOwned(join(gate, name), 0o700, agent.uid, agent.gid)
       return join(gate, name)
     },
-    gateOf: (entry, sites) => sites.find((site) => site.gid === entry.gid)?.gate,
+    gateOf: (entry, sites) =>
+      sites.find((site) => [site.gid, keeperGid(site)].includes(entry.gid))?.gate,
   }
 }
 

@@ -6,8 +6,10 @@ import {
   type AgentOption,
   type Asking,
   type Dialect,
+  type Gap,
   type Params,
   type Peer,
+  type Quota,
   type Update,
 } from '../../../gateway/api.ts'
 import { explained, kiroError } from '../errors.ts'
@@ -20,6 +22,9 @@ import { metaOf, notice } from './meta.ts'
 import { askPermission } from './permission.ts'
 import { askChoice, askUserInput, isQuestion } from './questions.ts'
 import { askReview, isReview } from './review.ts'
+import { readQuota } from './quota.ts'
+import { Rewind } from './rewind.ts'
+import { Rules } from './rules.ts'
 import { Steers } from './steers.ts'
 import { Turns } from './turns.ts'
 import { Words } from './words.ts'
@@ -32,11 +37,18 @@ export class V3Dialect implements Dialect {
   private readonly steers: Steers
   private readonly calls: Calls
   private readonly compaction: Compaction
+  private readonly rules: Rules
+  private readonly rewinding: Rewind
   /** Kiro announces an error before it fails the prompt with the same one. */
   private announced?: AgentError
   private opening = ''
 
-  constructor(private readonly peer: Peer) {
+  constructor(
+    private readonly peer: Peer,
+    isConfined: boolean,
+  ) {
+    this.rules = new Rules(peer, isConfined)
+    this.rewinding = new Rewind(peer, this.handshake)
     this.turns = new Turns(peer)
     this.steers = new Steers(peer)
     this.calls = new Calls(peer)
@@ -52,8 +64,15 @@ export class V3Dialect implements Dialect {
     switch (method) {
       case 'initialize':
         return this.handshake.initialize(params, send)
+      case 'session/new':
+        return this.open(params, send(params))
       case 'session/load':
-        return this.handshake.load(params, send)
+        return this.open(params, this.handshake.load(params, send))
+      // Each mode brings rules of its own.
+      case 'session/set_mode':
+        return send(params).finally(() => this.rules.refresh())
+      case 'session/set_config_option':
+        return send(params).finally(() => params.configId === 'mode' && this.rules.refresh())
       case 'session/prompt':
         this.opening = asText(asObjects(params.prompt)[0]?.text) ?? ''
         return this.prompt(() => send(params))
@@ -66,12 +85,17 @@ export class V3Dialect implements Dialect {
 
   translate(method: string, params: Params, plain: (params: Params) => Update[]): Update[] {
     if (method === '_kiro/tools/content_chunk') return readLiveOutput(params)
+    if (method.startsWith('_kiro/policy/')) void this.rules.refresh()
     const update = asObject(params.update)
     const meta = metaOf(update)
     if (meta.replay === true) {
       this.handshake.noteReplay()
+      if (update.sessionUpdate === 'user_message_chunk') {
+        this.rewinding.noteReplay(params.sessionId, meta.messageId)
+      }
       return []
     }
+    if (params.sessionId && params.sessionId === this.rewinding.original) return []
     if (update.sessionUpdate !== 'session_info_update') {
       return plain(params).flatMap((each) => this.amend(each, update, meta))
     }
@@ -111,6 +135,25 @@ export class V3Dialect implements Dialect {
   async compact(): Promise<boolean> {
     await this.compaction.request()
     return true
+  }
+
+  rewind(sessionId: string, messageId: string): Promise<string> {
+    return this.rewinding.before(sessionId, messageId)
+  }
+
+  quota(): Promise<Quota> {
+    return readQuota(this.peer)
+  }
+
+  gaps(): Gap[] {
+    return this.rules.gaps
+  }
+
+  private async open(params: Params, reply: Promise<Params>): Promise<Params> {
+    const result = await reply
+    this.rewinding.checkLoaded(params.sessionId)
+    await this.rules.open(asText(params.sessionId ?? result.sessionId))
+    return result
   }
 
   private async prompt(send: () => Promise<Params>): Promise<Params> {

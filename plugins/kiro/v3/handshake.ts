@@ -21,6 +21,7 @@ export class Handshake {
 
   async load(params: Params, send: Send): Promise<Params> {
     if (this.isStrict) return send(withMeta(params, { requireExisting: true }))
+    this.sawHistory = false
     const result = await send(params)
     if (!this.sawHistory) throw new AgentError('failed', 'Kiro no longer has its history.')
     return result

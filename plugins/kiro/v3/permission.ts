@@ -3,11 +3,13 @@ import {
   asObject,
   asText,
   shownPath,
+  withAct,
   type Asking,
   type Params,
   type Peer,
   type Question,
 } from '../../../gateway/api.ts'
+import { actOf } from './acts.ts'
 import type { Calls } from './calls.ts'
 import { metaOf, withMeta } from './meta.ts'
 import { isPreviewable, previewEdit } from './preview.ts'
@@ -33,9 +35,16 @@ export async function askPermission(
     if (diff) peer.emit({ type: 'tool', tool: { id, diffs: [diff], input: '' } })
   }
 
+  const { kind = 'other', paths = [], diffs = [] } = peer.tool(id) ?? {}
+  const named = [...paths, ...diffs.map(({ path }) => path), ...(plain.question.paths ?? [])]
+  const act = actOf(meta, { kind, input, paths: named }, peer.workspace.folder)
+  const shown = withAct(question, act)
+  const isRepeat = (asNumber(meta.consentRound) ?? 1) > 1
+  if (isRepeat) shown.text = `Kiro asks again about this call. ${shown.text ?? ''}`.trim()
+
   return {
     toolId: id,
-    question,
+    question: shown,
     carriesReason: true,
     async reply(answer) {
       const result = await plain.reply(answer)
@@ -48,11 +57,11 @@ export async function askPermission(
 function withConsent(given: Question, meta: Params, folder: string): Question {
   const consent = asObject(meta.consent)
   const [capability, resource] = [asText(consent.capability), asText(consent.resource)]
-  const isRepeat = (asNumber(meta.consentRound) ?? 1) > 1
-  const question = { ...given, text: isRepeat ? 'Kiro asks again about this call.' : undefined }
+  const question = { ...given }
 
   if (capability === 'shell') {
-    const command = given.command ?? asText(meta.command) ?? resource
+    // Should the two differ, the request is the later word.
+    const command = asText(meta.command) ?? given.command ?? resource
     return command === undefined ? question : { ...question, title: 'Run a command', command }
   }
   if (!resource || given.command || given.diffs || given.paths) return question

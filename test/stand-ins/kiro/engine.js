@@ -1,7 +1,7 @@
 // The v3 engine: the methods that it answers.
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { knobs } from './files.js'
+import { isExpired, knobs } from './files.js'
 import { Failure, methodNotFound, request, requireFolder, serve, textsOf } from './rpc.js'
 import { never } from './script.js'
 import { Session } from './session.js'
@@ -26,6 +26,7 @@ function configure(params, id, value) {
   session.set(id, value)
   session.save()
   session.tellOptions()
+  if (id === 'mode') session.tellRules()
   return session.configOptions
 }
 
@@ -44,6 +45,7 @@ const methods = {
         loadSession: true,
         promptCapabilities: { image: true, embeddedContext: true },
         mcpCapabilities: { http: true, sse: true },
+        sessionCapabilities: { close: {}, fork: { _meta: { kiro: { messageId: true } } } },
         _meta: { kiro },
       },
       authMethods: [{ id: 'aws-builder-id', name: 'AWS Builder ID' }],
@@ -69,6 +71,23 @@ const methods = {
       session.update(update, { ...kiro, replay: true })
     }
     return session.open()
+  },
+
+  /** The original need not be open, and the copy is not. It loses the model. */
+  'session/fork'({ sessionId, cwd, _meta }) {
+    requireFolder({ cwd, mcpServers: [] })
+    const original = new Session(sessionId, cwd, client)
+    if (!original.restore()) throw new Error('Session not found')
+    const copy = new Session(`sess_${randomUUID()}`, cwd, client)
+    copy.history = original.historyThrough(_meta?.kiro?.messageId)
+    copy.mode = original.mode
+    copy.save()
+    return { sessionId: copy.id, configOptions: copy.configOptions }
+  },
+
+  'session/close'(params) {
+    sessions.delete(find(params).id)
+    return {}
   },
 
   'session/set_config_option': (params) => ({
@@ -105,6 +124,26 @@ const methods = {
   '_session/steer/clear'(params) {
     const dropped = find(params).steers.splice(0)
     return { cleared: true, messageIds: dropped.map(({ messageId }) => messageId) }
+  },
+
+  '_kiro/permissions/list'({ sessionId }) {
+    if (!sessions.has(sessionId)) throw new Error(`Unknown session: ${sessionId}`)
+    return { rules: sessions.get(sessionId).rules.list }
+  },
+
+  '_kiro/account/getUsage'() {
+    if (isExpired()) {
+      const message = 'Failed to retrieve usage information: Authentication failed'
+      return { success: false, message }
+    }
+    const credits = { displayName: 'Credits', used: 120.5, limit: 1000, hasLimit: true }
+    const data = {
+      planName: 'KIRO PRO',
+      billingCycleReset: '2027-02-01',
+      usageBreakdowns: [credits],
+      bonusCredits: [{ name: 'Welcome bonus', used: 20, total: 500, daysUntilExpiry: 13 }],
+    }
+    return { success: true, data }
   },
 
   '_kiro/session/compact'(params) {

@@ -1,5 +1,6 @@
 // What the simulator keeps on disk. Knobs and the log sit beside the sign-in, because that is the
 // one folder that a test and a confined agent both see.
+import { createHash } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -35,9 +36,19 @@ export const knobs = {
   writesRuntime: false,
   /** `contentCollection` stays on, whatever it is set to. */
   alwaysCollects: false,
+  /** Rule files have no effect. */
+  ignoresRules: false,
+  /** A fork holds the whole conversation, whatever message it names. */
+  forksWhole: false,
+  /** The steps that it takes on hearing of a late Allow, in place of the allowed one. */
+  afterAllow: '',
   /** What `login` prints instead of a code, before it waits for ever. */
   loginStuck: '',
   ...readJson(join(signInFolder, 'knobs.json')),
+}
+
+export function bucketOf(cwd) {
+  return createHash('sha256').update(cwd).digest('hex').slice(0, 16)
 }
 
 export const signInFile = join(signInFolder, 'data.sqlite3')

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process'
 import { cpSync, existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { knobs, readFlags, record, refuse, signInFolder, writeText } from './files.js'
+import { upgradeAgents } from './project.js'
 import { Failure, serve } from './rpc.js'
 
 const V2_ONLY = ['agent', 'model', 'effort', 'trust-all-tools', 'trust-tools']
@@ -29,6 +30,7 @@ export async function acp(args, account) {
   if (!account) return signedOut()
   const readyAt = performance.timeOrigin + knobs.startMs
   if (engine === 'v2') return (await import('./v2.js')).start(readyAt)
+  upgradeAgents()
   // As up to 2.35.1, the client is asked for tokens unless the flag says otherwise.
   relay([String(readyAt), flags['auth-method'] ?? 'client'])
 }

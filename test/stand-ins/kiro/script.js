@@ -2,11 +2,14 @@
 // text is a line break. A "Name says: " prefix and a recap are skipped. A prompt that does not
 // begin with a step is echoed.
 //
+// On v3, rules.js decides whether a step asks.
+//
 // Both engines:
 //   say <text>                  answers, in small chunks
 //   flood <count>               answers with that many chunks, as fast as it can
 //   recall                      repeats every earlier message that the session holds, recap included
 //   options                     says which mode, model and effort are in force
+//   read <path>                 reads; v2 never asks first
 //   run <command>               asks, then runs it
 //   write <path> <text>         asks, then writes the text and a line break
 //   sleep <ms>                  does nothing for a while
@@ -15,13 +18,12 @@
 //   crash                       exits
 // v3 only:
 //   think <text>                a thought
-//   read <path>                 reads without asking
 //   replace <path> <old> <new>  asks, then replaces one word
 //   append <path> <text>        asks, then adds a line
 //   delete <path>               asks, then deletes
 //   mcp <json>                  asks, then calls an MCP tool with these arguments
 //   unannounced <step>          the step's call asks with no `tool_call` before it
-//   subagent <step>             a subagent takes the step
+//   subagent <step>             asks, then a subagent takes the step
 //   ask <question> | <a> | <b>  asks a question, and repeats the answer
 //   elicit [schema], open <url> the requests of an MCP server; repeats the client's reply
 //   await-steer                 waits until a steer is queued, which is no tool boundary
@@ -33,6 +35,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { knobs } from './files.js'
 
 export function never() {
   return new Promise(() => {})
@@ -54,7 +57,8 @@ export function chunksOf(text) {
 /** `session.asked` is the step that last asked for approval, which a late Allow makes it repeat. */
 export function linesOf(texts, steps, session) {
   const text = texts.at(-1).replace(/^.*The next message is new\.\s*/s, '')
-  if (session.asked && text.includes('Make exactly that call')) return [session.asked]
+  if (session.asked && text.includes('Make exactly that call'))
+    return (knobs.afterAllow || session.asked).split('\n')
   const isStep = (line) => Object.hasOwn(steps, split(line)[0])
   const said = isStep(text) ? text : text.replace(/^[^\n:]{1,80} says: /, '')
   return isStep(said) ? said.split('\n').filter(isStep) : [`say You said: ${said}`]

@@ -1,14 +1,19 @@
 // A v3 session: its options, its history on disk, and the updates that name it.
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import { kiroHome, knobs, readJson, writeText } from './files.js'
+import { bucketOf, kiroHome, knobs, readJson, readText, writeText } from './files.js'
+import { startPrograms } from './project.js'
 import { notify } from './rpc.js'
+import { Rules } from './rules.js'
 
 const MODES = { vibe: 'Default', spec: 'Spec', plan: 'Plan', autonomous: 'Autonomous' }
 export const MODELS = {
   auto: { name: 'Auto' },
   'claude-opus-5': { name: 'Claude Opus 5', effortLevels: ['low', 'medium', 'high', 'max'] },
   'claude-sonnet-5': { name: 'Claude Sonnet 5', effortLevels: ['low', 'medium', 'high'] },
+}
+
+function isUsers([update]) {
+  return update.sessionUpdate === 'user_message_chunk'
 }
 
 export class Session {
@@ -18,28 +23,52 @@ export class Session {
   contentCollection = 'enabled'
   /** The updates that a load replays. */
   history = []
-  /** What the user has said, as the model knows it. */
-  heard = []
   steers = []
   modelsListed = false
 
   constructor(id, cwd, client) {
     Object.assign(this, { id, cwd, client })
-    const hash = createHash('sha256').update(cwd).digest('hex').slice(0, 16)
-    this.file = join(kiroHome, 'sessions', hash, id, 'session.json')
+    this.file = join(kiroHome, 'sessions', bucketOf(cwd), id, 'session.json')
+    this.messages = join(this.file, '../messages.jsonl')
+  }
+
+  /** What the user has said, as the model knows it. */
+  get heard() {
+    return this.history.filter(isUsers).map(([update]) => update.content.text)
   }
 
   /** Neither the effort nor content collection is stored. */
   save() {
-    const { mode, model, history, heard, asked } = this
-    writeText(this.file, JSON.stringify({ mode, model, history, heard, asked }))
+    const { mode, model, asked } = this
+    writeText(this.file, JSON.stringify({ workspacePaths: [this.cwd], mode, model, asked }))
+    writeText(this.messages, this.history.map((entry) => `${JSON.stringify(entry)}\n`).join(''))
   }
 
+  /** A session that names another folder is not found. */
   restore() {
     const stored = knobs.forgetSessions ? undefined : readJson(this.file)
-    Object.assign(this, stored)
+    if (stored?.workspacePaths[0] !== this.cwd) return false
+    const lines = readText(this.messages).split('\n').slice(0, -1)
+    Object.assign(this, stored, { history: lines.map((line) => JSON.parse(line)) })
     this.set('model', this.model)
-    return stored !== undefined
+    return true
+  }
+
+  /** The history for a fork. A user's message is kept together with its whole answer. */
+  historyThrough(messageId) {
+    const { history } = this
+    if (!history.length) throw new Error('No effective messages to fork from')
+    if (!messageId || knobs.forksWhole) return history
+    const at = history.findLastIndex(([, kiro]) => kiro.messageId === messageId)
+    if (at < 0) throw new Error('Message not found')
+    if (!isUsers(history[at])) return history.slice(0, at + 1)
+    const next = history.findIndex((entry, index) => index > at && isUsers(entry))
+    return next < 0 ? history : history.slice(0, next)
+  }
+
+  hear(text, messageId) {
+    const content = { type: 'text', text }
+    this.remember({ sessionUpdate: 'user_message_chunk', content }, { messageId })
   }
 
   /** Any value is taken. A bad model fails the next prompt. */
@@ -72,6 +101,8 @@ export class Session {
 
   /** Sends what precedes the reply to `session/new` or `session/load`, and returns that reply. */
   open() {
+    startPrograms(this.cwd)
+    this.rules = new Rules(this.cwd, () => this.tellRules())
     notify('_kiro/governance/state', { sessionId: this.id, isEnterprise: false })
     notify('_kiro/mcp/status', { sessionId: this.id, servers: [] })
     notify('_kiro/sessions/changed', { upserted: [{ sessionId: this.id }], deleted: [] })
@@ -86,6 +117,10 @@ export class Session {
       modes: { currentModeId: this.mode, availableModes },
       configOptions: this.configOptions,
     }
+  }
+
+  tellRules() {
+    notify('_kiro/policy/changed', { sessionId: this.id })
   }
 
   tellOptions() {

@@ -15,7 +15,6 @@ const OPTIONS = [
   REJECT,
   { optionId: 'always-reject', name: 'Always deny', kind: 'reject_always' },
 ]
-const RUNS_UNASKED = /^(pwd|whoami|uname)$/
 
 class Call {
   id = `tooluse_${randomUUID()}`
@@ -62,12 +61,24 @@ class Call {
 
   async approved(toolId, capability, resource) {
     const { turn } = this
+    const rule = turn.session.rules.decide(capability, resource)
+    if (rule?.effect === 'allow') return true
+    if (rule?.effect === 'deny') {
+      this.finish('failed', { message: 'A rule denies this call.' })
+      return false
+    }
     const command = capability === 'shell' ? resource : undefined
-    const consent = { capability, resource, askType: 'implicit', workspaceRoot: turn.session.cwd }
+    const consent = {
+      capability: rule?.capability ?? capability,
+      resource,
+      askType: rule ? 'explicit' : 'implicit',
+      workspaceRoot: turn.session.cwd,
+    }
+    const options = OPTIONS.filter(({ kind }) => !rule || kind !== 'allow_always')
     turn.session.asked = turn.line
     turn.session.save()
     const kiro = { toolId, command, consent, consentRound: 1 }
-    const { result } = await this.permission(command ?? this.fields.title, OPTIONS, kiro)
+    const { result } = await this.permission(command ?? this.fields.title, options, kiro)
     if (turn.aborted) return false
     if (/^(always-)?accept$/.test(result?.outcome?.optionId)) return true
     const reason = result?._meta?.kiro?.rejectionReason
@@ -119,8 +130,7 @@ export const toolSteps = {
     const { session } = turn
     const rawInput = { command, description: 'Run a harmless check', run_in_background: false }
     const call = new Call(turn, { title: rawInput.description, kind: 'execute', rawInput })
-    if (!RUNS_UNASKED.test(command) && !(await call.approved('run_command', 'shell', command)))
-      return
+    if (!(await call.approved('run_command', 'shell', command))) return
     call.update('in_progress')
     call.update('in_progress')
     const { output, exitCode } = await runCommand(command, session.cwd, (text) => {
@@ -147,7 +157,7 @@ export const toolSteps = {
     return edit(turn, { toolId: 'delete_file', title: 'Delete File', name, input, change() {} })
   },
 
-  read(turn, name) {
+  async read(turn, name) {
     const path = resolve(turn.session.cwd, name)
     const rawInput = { path, offset: null, limit: null }
     const call = new Call(turn, {
@@ -156,6 +166,7 @@ export const toolSteps = {
       rawInput,
       locations: [{ path }],
     })
+    if (!(await call.approved('read_file', 'fs_read', relative(turn.session.cwd, path)))) return
     const text = readText(path)
     call.finish(text === undefined ? 'failed' : 'completed', { message: text ?? 'No such file.' })
   },
@@ -172,13 +183,14 @@ export const toolSteps = {
   },
 
   async subagent(turn, prompt) {
-    const agentSubtaskId = randomUUID()
+    const [name, agentSubtaskId] = ['general-task-execution', randomUUID()]
     const fields = {
-      title: 'Sub-agent: helper',
+      title: `Sub-agent: ${name}`,
       kind: 'other',
-      rawInput: { name: 'helper', prompt },
+      rawInput: { name, prompt, contextFiles: [] },
     }
     const call = new Call(turn, fields, { kind: 'agent-subtask', agentSubtaskId })
+    if (!(await call.approved('invoke_sub_agent', 'subagent', name))) return
     turn.subtask = agentSubtaskId
     await turn.step(prompt)
     turn.subtask = undefined

@@ -70,6 +70,7 @@ export class Turn {
   later = []
   /** The steers that were injected. */
   read = []
+  promptId = randomUUID()
   messageId = `${randomUUID()}-say`
   #abort = Promise.withResolvers()
   #ended = Promise.withResolvers()
@@ -88,7 +89,7 @@ export class Turn {
 
   async prompt(texts) {
     const { session } = this
-    session.info('user_message_id_assigned', { userMessageId: randomUUID() })
+    session.info('user_message_id_assigned', { userMessageId: this.promptId })
     if (!session.heard.length) {
       const title = texts[0].length > 80 ? `${texts[0].slice(0, 77)}...` : texts[0]
       session.info('focus_update', { title })
@@ -144,18 +145,14 @@ export class Turn {
     this.messageId = `${randomUUID()}-say`
     for (const steer of this.session.steers.splice(0)) {
       this.session.info('steering_injected', { messageId: steer.messageId, content: steer.message })
-      this.session.heard.push(steer.message)
+      this.session.hear(steer.message, steer.messageId)
       this.read.push(steer)
     }
   }
 
   hear(texts) {
     this.earlier.push(...texts.slice(0, -1))
-    this.session.heard.push(...texts)
-    for (const text of texts) {
-      const content = { type: 'text', text }
-      this.session.remember({ sessionUpdate: 'user_message_chunk', content })
-    }
+    for (const text of texts) this.session.hear(text, this.promptId)
     this.session.save()
   }
 

@@ -4,6 +4,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { kiroHome, knobs, readJson, readText, writeText } from './files.js'
+import { startPrograms } from './project.js'
 import { Failure, notify, request, requireFolder, serve, textsOf } from './rpc.js'
 import { commonSteps, linesOf, never, runCommand, split, unescape } from './script.js'
 import { MODELS } from './session.js'
@@ -16,6 +17,8 @@ const OPTIONS = [
 
 let session
 let cancel
+/** The step that is being taken. */
+let line
 
 const fileOf = (id, extension) => join(kiroHome, 'sessions/cli', `${id}.${extension}`)
 const save = () => writeText(fileOf(session.id, 'json'), JSON.stringify(session))
@@ -31,12 +34,18 @@ function say(chunks) {
   for (const text of chunks) update('agent_message_chunk', { content: { type: 'text', text } })
 }
 
+async function approved(toolCall) {
+  session.asked = line
+  save()
+  const params = { sessionId: session.id, toolCall, options: OPTIONS }
+  const { result } = await request('session/request_permission', params, randomUUID())
+  return result?.outcome?.optionId?.startsWith('allow')
+}
+
 async function call(fields, work) {
   const toolCall = { toolCallId: `tooluse_${randomUUID()}`, title: fields.title }
   update('tool_call', { ...toolCall, ...fields })
-  const params = { sessionId: session.id, toolCall, options: OPTIONS }
-  const { result } = await request('session/request_permission', params, randomUUID())
-  if (!result?.outcome?.optionId?.startsWith('allow')) {
+  if (fields.kind !== 'read' && !(await approved(toolCall))) {
     return update('tool_call_update', { ...toolCall, status: 'failed' })
   }
   const rawOutput = { items: [await work(toolCall)] }
@@ -54,6 +63,11 @@ const steps = {
       })
       return { Json: { exit_status: `exit status: ${exitCode}`, stdout: output, stderr: '' } }
     }),
+  read(_turn, name) {
+    const path = resolve(session.cwd, name)
+    const fields = { title: `Reading ${name}`, kind: 'read', locations: [{ path }] }
+    return call(fields, () => ({ Text: readText(path) ?? '' }))
+  },
   write(_turn, rest) {
     const [name, words] = split(rest)
     const [path, newText] = [resolve(session.cwd, name), `${unescape(words)}\n`]
@@ -73,6 +87,7 @@ const steps = {
 
 function open(opened) {
   session = opened
+  startPrograms(session.cwd)
   save()
   writeText(fileOf(session.id, 'lock'), String(process.pid))
   tell('_kiro.dev/commands/available', { commands: [{ name: '/compact', description: 'Compact' }] })
@@ -126,7 +141,8 @@ const methods = {
     save()
     const cancelled = new Promise((resolve) => (cancel = resolve))
     try {
-      for (const [word, rest] of linesOf(texts, steps, session).map(split)) {
+      for (line of linesOf(texts, steps, session)) {
+        const [word, rest] = split(line)
         const outcome = await Promise.race([cancelled, steps[word](turn, rest)])
         if (outcome === 'cancelled') return { stopReason: outcome }
       }

@@ -72,6 +72,11 @@ const scenes = {
     update('usage_update', { used: 24, size: 200 })
     event({ type: 'usage', credits: 0.42 })
   },
+  async 'Think hard'() {
+    say('I have thought.')
+    update('usage_update', { used: 82, size: 200 })
+    event({ type: 'usage', credits: 12.5 })
+  },
   async 'Read everything'() {
     for (let file = 1; file <= 2000; file++) {
       tool({ id: `${file}`, title: `Read file ${file}.`, kind: 'read', status: 'completed' })

@@ -14,10 +14,15 @@ export default {
         args: [join(import.meta.dirname, 'agent.js')],
         readable: [import.meta.dirname],
       }),
+      config: ['hooks.json'],
       // Plain ACP has no words for credits, live output, exit codes or a call's parent.
       dialect: () => ({
         translate: (method, params, plain) =>
           method === '_scripted/event' ? [params] : plain(params),
+        quota: async () => ({
+          plan: 'Scripted plan',
+          meters: [{ name: 'Credits', used: 250, limit: 1000 }],
+        }),
       }),
     })
     host.add('command', {

@@ -1,4 +1,4 @@
-import type { Answer, ChatSummary, ShownStep } from './gateway.ts'
+import type { Answer, Card, ChatSummary, ShownStep, WaitingCard } from './gateway.ts'
 import { session } from './session.svelte.ts'
 
 const PATIENCE_MS = 20_000
@@ -54,31 +54,33 @@ export const api = {
   send: (id: string, text: string, key?: string) =>
     request(`${chatPath(id)}/messages`, { text, key }),
   answer: (card: string, answer: Answer) =>
-    request<{ verdict: string }>(`/api/cards/${card}/answer`, answer),
+    request<Pick<Card, 'answer' | 'verdict'>>(`/api/cards/${card}/answer`, answer),
+  mark: (card: string, position: number, keep: boolean) =>
+    request(`/api/cards/${card}/files`, { position, keep }),
+  cards: () => request<{ cards: WaitingCard[] }>('/api/cards'),
   steps: () => request<{ steps: ShownStep[] }>('/api/setup'),
   setUp: (step: string, action: string, values: Record<string, string>) =>
     request<{ steps: ShownStep[] }>(
       `/api/setup/${encodeURIComponent(step)}`,
       { action, values },
-      SET_UP_MS,
+      { ms: SET_UP_MS },
     ),
 }
 
-/** With a body it is a POST. */
-async function request<Result = unknown>(
+/** With a body it is a POST, unless `method` says otherwise. */
+export async function request<Result = unknown>(
   path: string,
   body?: object,
-  ms = PATIENCE_MS,
+  { method = body ? 'POST' : 'GET', ms = PATIENCE_MS }: { method?: string; ms?: number } = {},
 ): Promise<Result> {
-  const post = body && {
-    method: 'POST',
+  const content = body && {
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(body),
   }
   let response: Response | undefined
   let result: Result & { error?: string }
   try {
-    response = await fetch(path, { ...post, signal: AbortSignal.timeout(ms) })
+    response = await fetch(path, { method, ...content, signal: AbortSignal.timeout(ms) })
     result = (await response.json()) as typeof result
   } catch {
     // An answer that is not JSON comes from a proxy or a tunnel, and says nothing of the chat.

@@ -1,8 +1,6 @@
-import type { ChatSummary } from './gateway.ts'
-
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
 
-export function titleOf(chat: ChatSummary | undefined): string {
+export function titleOf(chat: { title: string | null } | undefined): string {
   return chat?.title ?? 'New chat'
 }
 
@@ -16,6 +14,19 @@ export function duration(ms: number): string {
   if (!minutes) return `${seconds} s`
   if (minutes < 60) return `${minutes} min ${seconds % 60} s`
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
+
+/** How long a turn took. */
+export function took(ms: number): string {
+  return ms < 1000 ? 'under 1 s' : duration(ms)
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function moment(at: number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 }
 
 export function credits(amount: number): string {
@@ -33,4 +44,11 @@ export function age(at: number, now: number): string {
 /** Joins the facts that are known. */
 export function dotted(...facts: (string | false | undefined | null)[]): string {
   return facts.filter(Boolean).join(' · ')
+}
+
+export function waited(ms: number): string {
+  if (ms < MINUTE) return 'Just asked'
+  if (ms < HOUR) return `Waiting ${Math.floor(ms / MINUTE)} min`
+  if (ms < 2 * DAY) return `Waiting ${Math.floor(ms / HOUR)} h`
+  return `Waiting ${Math.floor(ms / DAY)} days`
 }

@@ -19,7 +19,11 @@
   const draft = new Draft(id)
   const feed = new Feed(id, notice)
   const scroll = new Scroll()
-  setSender((command) => draft.sendAside(command))
+  setSender(async (command) => {
+    await draft.sendAside(command)
+    // The answer comes at the end, however far above the button was.
+    scroll.toEnd()
+  })
   const busy = $derived(Boolean(feed.transcript?.turn ?? feed.transcript?.waiting.length))
 
   $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))

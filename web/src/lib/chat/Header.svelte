@@ -5,6 +5,7 @@
   import { capitalised, credits, dotted, titleOf } from '../format.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
   import type { Feed } from './feed.svelte.ts'
+  import TrustPicker from './TrustPicker.svelte'
 
   const { feed }: { feed: Feed } = $props()
   const overview = getOverview()
@@ -38,6 +39,7 @@
       {facts}
     </p>
   </div>
+  {#if chat}<TrustPicker trust={chat.trust} />{/if}
   <a
     class="button quiet icon"
     href="{chatPath(feed.id)}/export"

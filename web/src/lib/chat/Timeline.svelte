@@ -32,8 +32,11 @@
 
   function jump(): void {
     const card = column.querySelector('[data-open]')
-    if (card) card.scrollIntoView({ block: 'start' })
-    else scroll.toEnd()
+    if (!card) return scroll.toEnd()
+    // Whoever is within a long card wants its buttons.
+    const { top, bottom } = card.getBoundingClientRect()
+    const isWithin = top < innerHeight / 2 && bottom > innerHeight / 2
+    card.scrollIntoView({ block: isWithin ? 'end' : 'start' })
   }
 </script>
 
@@ -45,7 +48,7 @@
           <Earlier show={() => scroll.keepPlace(() => (from = Math.max(0, from - PAGE)))} />
         {/key}
       {/if}
-      <Rows {rows} />
+      <Rows {rows} undone={transcript.undone} />
       <Activity {transcript} asking={openCards.size > 0} />
       {#each transcript.waiting as prompt (prompt.seq)}
         <Prompt {prompt} />

@@ -3,6 +3,7 @@ import type { Item } from '../gateway.ts'
 /** An item with what its subagent did. There is no item where the subagent's call is unknown. */
 export interface Row {
   key: string
+  turn: number | null
   item?: Item
   children: Row[]
 }
@@ -12,19 +13,20 @@ export function rowsOf(items: Item[]): Row[] {
   const rows: Row[] = []
   const parents = new Map<string, Row>()
 
-  function childrenOf(key: string): Row[] {
+  function childrenOf(turn: number | null, parent: string): Row[] {
+    const key = `${turn}:${parent}`
     const known = parents.get(key)
     if (known) return known.children
-    const row: Row = { key, children: [] }
+    const row: Row = { key, turn, children: [] }
     parents.set(key, row)
     rows.push(row)
     return row.children
   }
 
   for (const item of items) {
-    const row: Row = { key: String(item.seq), item, children: [] }
+    const row: Row = { key: String(item.seq), turn: item.turn, item, children: [] }
     const parent = parentOf(item)
-    const siblings = parent === undefined ? rows : childrenOf(`${item.turn}:${parent}`)
+    const siblings = parent === undefined ? rows : childrenOf(item.turn, parent)
     siblings.push(row)
     if (item.type === 'tool') parents.set(`${item.turn}:${item.tool.id}`, row)
   }

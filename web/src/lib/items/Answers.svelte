@@ -1,6 +1,7 @@
 <!-- @component The ways to answer an open card. -->
 <script lang="ts">
   import type { Answer, Card, Choice } from '../gateway.ts'
+  import Choices from '../ui/Choices.svelte'
 
   interface Props {
     card: Card
@@ -10,14 +11,15 @@
 
   const { card, busy, answer }: Props = $props()
   const deny = $derived(card.choices.find(({ effect }) => effect === 'deny'))
-  const listed = $derived(card.kind === 'choice')
+  const always = $derived(card.choices.filter((choice) => choice.always))
+  const once = $derived(card.choices.filter((choice) => !choice.always))
+  const isChoice = $derived(card.kind === 'choice')
+  const takesReason = $derived(card.kind === 'permission' || card.kind === 'review')
   let explaining = $state(false)
   let reason = $state('')
   let words = $state('')
 
-  function choose(event: MouseEvent, { id, effect }: Choice): void {
-    // The second half of a double click could land on the next card, which nobody has read.
-    if (event.detail > 1) return
+  function choose({ id, effect }: Choice): void {
     answer({ choice: id, text: effect === 'deny' ? reason : undefined })
   }
 
@@ -28,22 +30,18 @@
 </script>
 
 <fieldset class="stack" disabled={busy}>
-  <div class={['choices', { listed }]}>
-    {#each card.choices as choice, position (choice.id)}
-      <button
-        class={['button', { primary: position === 0 && !listed && choice !== deny }]}
-        onclick={(event) => choose(event, choice)}
-      >
-        {choice.label}
-        {#if choice.description}<small>{choice.description}</small>{/if}
-      </button>
-    {/each}
-    {#if deny && !explaining}
+  <Choices
+    choices={once}
+    {choose}
+    listed={isChoice || once.some(({ description }) => description)}
+    primary={isChoice || once[0] === deny ? undefined : once[0]}
+  >
+    {#if deny && takesReason && !explaining}
       <button class="button quiet" onclick={() => (explaining = true)}>Give a reason…</button>
     {/if}
-  </div>
+  </Choices>
   {#if deny && explaining}
-    <form onsubmit={(event) => submit(event, { choice: deny.id, text: reason })}>
+    <form class="cluster" onsubmit={(event) => submit(event, { choice: deny.id, text: reason })}>
       <input
         aria-label="Reason for denying"
         placeholder="Why not?"
@@ -53,8 +51,9 @@
       <button class="button">Deny with reason</button>
     </form>
   {/if}
+  {#if always.length}<Choices choices={always} {choose} listed />{/if}
   {#if card.typed}
-    <form onsubmit={(event) => submit(event, { text: words })}>
+    <form class="cluster" onsubmit={(event) => submit(event, { text: words })}>
       <input aria-label="Your answer" placeholder="Type an answer…" bind:value={words} />
       <button class="button" disabled={!words.trim()}>Answer</button>
     </form>
@@ -62,35 +61,10 @@
 </fieldset>
 
 <style>
-  .choices,
-  form {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.5rem;
-  }
-
-  .choices button {
-    flex-direction: column;
-    gap: 0;
-    min-width: 5.5rem;
-  }
-
-  .choices .quiet {
+  .quiet {
     padding-inline: 0.5rem;
     font-size: 0.875rem;
     font-weight: 400;
-  }
-
-  .listed button {
-    align-items: start;
-    width: 100%;
-    padding: 0.45rem 0.75rem;
-    text-align: left;
-  }
-
-  small {
-    font-weight: 400;
-    opacity: 0.8;
   }
 
   input {

@@ -1,6 +1,7 @@
 <!-- @component Exactly what a call does. People approve by this, so it wraps and is never cut. -->
 <script lang="ts">
   import type { ToolCall } from '../gateway.ts'
+  import Revealed from '../ui/Revealed.svelte'
   import Diff from './Diff.svelte'
 
   interface Props {
@@ -12,9 +13,9 @@
   const { call, folded = false }: Props = $props()
 </script>
 
-{#if call.command}<pre>{call.command}</pre>{/if}
-{#if call.paths?.length && !call.diffs}<pre>{call.paths.join('\n')}</pre>{/if}
-{#if call.input}<pre>{call.input}</pre>{/if}
+{#each [call.command, !call.diffs && call.paths?.join('\n'), call.input] as text, position (position)}
+  {#if text}<pre><Revealed {text} /></pre>{/if}
+{/each}
 {#each call.diffs ?? [] as diff, position (position)}
   <Diff {diff} {folded} />
 {/each}

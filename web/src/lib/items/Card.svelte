@@ -1,5 +1,8 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check'
+  import Coins from '@lucide/svelte/icons/coins'
+  import FileCog from '@lucide/svelte/icons/file-cog'
+  import ListChecks from '@lucide/svelte/icons/list-checks'
   import Question from '@lucide/svelte/icons/message-circle-question-mark'
   import Shield from '@lucide/svelte/icons/shield-question-mark'
   import X from '@lucide/svelte/icons/x'
@@ -9,20 +12,42 @@
   import Failure from '../ui/Failure.svelte'
   import Answers from './Answers.svelte'
   import Call from './Call.svelte'
+  import { Marks } from './marks.svelte.ts'
+  import Review from './Review.svelte'
 
-  const { card }: { card: Card } = $props()
+  const ICONS = {
+    permission: Shield,
+    review: ListChecks,
+    budget: Coins,
+    config: FileCog,
+    choice: Question,
+    continue: Question,
+    retry: Question,
+  }
+
+  interface Props {
+    card: Card
+    send?: (given: Answer) => Promise<unknown>
+  }
+
+  const { card, send = (given) => api.answer(card.id, given) }: Props = $props()
   const answering = new Action()
+  const marks = new Marks(() => card)
   const open = $derived(card.state === 'open')
-  const Icon = $derived(card.kind === 'permission' ? Shield : Question)
-  const denied = $derived(
-    card.choices.find(({ id }) => id === card.answer?.choice)?.effect === 'deny',
-  )
+  const Icon = $derived(ICONS[card.kind])
+  const denied = $derived(effectOf(card.answer) === 'deny')
   let element: HTMLElement
+
+  function effectOf(given: Answer | undefined): string | undefined {
+    return card.choices.find(({ id }) => id === given?.choice)?.effect
+  }
 
   function answer(given: Answer): void {
     // The buttons are about to go, and the keyboard's place would go with them.
     element.focus({ preventScroll: true })
-    void answering.run(() => api.answer(card.id, given))
+    // The ticks on this screen count, whatever is still on its way to or from another.
+    const discard = card.files && effectOf(given) === 'allow' ? marks.discarded() : undefined
+    void answering.run(() => send({ ...given, discard }))
   }
 </script>
 
@@ -35,9 +60,14 @@
   bind:this={element}
 >
   <h2><Icon size={18} /><span class="verbatim">{card.title}</span></h2>
-  {#if card.text}<p class="verbatim">{card.text}</p>{/if}
-  <Call call={card} folded={!open} />
+  {#if card.text && (open || !card.files)}<p class="verbatim">{card.text}</p>{/if}
+  {#if card.files}
+    <Review {card} {marks} />
+  {:else}
+    <Call call={card} folded={!open} />
+  {/if}
   {#if open}
+    {#if card.reason}<p class="note verbatim">{card.reason}</p>{/if}
     <Answers {card} {answer} busy={answering.busy} />
   {:else}
     <p class={['verdict', { denied, withdrawn: !card.answer }]}>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { dotted } from '../format.ts'
   import type { ItemOf, PromptState } from '../gateway.ts'
+  import Picks from './Picks.svelte'
 
   const STATES: Record<PromptState, string> = {
     queued: 'Queued',
@@ -11,15 +12,27 @@
     withdrawn: 'Withdrawn: it did not run',
   }
 
-  const { prompt }: { prompt: ItemOf<'prompt' | 'command'> } = $props()
+  const { prompt, undone = false }: { prompt: ItemOf<'prompt' | 'command'>; undone?: boolean } =
+    $props()
   const state = $derived(prompt.type === 'prompt' ? prompt.state : 'started')
   const { id, name } = $derived(prompt.author)
-  const caption = $derived(dotted(!id.startsWith('browser:') && name, STATES[state]))
+  const caption = $derived(
+    dotted(!id.startsWith('browser:') && name, STATES[state], undone && 'Undone'),
+  )
+  // A piece of a longer message starts no turn of its own.
+  const beganTurn = $derived(
+    prompt.type === 'prompt' && state === 'started' && prompt.joins === undefined,
+  )
+  const picks = $derived([
+    { label: 'Rewind to here', command: `/rewind ${prompt.turn}` },
+    { label: 'Fork', command: `/fork ${prompt.turn}` },
+  ])
 </script>
 
 <div>
   <p class="verbatim bubble {state} {prompt.type}" dir="auto">{prompt.text}</p>
   {#if caption}<p class="note">{caption}</p>{/if}
+  {#if beganTurn && !undone}<Picks {picks} small />{/if}
 </div>
 
 <style>

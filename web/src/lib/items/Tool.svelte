@@ -5,6 +5,7 @@
   import Search from '@lucide/svelte/icons/search'
   import Terminal from '@lucide/svelte/icons/terminal'
   import Wrench from '@lucide/svelte/icons/wrench'
+  import { dotted } from '../format.ts'
   import type { ToolCall } from '../gateway.ts'
   import Fold from '../ui/Fold.svelte'
   import Call from './Call.svelte'
@@ -19,16 +20,20 @@
     ['fetch', Globe],
   ])
 
-  const { tool }: { tool: ToolCall } = $props()
+  const { tool, parked }: { tool: ToolCall; parked: boolean } = $props()
   const Icon = $derived(ICONS.get(tool.kind) ?? Wrench)
   const running = $derived(tool.status === 'in_progress')
+  // With no card, this line is all that says which file it was.
+  const path = $derived(tool.diffs?.[0]?.path ?? tool.paths?.[0] ?? '')
+  const isNamed = $derived(path === '.' || tool.title.includes(path.replace(/.*\//, '')))
+  const title = $derived(dotted(tool.title, !isNamed && path))
 </script>
 
 <Fold open={running && Boolean(tool.output)}>
   {#snippet summary()}
     <Icon size={16} />
-    <span class={['one-line', { command: tool.command }]}>{tool.command ?? tool.title}</span>
-    <ToolStatus {tool} />
+    <span class={['one-line', { command: tool.command }]}>{tool.command ?? title}</span>
+    <ToolStatus {tool} {parked} />
   {/snippet}
   <Call call={tool} />
   {#if tool.output}

@@ -3,18 +3,20 @@
   import type { ToolCall } from '../gateway.ts'
   import Pulse from '../ui/Pulse.svelte'
 
-  const { tool }: { tool: ToolCall } = $props()
+  const { tool, parked }: { tool: ToolCall; parked?: boolean } = $props()
+  // The call that a parked turn's card asks about has not failed: it can still be allowed.
+  const status = $derived(parked && tool.status === 'failed' ? 'unfinished' : tool.status)
 </script>
 
-<span class={['status', tool.exitCode ? 'failed' : tool.status]}>
+<span class={['status', tool.exitCode ? 'failed' : status]}>
   {#if tool.exitCode !== undefined}
     exit {tool.exitCode}
-  {:else if tool.status === 'completed'}
+  {:else if status === 'completed'}
     <Check size={14} /><span class="unseen">done</span>
-  {:else if tool.status === 'in_progress'}
+  {:else if status === 'in_progress'}
     <Pulse /><span class="unseen">running</span>
   {:else}
-    {tool.status}
+    {status}
   {/if}
 </span>
 
@@ -27,7 +29,8 @@
     font-weight: 550;
   }
 
-  .pending {
+  .pending,
+  .unfinished {
     color: var(--muted);
   }
 

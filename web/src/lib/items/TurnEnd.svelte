@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { credits, dotted, duration } from '../format.ts'
+  import { credits, dotted, took } from '../format.ts'
   import type { ItemOf } from '../gateway.ts'
   import Notice from '../ui/Notice.svelte'
 
@@ -8,16 +8,30 @@
     stopped: 'Stopped',
     failed: 'Failed',
     interrupted: 'Interrupted',
+    parked: 'Parked until its card is answered',
   }
-  const LEVELS = { done: 'info', stopped: 'info', failed: 'error', interrupted: 'warning' } as const
+  const LEVELS = {
+    done: 'info',
+    stopped: 'info',
+    failed: 'error',
+    interrupted: 'warning',
+    parked: 'info',
+  } as const
 
-  const { end }: { end: ItemOf<'turn_end'> } = $props()
-  const time = $derived(end.ms < 1000 ? 'under 1 s' : duration(end.ms))
+  interface Props {
+    end: ItemOf<'turn_end'>
+    /** Whether a receipt follows, which gives the time and the credits. */
+    receipted: boolean
+    undone: boolean
+  }
+
+  const { end, receipted, undone }: Props = $props()
+  const cost = $derived(dotted(took(end.ms), end.credits > 0 && credits(end.credits)))
 </script>
 
 {#if end.reason}<Notice level={LEVELS[end.outcome]} text={end.reason} />{/if}
 <p class="note" title={new Date(end.at).toLocaleString()}>
-  {dotted(OUTCOMES[end.outcome], time, end.credits > 0 && credits(end.credits))}
+  {dotted(OUTCOMES[end.outcome], !receipted && cost, !receipted && undone && 'Undone')}
 </p>
 
 <style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import type { StepAction } from '../gateway.ts'
+  import Field from '../page/Field.svelte'
 
   interface Props {
     action: StepAction
@@ -22,11 +23,7 @@
 
 <form class="stack" {onsubmit}>
   {#each fields as field, position (field.name)}
-    <label>
-      <span>
-        {field.label}
-        {#if field.optional}<span class="note">optional</span>{/if}
-      </span>
+    <Field label={field.label} hint={field.optional ? 'optional' : ''}>
       <input
         type={field.secret ? 'password' : 'text'}
         placeholder={field.placeholder}
@@ -37,7 +34,7 @@
         bind:value={values[field.name]}
         {@attach (input) => untrack(() => (cancel && !position ? input.focus() : undefined))}
       />
-    </label>
+    </Field>
   {/each}
   <div>
     <button class="button primary">{busy ? 'Checking…' : (action.submit ?? action.label)}</button>
@@ -48,11 +45,5 @@
 <style>
   form {
     --gap: 0.625rem;
-  }
-
-  label {
-    display: grid;
-    gap: 0.2rem;
-    font-size: 0.875rem;
   }
 </style>

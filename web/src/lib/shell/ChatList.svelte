@@ -11,7 +11,7 @@
   const now = clock(30_000)
 </script>
 
-<nav class="stack" aria-label="Chats">
+<nav class="stack" aria-label="Chats" data-sveltekit-preload-code="viewport">
   <ul>
     {#each overview.chats ?? [] as chat (chat.id)}
       <li><ChatLink {chat} now={now()} current={chat.id === page.params.id} /></li>

@@ -12,7 +12,7 @@
   const leaving = new Action()
 
   async function signOut(): Promise<void> {
-    if (!confirm('Sign out? You will need a new link from `postern link` to come back.')) return
+    if (!confirm('Sign out? You will need to pair this browser again to come back.')) return
     await api.signOut()
     forgetDrafts()
     session.signedOut = true

@@ -4,6 +4,7 @@
   import Footer from './Footer.svelte'
   import NewChat from './NewChat.svelte'
   import { getOverview } from './overview.svelte.ts'
+  import Pages from './Pages.svelte'
   import Problems from './Problems.svelte'
 
   const overview = getOverview()
@@ -15,6 +16,7 @@
     <a href="/"><img src="/icon.svg" alt="" width="26" height="26" />Postern</a>
     <NewChat label="New chat" />
   </header>
+  <Pages />
   <ChatList />
   <div class="stack problems">
     {#if stream.problem}
@@ -34,7 +36,7 @@
 <style>
   .sidebar {
     display: grid;
-    grid-template: auto minmax(0, 1fr) auto auto / minmax(0, 1fr);
+    grid-template: auto auto minmax(0, 1fr) auto auto / minmax(0, 1fr);
     height: 100%;
   }
 

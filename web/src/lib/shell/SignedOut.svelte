@@ -1,4 +1,5 @@
 <script lang="ts">
+  import OwnCode from '../devices/OwnCode.svelte'
   import Screen from '../ui/Screen.svelte'
 
   const { title = 'Sign in to Postern' }: { title?: string } = $props()
@@ -6,23 +7,16 @@
 
 <main>
   <Screen {title}>
-    <p>
-      Run this where Postern is running, and open the one-time link that it prints in this browser.
+    <OwnCode />
+    <p class="note">
+      Or run <code>postern link</code> there, and open its one-time link here. In a checkout, the
+      command is <code>./start.sh</code>.
     </p>
-    <pre>postern link</pre>
-    <p class="note">In a checkout, that is <code>./start.sh link</code>.</p>
   </Screen>
 </main>
 
 <style>
   main {
     height: 100%;
-  }
-
-  pre {
-    padding-inline: 1.5rem;
-    color: var(--ink);
-    font-size: 1rem;
-    user-select: all;
   }
 </style>

@@ -1,9 +1,8 @@
 <!-- @component Why an action failed, if it did. -->
 <script lang="ts">
-  import type { Action } from '../action.svelte.ts'
   import Notice from './Notice.svelte'
 
-  const { of, advice = '' }: { of: Action; advice?: string } = $props()
+  const { of, advice = '' }: { of: { error: string }; advice?: string } = $props()
 </script>
 
 {#if of.error}

@@ -1,0 +1,122 @@
+import type { People, Person } from '../access/people.ts'
+import type { Place } from '../delivery/contract.ts'
+import type { Database } from '../store/database.ts'
+import type { Author } from './events.ts'
+
+/** For whom a turn runs. Rules and budgets go by this. */
+export interface Speaker extends Person {
+  /** As rules know it: a room with all of its threads, or `web`. */
+  place: string
+  private: boolean
+}
+
+export function speakerOf(
+  { id, name, role }: Person,
+  place?: Place & { channel: string },
+): Speaker {
+  const where = place ? `${place.channel}:${place.room}` : 'web'
+  return { id, name, role, place: where, private: place?.private ?? true }
+}
+
+/** Words typed on a card are a prompt like any other, so they run with the rights of their writer. */
+export function speakerOnCard(
+  { turns, people }: { turns: Turns; people: People },
+  chat: string,
+  by: Author,
+): Speaker | undefined {
+  const asked = turns.latest(chat)?.speaker
+  return asked && { ...asked, ...people.identify(by) }
+}
+
+/** What changes about a turn. The table describes each. */
+interface Notes {
+  messageId: string | null
+  filesBefore: string | null
+  filesAfter: string | null
+  covered: number
+  review: string | null
+  concluded: number
+  undone: number
+  endedAt: number | null
+}
+
+export interface TurnId {
+  chat: string
+  number: number
+}
+
+export interface TurnFacts extends TurnId, Notes {
+  title: string
+  speaker: Speaker
+  session: string | null
+  credits: number
+  startedAt: number
+}
+
+type Row = Omit<TurnFacts, 'speaker'> & { speaker: string }
+
+/** The stored facts about each turn. */
+export class Turns {
+  constructor(private readonly db: Database) {}
+
+  add(turn: Pick<TurnFacts, 'chat' | 'number' | 'title' | 'speaker' | 'session'>): void {
+    const { chat, number, title, speaker, session } = turn
+    const sql = `INSERT INTO turns (chat, number, title, speaker, session, startedAt)
+      VALUES (?, ?, ?, ?, ?, ?)`
+    this.db.run(sql, chat, number, title, JSON.stringify(speaker), session, Date.now())
+  }
+
+  note({ chat, number }: TurnId, notes: Partial<Notes>): void {
+    const columns = Object.keys(notes).map((name) => `${name} = ?`)
+    const sql = `UPDATE turns SET ${columns.join()} WHERE chat = ? AND number = ?`
+    this.db.run(sql, ...Object.values(notes), chat, number)
+  }
+
+  addCredits({ chat, number }: TurnId, credits: number): void {
+    const sql = 'UPDATE turns SET credits = credits + ? WHERE chat = ? AND number = ?'
+    this.db.run(sql, credits, chat, number)
+  }
+
+  get(chat: string, number: number): TurnFacts | undefined {
+    return this.select('chat = ? AND number = ?', chat, number)[0]
+  }
+
+  latest(chat: string): TurnFacts | undefined {
+    return this.select('chat = ? ORDER BY number DESC LIMIT 1', chat)[0]
+  }
+
+  /** Those that have not been undone, the latest first. */
+  standing(chat: string, { from = 1, limit = -1 }): TurnFacts[] {
+    const where = 'chat = ? AND number >= ? AND NOT undone ORDER BY number DESC LIMIT ?'
+    return this.select(where, chat, from, limit)
+  }
+
+  firstCheckpoint(chat: string): string | undefined {
+    const [first] = this.select('chat = ? AND filesBefore NOT NULL ORDER BY number LIMIT 1', chat)
+    return first?.filesBefore ?? undefined
+  }
+
+  chatsUnconcluded(): string[] {
+    return this.select('NOT concluded').map(({ chat }) => chat)
+  }
+
+  /** No rewind can reach these conversations any more. */
+  forgetSessions(chat: string, except: string | null = null): void {
+    this.db.run('UPDATE turns SET session = NULL WHERE chat = ? AND session IS NOT ?', chat, except)
+  }
+
+  copy(from: string, to: string): void {
+    const columns = `number, title, speaker, session, messageId, filesBefore, filesAfter, covered,
+      review, concluded, undone, credits, startedAt, endedAt`
+    const sql = `INSERT INTO turns (chat, ${columns}) SELECT ?, ${columns} FROM turns WHERE chat = ?`
+    this.db.run(sql, to, from)
+    const counted = 'UPDATE chats SET turns = (SELECT turns FROM chats WHERE id = ?) WHERE id = ?'
+    this.db.run(counted, from, to)
+  }
+
+  private select(where: string, ...values: (string | number)[]): TurnFacts[] {
+    return this.db
+      .all<Row>(`SELECT * FROM turns WHERE ${where}`, ...values)
+      .map((row) => ({ ...row, speaker: JSON.parse(row.speaker) as Speaker }))
+  }
+}

@@ -1,0 +1,106 @@
+import type { Act, Decision } from '../../policy/contract.ts'
+import { subjectOf } from '../../policy/index.ts'
+import { reveal } from '../cards/reveal.ts'
+import type { Chats } from '../chat/chats.ts'
+import { AGENT } from '../chat/events.ts'
+import type { Journal } from '../chat/journal.ts'
+import type { Turn } from '../chat/turn.ts'
+import { speakerOf, type Speaker, type Turns } from '../chat/turns.ts'
+import { oneLine } from '../text.ts'
+import type { Workspace } from '../workspace/contract.ts'
+import { runScript } from '../workspace/script.ts'
+import type { Decisions } from './decisions.ts'
+import type { Guard } from './guard.ts'
+import { RealPaths } from './real-paths.ts'
+import type { RuleFile } from './rule-file.ts'
+
+/** An agent that keeps trying must not flood the chat. The log has them all. */
+const TOLD_PER_TURN = 5
+
+// Asked from the nearest folder that exists, which may be in a submodule or behind a link.
+const IGNORED = `for path; do (
+    case $path in /*) ;; *) path=./$path ;; esac
+    folder=\${path%/*}
+    while [ ! -d "$folder/" ]; do folder=\${folder%/*}; done
+    cd -P "$folder/" && git -c core.fsmonitor=false check-ignore -- "./\${path#"$folder"/}"
+  ) || true; done`
+
+export interface JudgeParts {
+  guard: Guard
+  ruleFile: RuleFile
+  decisions: Decisions
+  chats: Chats
+  turns: Turns
+  journal: Journal
+}
+
+/** Has policy decide on the calls of one agent process, in their order, and records the outcome. */
+export class Judge {
+  private readonly files: RealPaths
+  private last: Promise<unknown> = Promise.resolve()
+  private told = { turn: -1, denials: 0, problem: '' }
+
+  constructor(
+    private readonly chat: string,
+    private readonly workspace: Workspace,
+    private readonly parts: JudgeParts,
+  ) {
+    this.files = new RealPaths(workspace)
+  }
+
+  decide(act: Act, turn: Turn | undefined): Promise<Decision> {
+    // Begun at the first call of any kind: an agent reads before it writes, and that hides the wait.
+    const covered = turn?.isCovered() ?? false
+    const decision = this.last.then(async () => {
+      const { guard, chats } = this.parts
+      const isHarmless = turn && (act.capability === 'read' || act.capability === 'fetch')
+      // What could not be undone is not left to trust.
+      const isSafe = isHarmless || ((await covered) && !(await this.escapesReview(act)))
+      const lowered = isSafe ? {} : { trust: 'ask' as const }
+      const chat = { ...chats.get(this.chat), ...lowered }
+      const situations = this.speakers(turn).map((speaker) => guard.situationOf(chat, speaker))
+      return guard.decide(act, situations, this.files, chat)
+    })
+    this.last = decision.catch(() => undefined)
+    return decision
+  }
+
+  record(
+    act: Act,
+    turn: Turn | undefined,
+    decision: Decision,
+    how: { card?: string; tellsAgent?: boolean } = {},
+  ): void {
+    const { decisions, journal, chats, ruleFile } = this.parts
+    const names = this.speakers(turn).map(({ name }) => name)
+    decisions.record(this.chat, names.join(', '), act, decision, how.card)
+    const { problem = '' } = ruleFile
+    if (problem && problem !== this.told.problem) journal.say(this.chat, 'warning', problem)
+    this.told.problem = problem
+    if (decision.effect !== 'deny') return
+
+    const number = turn?.id.number ?? 0
+    if (this.told.turn !== number) this.told = { turn: number, denials: 0, problem }
+    if (++this.told.denials > TOLD_PER_TURN) return
+    const text = reveal(`Denied: ${oneLine(subjectOf(act), 300)}\n${decision.reason}`)
+    journal.say(this.chat, 'warning', text)
+    if (how.tellsAgent) chats.addNote(this.chat, text)
+  }
+
+  close(): void {
+    void this.last.then(() => this.files.close())
+  }
+
+  /** A review shows what checkpoints hold, and they hold no ignored file. */
+  private async escapesReview(act: Act): Promise<boolean> {
+    if (act.capability !== 'write' || this.parts.chats.get(this.chat).trust !== 'supervised')
+      return false
+    return (await runScript(this.workspace, IGNORED, act.paths).catch(() => 'unknown')) !== ''
+  }
+
+  /** What an agent does by itself, between turns, follows from the last one. */
+  private speakers(turn: Turn | undefined): Speaker[] {
+    if (turn) return turn.speakers
+    return [this.parts.turns.latest(this.chat)?.speaker ?? speakerOf({ ...AGENT, role: 'member' })]
+  }
+}

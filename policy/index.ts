@@ -1,0 +1,6 @@
+export { actFrom, subjectOf } from './acts.ts'
+export { bundledRules } from './bundled.ts'
+export { decide } from './decide.ts'
+export { noFiles, TooMuch, type Files, type Listing, type RealPath } from './files.ts'
+export { ruleFromForm } from './form.ts'
+export { loadRules, type Rules } from './rules.ts'

@@ -1,0 +1,118 @@
+// From the paths that a call names to checks on the files that it would really touch.
+import { posix } from 'node:path'
+import {
+  weaker,
+  withinLimits,
+  type Check,
+  type Doubt,
+  type Findings,
+  type PathFacts,
+  type Weight,
+} from './checks.ts'
+import { isWithin, pathCover } from './covers.ts'
+import type { Files, RealPath } from './files.ts'
+import type { Sweep } from './sweeps.ts'
+
+export interface Touch {
+  capability: 'read' | 'write'
+  /** As it was written. */
+  path: string
+  /** Finds the files that it goes on to, if the path is a folder. */
+  sweep?: Sweep
+  /** It may not be a path at all. */
+  unsure?: boolean
+}
+
+export interface PlacedTouch extends Touch {
+  /** Where a relative path starts. */
+  folder: string
+  weight: Weight
+}
+
+export async function checkPaths(touches: PlacedTouch[], files: Files): Promise<Findings> {
+  const spelled = touches.flatMap((touch) => spellings(touch).map((path) => ({ touch, path })))
+  const reals = await files.resolve(spelled.map(({ path }) => path))
+  const found: Check[][] = []
+  const doubts: Doubt[] = []
+  for (const [at, { touch, path }] of spelled.entries()) {
+    const real = reals[at]
+    if (!real) throw new Error('a path was left unresolved')
+    // Most words are not paths, even those that look like one, such as `event.key`.
+    const isMissing = real.kind === 'missing'
+    if (touch.weight === 'guessed' && isMissing && !/^\.|\//.test(touch.path)) continue
+    found.push([realCheck(touch, real, files, false)])
+
+    // A link named .env counts as one, wherever it leads.
+    const named = posix.normalize(path)
+    if (named !== real.path && named.startsWith('/')) {
+      found.push(impliedChecks(touch, [named], files, false))
+    }
+    const { sweep } = touch
+    if (!sweep || real.kind !== 'folder') continue
+    await withinLimits(doubts, async () =>
+      found.push(await sweepChecks(touch, sweep, real.path, files)),
+    )
+  }
+  return { checks: found.flat(), doubts }
+}
+
+/** Checks on absolute paths that need no resolving. */
+export function impliedChecks(
+  { capability, weight }: Pick<PlacedTouch, 'capability' | 'weight'>,
+  paths: string[],
+  files: Files,
+  swept: boolean,
+): Check[] {
+  return paths.map((path) => ({
+    facts: { capability, ...locate(path, files), swept },
+    weight: weaker(weight),
+  }))
+}
+
+/** Keeps each `..`, because after a link it leads to the parent of the link's target. */
+export function from(folder: string, path: string): string {
+  return path.startsWith('/') ? path : `${folder}/${path}`
+}
+
+export function isAtHome(path: string): boolean {
+  return /^~(\/|$)/.test(path)
+}
+
+/** Relative to the workspace, if it is within that. */
+export function locate(absolute: string, { folder }: Files): Pick<PathFacts, 'path' | 'inside'> {
+  const inside = isWithin(absolute, folder)
+  const path = inside ? absolute.slice(folder.length + 1) || '.' : absolute
+  return { path: path.replace(/(?<=.)\/$/, '').normalize(), inside }
+}
+
+/** Programs differ: some tidy a path before they open it, and some expand a `~`. */
+function spellings({ folder, path }: PlacedTouch): string[] {
+  const whole = from(folder, path)
+  return [
+    whole,
+    ...(whole.includes('/..') ? [posix.normalize(whole)] : []),
+    ...(isAtHome(path) ? [path] : []),
+  ]
+}
+
+function realCheck(touch: PlacedTouch, real: RealPath, files: Files, swept: boolean): Check {
+  const facts = { capability: touch.capability, ...locate(real.path, files), swept }
+  // Allowing a command allows what it does within the workspace, and nothing beyond.
+  const weight = touch.weight === 'implied' && !facts.inside ? 'needed' : touch.weight
+  return { facts, weight, cover: pathCover(facts, real.kind === 'folder') }
+}
+
+async function sweepChecks(
+  touch: PlacedTouch,
+  sweep: Sweep,
+  folder: string,
+  files: Files,
+): Promise<Check[]> {
+  const within = folder === '/' ? '' : folder
+  const names = await sweep.find(folder, files)
+  const paths = names.map((name) => `${within}/${name.replace(/^\.\//, '')}`)
+  const checks = impliedChecks(touch, paths, files, true)
+  if (!sweep.followsLinks) return checks
+  const targets = (await files.resolve(paths)).filter((real, at) => real.path !== paths[at])
+  return checks.concat(targets.map((real) => realCheck(touch, real, files, true)))
+}

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest'
+import { policyRoutes } from '../../plugins/web/policy.ts'
+import { usageRoutes } from '../../plugins/web/usage.ts'
+import { startGateway } from '../support/gateway.ts'
+
+const OWNER_ROUTES = [...policyRoutes({}), ...usageRoutes({})]
+const NO_PUSH = { effect: 'deny', capability: 'shell', match: 'git push' }
+
+/** `route` is a method and a path. Gives the status, beside the fields of the answer. */
+async function call({ url, token }, route, body) {
+  const [method, path] = route.split(' ')
+  const json = body && { 'content-type': 'application/json' }
+  const headers = { authorization: `Bearer ${token}`, ...json }
+  const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) })
+  return { status: response.status, ...(await response.json()) }
+}
+
+// Every browser and token is an owner's, so no request can bring another role this far.
+test.each(['member', 'approver'])('policy and usage are refused to the role %s', (role) => {
+  expect(OWNER_ROUTES).toHaveLength(10)
+  const person = { id: 'chatapp:7', name: 'Seven', role }
+  for (const route of OWNER_ROUTES) {
+    expect(() => route.handle({}, {}, person), route.name).toThrow(/owner/)
+  }
+})
+
+test('strangers and bad input are refused with the cause, and change nothing', async () => {
+  const gateway = await startGateway({ env: { POSTERN_DAY_CREDITS: '40' } })
+  const cardRoutes = ['GET /api/cards', 'POST /api/cards/1/answer', 'POST /api/cards/1/files']
+  for (const route of [...OWNER_ROUTES.map(({ name }) => name), ...cardRoutes]) {
+    expect((await call({ url: gateway.url, token: 'wrong' }, route)).status, route).toBe(401)
+  }
+
+  await gateway.json('/api/policy/rules', NO_PUSH)
+  const chat = await gateway.newChat()
+  await chat.send('run touch a.txt')
+  const card = `/api/cards/${(await chat.openCard()).id}`
+  const state = () =>
+    Promise.all(['policy', 'usage', 'cards'].map((name) => gateway.json(`/api/${name}`)))
+  const before = await state()
+
+  for (const [route, body, status, cause] of [
+    ['PUT /api/policy', {}, 400, '"text"'],
+    ['PUT /api/policy', { text: '\n\nforbid (' }, 400, 'Line 3'],
+    ['PUT /api/policy', { text: '', was: '' }, 409, 'changed elsewhere'],
+    ['POST /api/policy/rules', NO_PUSH, 409, 'already'],
+    ['POST /api/policy/rules', { ...NO_PUSH, effect: 'maybe' }, 400, '"effect"'],
+    ['POST /api/policy/rules', { ...NO_PUSH, macth: 'ls' }, 400, 'macth'],
+    ['POST /api/policy/test', { capability: 'shell', subject: ' ' }, 400, 'Say what to test'],
+    ['POST /api/policy/test', { capability: 'read', subject: 'a', chat: 'x' }, 404, 'chat'],
+    ['GET /api/policy/decisions?limit=0', undefined, 400, '"limit"'],
+    ['GET /api/policy/decisions?before=x', undefined, 400, '"before"'],
+    ['DELETE /api/grants/x', undefined, 404, 'no such grant'],
+    ['GET /api/usage?days=367', undefined, 400, '"days"'],
+    ['PUT /api/usage/limits', { chatCredits: -1 }, 400, '"chatCredits"'],
+    ['PUT /api/usage/limits', { turnMinutes: 1e6 }, 400, 'turnMinutes'],
+    ['PUT /api/usage/limits', { chatCredits: 5, dayCredits: 5 }, 409, 'POSTERN_DAY_CREDITS'],
+    ['POST /api/cards/x/files', { position: 0, keep: true }, 404, 'no such card'],
+    [`POST ${card}/files`, { position: 0, keep: false }, 400, 'no file'],
+    [`POST ${card}/answer`, { choice: 'allow', discard: [0] }, 400, 'no file'],
+    [`POST ${card}/answer`, { choice: 'allow', discard: [-1] }, 400, '"discard.0"'],
+  ]) {
+    const refusal = { status, error: expect.stringContaining(cause) }
+    expect.soft(await call(gateway, route, body), route).toEqual(refusal)
+  }
+  expect(await state()).toEqual(before)
+})
+
+test('the log is read in pages, which keep to their filter', async () => {
+  const gateway = await startGateway()
+  await gateway.json('/api/policy/rules', NO_PUSH)
+  const chat = await gateway.newChat()
+  for (const text of ['run git push 1', 'list', 'run git push 2', 'run git push 3']) {
+    await chat.ask(text)
+  }
+  const read = (query) => gateway.json(`/api/policy/decisions?effect=deny&limit=2&${query}`)
+  const subjects = ({ decisions, more }) => [decisions.map(({ subject }) => subject), more]
+  const first = await read('')
+  expect(subjects(first)).toEqual([['git push 3', 'git push 2'], true])
+  expect(subjects(await read(`before=${first.decisions[1].id}`))).toEqual([['git push 1'], false])
+  expect(subjects(await read('words=%25'))).toEqual([[], false])
+})

@@ -1,0 +1,46 @@
+<!-- @component One line on what became of a file. -->
+<script lang="ts">
+  import type { FileChange } from '../gateway.ts'
+  import Revealed from '../ui/Revealed.svelte'
+  import Lines from './Lines.svelte'
+
+  interface Props {
+    file: FileChange
+    /** What a review does with the change, if it does not keep it. */
+    fate?: string
+  }
+
+  const { file, fate }: Props = $props()
+</script>
+
+<span class="change">
+  <span class="name">
+    <span class="mono path"><Revealed text={file.path} /></span>
+    {#if file.change !== 'changed'}
+      <span class="note">{file.change}{file.from ? ` from ${file.from}` : ''}</span>{/if}
+    {#if fate}<span class="note fate">{fate}</span>{/if}
+  </span>
+  <Lines added={file.added} removed={file.removed} />
+</span>
+
+<style>
+  .change {
+    display: flex;
+    flex: 1;
+    align-items: baseline;
+    gap: 0.75rem;
+  }
+
+  .name {
+    flex: 1;
+  }
+
+  .path {
+    margin-right: 0.25rem;
+  }
+
+  .fate {
+    display: block;
+    color: var(--danger);
+  }
+</style>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { onMount } from 'svelte'
+  import { beforeNavigate } from '$app/navigation'
+  import { page } from '$app/state'
+  import Await from '../page/Await.svelte'
+  import Page from '../page/Page.svelte'
+  import Tabs from '../page/Tabs.svelte'
+  import Notice from '../ui/Notice.svelte'
+  import AddRule from './AddRule.svelte'
+  import Bundled from './Bundled.svelte'
+  import Grants from './Grants.svelte'
+  import Log from './Log.svelte'
+  import OwnRules from './OwnRules.svelte'
+  import { Rules } from './rules.svelte.ts'
+  import Trial from './Trial.svelte'
+
+  const TABS = { rules: 'Rules', test: 'Test', always: 'Always', log: 'Log' }
+  const asked = $derived(page.url.searchParams.get('tab') ?? '')
+  const tab = $derived(Object.hasOwn(TABS, asked) ? asked : 'rules')
+  const rules = new Rules()
+  onMount(() => void rules.read())
+
+  beforeNavigate(({ to, willUnload, cancel }) => {
+    if (!rules.edited || (!willUnload && to?.url.pathname === page.url.pathname)) return
+    // When the page itself would go, cancelling makes the browser ask.
+    if (willUnload || !confirm('Your edit of the rules is not saved. Leave it behind?')) cancel()
+  })
+</script>
+
+<Page title="Policy">
+  <Tabs label="Policy" name="tab" tabs={TABS} current={tab} />
+  {#if rules.book.value?.problem}<Notice level="warning" text={rules.book.value.problem} />{/if}
+  {#each rules.book.value?.unenforced ?? [] as text, position (position)}
+    <Notice level="warning" {text} />
+  {/each}
+  {#if tab === 'rules'}
+    <Await loaded={rules.book} retry={() => rules.read()}>
+      {#snippet children({ bundled })}
+        <AddRule {rules} />
+        <OwnRules {rules} />
+        <Bundled {bundled} />
+      {/snippet}
+    </Await>
+  {:else if tab === 'always'}
+    <Grants />
+  {:else if tab === 'log'}
+    <Log />
+  {/if}
+  <!-- Kept, so that one can change a rule and try the same call again. -->
+  <div hidden={tab !== 'test'}><Trial unsaved={rules.edited} /></div>
+</Page>

@@ -1,0 +1,65 @@
+<!-- @component The pages that are about every chat. -->
+<script lang="ts">
+  import ChartColumn from '@lucide/svelte/icons/chart-column'
+  import Inbox from '@lucide/svelte/icons/inbox'
+  import Scale from '@lucide/svelte/icons/scale'
+  import Smartphone from '@lucide/svelte/icons/smartphone'
+  import { page } from '$app/state'
+  import { getOverview } from './overview.svelte.ts'
+
+  const overview = getOverview()
+  const pages = $derived([
+    { path: '/needs-you', label: 'Needs you', Icon: Inbox, count: overview.cards.value?.length },
+    { path: '/policy', label: 'Policy', Icon: Scale },
+    { path: '/usage', label: 'Usage', Icon: ChartColumn },
+    { path: '/devices', label: 'Devices', Icon: Smartphone },
+  ])
+</script>
+
+<nav aria-label="Pages">
+  {#each pages as { path, label, Icon, count } (path)}
+    <a href={path} aria-current={page.url.pathname === path ? 'page' : undefined}>
+      <Icon size={17} />{label}
+      {#if count}<span>{count}</span>{/if}
+    </a>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    margin-bottom: 0.25rem;
+    padding: 0 0.5rem 0.5rem;
+    border-bottom: 1px solid var(--line);
+  }
+
+  a {
+    display: flex;
+    align-items: center;
+    gap: 0.65rem;
+    min-height: var(--target);
+    padding: 0 0.75rem;
+    border-radius: var(--radius);
+    color: inherit;
+    font-size: 0.9375rem;
+    text-decoration: none;
+  }
+
+  a :global(svg) {
+    color: var(--muted);
+  }
+
+  a:hover,
+  a[aria-current] {
+    background: var(--hover);
+  }
+
+  span {
+    margin-left: auto;
+    padding: 0 0.5rem;
+    border-radius: 1rem;
+    background: var(--attention);
+    color: var(--page);
+    font-size: var(--small);
+    font-weight: 600;
+  }
+</style>

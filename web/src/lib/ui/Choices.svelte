@@ -1,0 +1,72 @@
+<!-- @component A row of buttons, or a list of them where each needs its description. -->
+<script lang="ts" generics="Choice extends { label: string; description?: string }">
+  import type { Snippet } from 'svelte'
+
+  interface Props {
+    choices: Choice[]
+    choose: (choice: Choice) => void
+    primary?: Choice
+    listed?: boolean
+    small?: boolean
+    /** Whatever ends the row. */
+    children?: Snippet
+  }
+
+  const { choices, choose, primary, listed, small, children }: Props = $props()
+
+  function press(event: MouseEvent, choice: Choice): void {
+    // The second half of a double click could land on the next card, or undo another turn.
+    if (event.detail <= 1) choose(choice)
+  }
+</script>
+
+<div class={['cluster', { listed, small }]}>
+  {#each choices as choice, position (position)}
+    <button
+      class={['button', { primary: choice === primary, quiet: small }]}
+      onclick={(event) => press(event, choice)}
+    >
+      {choice.label}
+      {#if choice.description}<small class="verbatim">{choice.description}</small>{/if}
+    </button>
+  {/each}
+  {@render children?.()}
+</div>
+
+<style>
+  button {
+    flex-direction: column;
+    gap: 0;
+    min-width: 3.5rem;
+    padding-inline: 0.75rem;
+  }
+
+  .primary,
+  .primary + button {
+    min-width: 5.5rem;
+  }
+
+  .listed button {
+    align-items: start;
+    width: 100%;
+    padding: 0.45rem 0.75rem;
+    text-align: left;
+  }
+
+  .small {
+    gap: 0;
+  }
+
+  .small button {
+    min-height: calc(var(--target) - 0.625rem);
+    padding: 0 0.5rem;
+    font-size: 0.75rem;
+    font-weight: 400;
+  }
+
+  small {
+    font-size: var(--small);
+    font-weight: 400;
+    opacity: 0.8;
+  }
+</style>

@@ -1,0 +1,37 @@
+<!-- @component Chats or people, the dearest first. -->
+<script lang="ts">
+  import { credits, dotted } from '../format.ts'
+  import Panel from '../page/Panel.svelte'
+  import Share from './Share.svelte'
+
+  interface Props {
+    title: string
+    /** A chat has an `id`. */
+    spenders: { name: string; credits: number; id?: string; context?: number | null }[]
+  }
+
+  const FIRST = 6
+  const { title, spenders }: Props = $props()
+  const total = $derived(spenders.reduce((sum, spender) => sum + spender.credits, 0))
+  let all = $state(false)
+</script>
+
+<Panel {title}>
+  {#each all ? spenders : spenders.slice(0, FIRST) as spender, position (position)}
+    {const { name, id, context } = $derived(spender)}
+    <Share
+      share={spender.credits / total}
+      figure={dotted(
+        typeof context === 'number' && `${Math.round(context)}% context`,
+        credits(spender.credits),
+      )}
+    >
+      {#if id}<a href="/chats/{id}">{name}</a>{:else}{name}{/if}
+    </Share>
+  {:else}
+    <p class="note">Nothing was spent in this span.</p>
+  {/each}
+  {#if !all && spenders.length > FIRST}
+    <button class="button quiet" onclick={() => (all = true)}>Show all {spenders.length}</button>
+  {/if}
+</Panel>

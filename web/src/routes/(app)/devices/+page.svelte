@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Devices from '../../../lib/devices/Devices.svelte'
+</script>
+
+<Devices />

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import NeedsYou from '../../../lib/waiting/NeedsYou.svelte'
+</script>
+
+<NeedsYou />

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Policy from '../../../lib/policy/Policy.svelte'
+</script>
+
+<Policy />

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Usage from '../../../lib/usage/Usage.svelte'
+</script>
+
+<Usage />
