@@ -1,5 +1,5 @@
-# Any Debian or Ubuntu image with Node 24 and npm will do. Kiro needs a current glibc, so not Alpine.
-ARG BASE_IMAGE=node:24-trixie-slim
+# Any Debian or Ubuntu image with Node 26 and npm will do. Kiro needs a current glibc, so not Alpine.
+ARG BASE_IMAGE=node:26-trixie-slim
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /src

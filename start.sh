@@ -8,12 +8,9 @@ if [ -f "$here/in-image" ]; then
   exec "$here/scripts/image.sh" "$@"
 fi
 
-command -v npm >/dev/null || {
-  echo 'postern: Node.js 20 or later is needed, with npm. Install it, then run this again.' >&2
+if ! command -v npm >/dev/null || [ "$(node -p 'parseInt(process.versions.node)')" -lt 26 ]; then
+  echo 'postern: Node.js 26 or later is needed, with npm. Install it, then run this again.' >&2
   exit 2
-}
+fi
 "$here/scripts/prepare.sh"
-# The Node that comes with the dependencies, where there is one for this platform.
-node=$here/node_modules/.bin/node
-[ -x "$node" ] || node=node
-exec "$node" "$here/bin/postern.js" "$@"
+exec node "$here/bin/postern.js" "$@"

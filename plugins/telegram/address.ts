@@ -1,17 +1,17 @@
 // How people call the bot.
-import type { Message, UserFromGetMe } from 'grammy/types'
+import type { Message, BotFullInfo } from 'grammy/types'
 
 /** Whom a message names: by the command that begins it, a mention of the bot, or one that begins it. */
 export function addresseeOf(
   message: Message,
-  me: UserFromGetMe,
+  { username = '' }: BotFullInfo,
 ): 'me' | 'other' | 'colleague' | undefined {
   if (message.forward_origin) return undefined
   const text = message.text ?? message.caption ?? ''
   const names = (message.entities ?? message.caption_entities ?? []).map(
     ({ type, offset, length }) => {
-      const [, name = me.username] = text.slice(offset, offset + length).split('@')
-      return { type, offset, isMine: name.toLowerCase() === me.username.toLowerCase() }
+      const [, name = username] = text.slice(offset, offset + length).split('@')
+      return { type, offset, isMine: name.toLowerCase() === username.toLowerCase() }
     },
   )
   const command = names.find(({ type, offset }) => type === 'bot_command' && !offset)
@@ -23,7 +23,7 @@ export function addresseeOf(
 }
 
 /** Takes the bot's name off a command and off either end. */
-export function withoutAddress(text: string, { username }: UserFromGetMe): string {
+export function withoutAddress(text: string, { username = '' }: BotFullInfo): string {
   return (
     text
       .replace(new RegExp(`^@${username}\\b[,:]?\\s*|\\s@${username}\\s*$`, 'gi'), '')

@@ -63,7 +63,8 @@ export function fromMessageId(botId: number, id: MessageId): number | undefined 
 /** The bot's user name, if Telegram knows the token. */
 export async function verify(host: Host, token: string, apiUrl: string): Promise<string> {
   try {
-    return (await connect(host, token, apiUrl, VERIFY_SECONDS).api.getMe()).username
+    const me = await connect(host, token, apiUrl, VERIFY_SECONDS).api.getMe()
+    return me.username ?? me.first_name
   } catch (error) {
     const unknown = error instanceof GrammyError && [401, 404].includes(error.error_code)
     throw unknown ? wrongToken() : error

@@ -1,5 +1,5 @@
 // Telegram's updates as the gateway's events.
-import type { Message, Update, UserFromGetMe } from 'grammy/types'
+import type { Message, Update, BotFullInfo } from 'grammy/types'
 import type { Author, Inbound, Place } from '../../gateway/api.ts'
 import { addresseeOf, isCommand, withoutAddress } from './address.ts'
 import { toMessageId } from './client.ts'
@@ -15,7 +15,7 @@ export const UPDATE_KINDS = [
 type Content = Pick<Inbound & { type: 'message' }, 'text' | 'quote' | 'files'>
 
 /** Nothing for what is not the bot's business. */
-export function toInbound(update: Update, me: UserFromGetMe): Inbound | undefined {
+export function toInbound(update: Update, me: BotFullInfo): Inbound | undefined {
   const key = `${me.id}:${update.update_id}`
   const press = update.callback_query
   if (press?.message && press.data !== undefined && !press.from.is_bot) {
@@ -41,7 +41,7 @@ export function toInbound(update: Update, me: UserFromGetMe): Inbound | undefine
 function fromMessage(
   message: Message,
   key: string,
-  me: UserFromGetMe,
+  me: BotFullInfo,
   edited: boolean,
 ): Inbound | undefined {
   const addressee = addresseeOf(message, me)
@@ -72,7 +72,7 @@ function fromMessage(
   return { ...event, type: 'message', ...contentOf(message, me), replyTo, sentAt }
 }
 
-function contentOf(message: Message, me: UserFromGetMe): Content {
+function contentOf(message: Message, me: BotFullInfo): Content {
   const words = wordsOf(message)
   if (message.forward_origin) {
     const quote = words ? { text: words, by: nameOfOrigin(message.forward_origin) } : undefined
@@ -88,7 +88,7 @@ function contentOf(message: Message, me: UserFromGetMe): Content {
 }
 
 /** What a message replies to, or the part of that which its sender selected. */
-function contextOf(message: Message, me: UserFromGetMe): Omit<Content, 'text'> {
+function contextOf(message: Message, me: BotFullInfo): Omit<Content, 'text'> {
   const { quote: selected, external_reply: elsewhere } = message
   const replied = repliedTo(message)
   const isMine = replied?.from?.id === me.id

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GrammyError, type Api } from 'grammy'
-import type { UserFromGetMe } from 'grammy/types'
+import type { BotFullInfo } from 'grammy/types'
 import { messageOf, type Host, type Inbound, type Receive } from '../../gateway/api.ts'
 import { wrongToken, type Client, type GrammySignal } from './client.ts'
 import { toInbound, UPDATE_KINDS } from './inbound.ts'
@@ -21,7 +21,7 @@ export async function poll({ api }: Client, host: Host, receive: Receive): Promi
     return AbortSignal.any([host.signal, deadline]) as GrammySignal
   }
   const pieces = new Pieces()
-  let me: UserFromGetMe | undefined
+  let me: BotFullInfo | undefined
   let offset: number | undefined
   let failures = 0
   let timeout = 0
