@@ -54,6 +54,7 @@ import { policyDesk } from './guard/desk.ts'
 import { Grants } from './guard/grants.ts'
 import { Guard } from './guard/guard.ts'
 import { RuleFile } from './guard/rule-file.ts'
+import { Address } from './http/address.ts'
 import { deviceRoutes } from './http/device-routes.ts'
 import { Gate } from './http/gate.ts'
 import { coreRoutes } from './http/routes.ts'
@@ -197,11 +198,18 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   provide(Reminders, () => new Reminders({ ...stores, copies }))
   const chat = { ...work, ...sending, runners, invites, delivery, commands }
   const inbox = provide(Inbox, () => new Inbox(chat))
-  const gate = provide(Gate, () => new Gate(devices, pairing, settings))
-  const http = provide(HttpServer, () => new HttpServer(registries.route, gate, settings, log))
+  const address = provide(Address, () => new Address(settings))
+  const gate = provide(Gate, () => new Gate(devices, pairing, settings, address))
+  const http = provide(
+    HttpServer,
+    () => new HttpServer(registries.route, gate, address, settings, log),
+  )
 
   const steps = provide(Steps, () => new Steps(registries.step, () => get(Plugins).settled))
-  const plugins = provide(Plugins, () => new Plugins({ ...chat, inbox, steps, registries }))
+  const plugins = provide(
+    Plugins,
+    () => new Plugins({ ...chat, inbox, steps, registries, devices, address, http }),
+  )
   const all = { ...chat, problems: () => plugins.problems() }
   const frames: string[] = []
 
@@ -216,7 +224,11 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     sharingCommands(devices, invites, () => http.url),
     [pairCommand(pairing)],
   )
-  registries.route.addAll(coreRoutes(gate, agents), deviceRoutes(devices, pairing), tools.routes())
+  registries.route.addAll(
+    coreRoutes(gate, agents, registries.route),
+    deviceRoutes(devices, pairing),
+    tools.routes(),
+  )
   registries.step.addAll([
     projectStep(projects, furnisher, settings),
     peopleStep(people, invites),

@@ -1,26 +1,59 @@
 import type { WebSocket } from '@fastify/websocket'
 import type { FastifyReply, FastifyRequest } from 'fastify'
+import type { z } from 'zod'
 import type { Person } from '../access/people.ts'
 
 export type Socket = WebSocket
 
-export type Request = FastifyRequest<{
+export type Request<Body = unknown, Query = unknown> = FastifyRequest<{
   Params: Record<string, string | undefined>
-  Querystring: Record<string, string | undefined>
+  Body: Body
+  Querystring: Query
 }>
 
+/** A route's schemas check each request before it gets there, and describe it in OpenAPI. */
+interface Description<Body, Query, Result> {
+  /** Its method and path, such as `GET /api/chats/:id`. */
+  name: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`
+  summary?: string
+  /** JSON, or with `bytes` an `application/octet-stream`, which the route reads from `request.raw`. */
+  body?: z.ZodType<Body> | 'bytes'
+  query?: z.ZodType<Query>
+  /** The JSON that it answers with, or the media type of anything else. */
+  returns?: z.ZodType<Result> | `${string}/${string}`
+  /** Refuses all but owners. It ends the sentence "Only an owner can". */
+  ownersOnly?: string
+}
+
+type Answer<Result> = NoInfer<Result> | Promise<NoInfer<Result>>
+
 /**
- * An HTTP endpoint. `name` is its method and path, such as `GET /api/chats/:id`. Only someone who
- * is signed in gets to `handle` and `socket`; anyone gets to `serve`. Throw a `Refusal` to say no.
+ * An HTTP endpoint. Only someone who is signed in gets to `handle` and `socket`; anyone gets to
+ * `serve`. Throw a `Refusal` to say no.
  */
-export type Route = { name: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}` } & (
-  | { handle(request: Request, reply: FastifyReply, person: Person): unknown }
-  | { serve(request: Request, reply: FastifyReply): unknown }
-  | {
-      /** Checks the request, and returns what to do once the socket is open. */
-      socket(
-        request: Request,
-        person: Person,
-      ): (socket: Socket, closed: AbortSignal) => Promise<void>
-    }
-)
+export type Route<Body = unknown, Query = unknown, Result = unknown> = Description<
+  Body,
+  Query,
+  Result
+> &
+  (
+    | { handle(request: Request<Body, Query>, reply: FastifyReply, person: Person): Answer<Result> }
+    | { serve(request: Request<Body, Query>, reply: FastifyReply): Answer<Result> }
+    | {
+        /** Checks the request, and returns what to do once the socket is open. */
+        socket(
+          request: Request<Body, Query>,
+          person: Person,
+        ): (socket: Socket, closed: AbortSignal) => Promise<void>
+      }
+  )
+
+/** Only gives a route's function the types of its schemas. */
+export function route<Body, Query, Result>(described: Route<Body, Query, Result>): Route {
+  return described
+}
+
+/** Routes that refuse all but owners. */
+export function ownerRoutes(deed: string, routes: Route[]): Route[] {
+  return routes.map((each) => ({ ...each, ownersOnly: deed }))
+}

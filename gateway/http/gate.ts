@@ -7,6 +7,7 @@ import type { Person } from '../access/people.ts'
 import { Refusal } from '../errors.ts'
 import { digest } from '../ids.ts'
 import type { Settings } from '../settings/settings.ts'
+import type { Address } from './address.ts'
 
 const COOKIE_SECONDS = 400 * 24 * 3600
 
@@ -16,18 +17,22 @@ export class Gate {
     private readonly devices: Devices,
     private readonly pairing: Pairing,
     private readonly settings: Settings,
+    private readonly address: Address,
   ) {}
 
   /** Refuses what another site's page could have caused, by pointing its name here or by script. */
   checkSite({ host, headers: { origin } }: FastifyRequest): void {
-    const { publicUrl, allowedHosts, host: bound } = this.settings.core
-    const outside = publicUrl ? new URL(publicUrl) : undefined
+    const { allowedHosts, host: bound } = this.settings.core
+    const outside = this.address.outside()
+    const names = ['localhost', bound, ...outside.map(({ hostname }) => hostname), ...allowedHosts]
     const name = URL.parse(`http://${host}`)?.hostname.replace(/^\[|\]$/g, '') ?? ''
-    if (!isIP(name) && !['localhost', bound, outside?.hostname, ...allowedHosts].includes(name)) {
+    if (!isIP(name) && !names.includes(name)) {
       const cure = 'To serve under that name, set POSTERN_PUBLIC_URL or POSTERN_ALLOWED_HOSTS.'
       throw new Refusal('forbidden', `This gateway does not answer to that host name. ${cure}`)
     }
-    if (origin !== undefined && URL.parse(origin)?.host !== host && origin !== outside?.origin) {
+    const isOwn =
+      URL.parse(origin ?? '')?.host === host || outside.some((url) => url.origin === origin)
+    if (origin !== undefined && !isOwn) {
       throw new Refusal('forbidden', 'Requests from other sites are refused.')
     }
   }

@@ -3,14 +3,18 @@ import cookies from '@fastify/cookie'
 import files from '@fastify/static'
 import sockets, { type WebSocket } from '@fastify/websocket'
 import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
+import { requireOwner } from '../access/people.ts'
 import { explain, messageOf, Refusal, refusalStatus } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Settings } from '../settings/settings.ts'
+import type { Address } from './address.ts'
 import type { Request, Route } from './contract.ts'
 import type { Gate } from './gate.ts'
+import { parseRequest } from './parse.ts'
 
 const BODY_BYTES = 1024 * 1024
+const BYTES = 'application/octet-stream'
 const PING_MS = 25_000
 const [SIGNED_OUT, INTERNAL_ERROR] = [4401, 1011]
 /** Probes come under whatever name the machine has, and are told nothing worth stealing. */
@@ -34,6 +38,7 @@ export class HttpServer {
   constructor(
     private readonly routes: Registry<Route>,
     private readonly gate: Gate,
+    private readonly address: Address,
     private readonly settings: Settings,
     private readonly log: Log,
   ) {
@@ -49,7 +54,7 @@ export class HttpServer {
 
   /** The address to give to a browser. */
   get url(): string {
-    return this.settings.core.publicUrl?.replace(/\/+$/, '') ?? this.addressBy('localhost') ?? ''
+    return this.address.outside()[0]?.href.replace(/\/+$/, '') ?? this.addressBy('localhost') ?? ''
   }
 
   /** Where it listens, if it does. `anywhere` stands for every address. */
@@ -64,6 +69,8 @@ export class HttpServer {
     await app.register(cookies)
     await app.register(files, { serve: false, preCompressed: true })
     await app.register(sockets, { options: { maxPayload: BODY_BYTES } })
+    // Left unread, for the route to stream.
+    app.addContentTypeParser(BYTES, (_request, _payload, done) => done(null))
     app.setErrorHandler((error: FastifyError, _, reply) => this.fail(error, reply))
     app.setNotFoundHandler((_, reply) =>
       this.fail(new Refusal('not_found', 'No such route.'), reply),
@@ -106,17 +113,22 @@ export class HttpServer {
       (socket: WebSocket, closed: AbortSignal) => Promise<void>
     >()
 
-    this.app.route<{ Params: Request['params']; Querystring: Request['query'] }>({
+    this.app.route<{ Params: Request['params'] }>({
       method,
       url,
       onRequest: async (request) => {
         const route = current()
         const person = 'serve' in route ? undefined : this.gate.require(request)
+        if (person && route.ownersOnly) requireOwner(person, route.ownersOnly)
+        if (route.query) request.query = parseRequest(route.query, request.query)
+        if (route.body === 'bytes' && request.headers['content-type'] !== BYTES)
+          throw new Refusal('invalid', `Send the bytes as ${BYTES}.`)
         if (person && 'socket' in route) accepted.set(request, route.socket(request, person))
         else if (request.ws) throw new Refusal('invalid', 'This address is not a WebSocket.')
       },
       handler: async (request, reply) => {
         const route = current()
+        if (typeof route.body === 'object') request.body = parseRequest(route.body, request.body)
         if ('serve' in route) return route.serve(request, reply)
         if ('handle' in route) return route.handle(request, reply, this.gate.require(request))
         throw new Refusal('invalid', 'Open this address as a WebSocket.')

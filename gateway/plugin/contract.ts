@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { Device } from '../access/contract.ts'
 import type { Person } from '../access/people.ts'
 import type { Agent } from '../agent/contract.ts'
 import type { AgentTool } from '../agent/tool-server.ts'
@@ -6,15 +7,8 @@ import type { UsageDesk } from '../budget/contract.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
 import type { Transcriber } from '../files/contract.ts'
 import type { Command } from '../chat/commands/contract.ts'
-import type {
-  Answer,
-  Author,
-  Card,
-  ChatSummary,
-  JournalEvent,
-  Question,
-  WaitingCard,
-} from '../chat/events.ts'
+import type { ChatDesk } from '../chat/contract.ts'
+import type { Answer, Author, Card, Question, WaitingCard } from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
 import type { Route } from '../http/contract.ts'
 import type { Log } from '../log.ts'
@@ -84,6 +78,20 @@ export interface Host {
     changed(): Promise<void>
   }
 
+  address: {
+    /** Where the gateway listens, once it serves. */
+    local(): string | undefined
+    /** Where it is reached from outside, if it is. */
+    outside(): string | undefined
+    /** Has it answer under this address too, and put it in links, until the result is called. */
+    publish(url: string): () => void
+  }
+
+  devices: {
+    /** The browsers and made tokens that are signed in. */
+    all(): Device[]
+  }
+
   owners: {
     /** The ids of a channel's owners. */
     on(channel: string): string[]
@@ -96,23 +104,7 @@ export interface Host {
     act(step: string, action: string, values: Record<string, string>, by: Person): Promise<void>
   }
 
-  chats: {
-    open(): string
-    /** The most recently active first, from after the chat `after`. */
-    list(filter: { after?: string; limit: number }): ChatSummary[]
-    /** With the number of its latest event. */
-    get(id: string): ChatSummary & { seq: number }
-    /** A prompt or a command, stored by the time that this returns. A repeated `key` is ignored. */
-    send(id: string, person: Person, text: string, key?: string): void
-    /** The journal after a cursor and then live, a page at a time. */
-    follow(id: string, after: number, signal: AbortSignal): AsyncIterable<JournalEvent[]>
-    /** The chats whose summaries change from now on. */
-    watch(signal: AbortSignal): AsyncIterable<ChatSummary[]>
-    export(id: string): string
-    workspace(id: string): Promise<Workspace>
-    /** Sends a file of the chat's workspace to wherever the chat is shown. */
-    sendFile(id: string, path: string, by: Author): Promise<void>
-  }
+  chats: ChatDesk
 
   cards: {
     /** Resolves with the closed card. If the plugin stops first, the card is withdrawn. */

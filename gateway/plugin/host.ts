@@ -1,9 +1,12 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Audit } from '../access/audit.ts'
+import type { Devices } from '../access/devices.ts'
 import type { Invites } from '../access/invites.ts'
 import type { People } from '../access/people.ts'
 import type { Spare } from '../agent/spare.ts'
+import type { Address } from '../http/address.ts'
+import type { HttpServer } from '../http/server.ts'
 import { outboundFetch } from '../outbound.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Steps } from '../setup/steps.ts'
@@ -16,8 +19,11 @@ import type { Host } from './contract.ts'
 import { services, type ServiceParts } from './services.ts'
 
 export interface HostParts extends ServiceParts {
+  address: Address
   audit: Audit
   confinement: Confinement
+  devices: Devices
+  http: HttpServer
   invites: Invites
   people: People
   settings: Settings
@@ -75,6 +81,12 @@ export function hostFor(
         spare.refresh()
       },
     },
+    address: {
+      local: () => parts.http.addressBy('127.0.0.1'),
+      outside: () => parts.address.outside()[0]?.origin,
+      publish: (url) => parts.address.publish(url),
+    },
+    devices: { all: () => parts.devices.all() },
     owners: { on: (channel) => people.ownersOn(channel), invite: () => invites.forOwner() },
     setup: { steps: () => steps.all(), act: (...request) => steps.act(...request) },
   }

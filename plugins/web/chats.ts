@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseRequest, type Host, type Request, type Route } from '../../gateway/api.ts'
+import { route, type Host, type Request, type Route } from '../../gateway/api.ts'
 
 const listQuery = z.object({
   after: z.string().optional(),
@@ -17,11 +17,11 @@ export function idOf(request: Request): string {
 export function chatRoutes(host: Host): Route[] {
   const { chats } = host
   return [
-    {
+    route({
       name: 'GET /api/me',
       handle: (_request, _reply, person) => person,
-    },
-    {
+    }),
+    route({
       name: 'GET /api/status',
       handle: async () => ({
         ...(await host.status()),
@@ -29,39 +29,40 @@ export function chatRoutes(host: Host): Route[] {
           .items('command')
           .map(({ name, usage, summary }) => ({ name, usage, summary })),
       }),
-    },
-    {
+    }),
+    route({
       name: 'POST /api/chats',
-      handle(request) {
-        parseRequest(z.strictObject({}), request.body)
+      body: z.strictObject({}),
+      handle() {
         return { id: chats.open() }
       },
-    },
-    {
+    }),
+    route({
       name: 'GET /api/chats',
-      handle(request) {
-        const { after, limit } = parseRequest(listQuery, request.query)
+      query: listQuery,
+      handle({ query: { after, limit } }) {
         const found = chats.list({ after, limit: limit + 1 })
         return { chats: found.slice(0, limit), more: found.length > limit }
       },
-    },
+    }),
     { name: 'GET /api/chats/:id', handle: (request) => chats.get(idOf(request)) },
-    {
+    route({
       name: 'POST /api/chats/:id/messages',
+      body: message,
       handle(request, _, person) {
-        const { text, key } = parseRequest(message, request.body)
+        const { text, key } = request.body
         chats.send(idOf(request), person, text, key)
         return {}
       },
-    },
-    {
+    }),
+    route({
       name: 'GET /api/chats/:id/export',
       handle(request, reply) {
         const markdown = chats.export(idOf(request))
         return reply.type('text/markdown; charset=utf-8').headers(INERT).send(markdown)
       },
-    },
-    {
+    }),
+    route({
       name: 'GET /api/chats/:id/files/*',
       async handle(request, reply) {
         const workspace = await chats.workspace(idOf(request))
@@ -69,6 +70,6 @@ export function chatRoutes(host: Host): Route[] {
         reply.type('application/octet-stream').header('content-disposition', 'attachment')
         return reply.headers(INERT).send(bytes)
       },
-    },
+    }),
   ]
 }

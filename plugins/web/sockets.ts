@@ -1,23 +1,25 @@
 import { z } from 'zod'
-import { parseRequest, type Host, type Route, type Socket } from '../../gateway/api.ts'
+import { route, type Host, type Route, type Socket } from '../../gateway/api.ts'
 import { idOf } from './chats.ts'
 
 const cursor = z.object({ after: z.coerce.number().int().min(0).default(0) })
 
 export function socketRoutes({ chats }: Host): Route[] {
   return [
-    {
+    route({
       name: 'GET /api/chats/:id/events',
+      summary: 'The journal from after a cursor and then live, one event a frame',
+      query: cursor,
       socket(request) {
         const { id } = chats.get(idOf(request))
-        const { after } = parseRequest(cursor, request.query)
-        return (socket, closed) => relay(chats.follow(id, after, closed), socket)
+        return (socket, closed) => relay(chats.follow(id, request.query.after, closed), socket)
       },
-    },
-    {
+    }),
+    route({
       name: 'GET /api/events',
+      summary: "A chat's summary whenever it changes",
       socket: () => (socket, closed) => relay(chats.watch(closed), socket),
-    },
+    }),
   ]
 }
 

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { Gate } from '../../gateway/http/gate.ts'
 import { HttpServer } from '../../gateway/http/server.ts'
 import { openGateway } from '../../gateway/main.ts'
 import { bundled } from '../../plugins/bundled.ts'
@@ -13,21 +14,37 @@ const PUBLIC = [
   'POST /api/sign-in',
 ]
 
-// In this process, since only there can the routes be listed.
-test('every route but the public ones refuses whoever is not signed in', async () => {
+/** In this process, since only there can the routes be listed. */
+async function serve() {
   const { env, state } = new Gateway()
   const mount = vi.spyOn(HttpServer.prototype, 'mount')
+  onTestFinished(() => vi.restoreAllMocks())
   const gateway = await openGateway(bundled, { ...env, POSTERN_HOME: state })
   onTestFinished(() => gateway.close())
   const url = await gateway.serve()
-
-  const names = mount.mock.calls.map(([{ name }]) => name)
-  const answering = []
-  for (const name of names) {
+  const names = mount.mock.calls.map(([{ name }]) => name).sort((a, b) => (a < b ? -1 : 1))
+  async function statusOf(name) {
     const [method, path] = name.split(' ')
-    const { status } = await fetch(url + path.replace(/:\w+|\*/g, 'x'), { method })
-    if (status !== 401) answering.push(name)
+    return (await fetch(url + path.replace(/:\w+|\*/g, 'x'), { method })).status
   }
+  return { names, statusOf }
+}
+
+test('every route but the public ones refuses whoever is not signed in', async () => {
+  const { names, statusOf } = await serve()
+  const answering = []
+  for (const name of names) if ((await statusOf(name)) !== 401) answering.push(name)
   expect(names.length).toBeGreaterThan(30)
-  expect(answering.sort((one, other) => (one < other ? -1 : 1))).toEqual(PUBLIC)
+  expect(answering).toEqual(PUBLIC)
+})
+
+test('policy, usage, set-up and devices are refused to all but owners', async () => {
+  const { names, statusOf } = await serve()
+  // Every browser and token is an owner's, so no request can bring another role by itself.
+  vi.spyOn(Gate.prototype, 'identify').mockReturnValue({ id: 'chatapp:7', role: 'approver' })
+  const guarded = names.filter((name) =>
+    /\/(policy|grants|usage|setup|devices|pairing\/)/.test(name),
+  )
+  expect(guarded.length).toBeGreaterThan(15)
+  for (const name of guarded) expect(await statusOf(name), name).toBe(403)
 })

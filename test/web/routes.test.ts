@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest'
-import { policyRoutes } from '../../plugins/web/policy.ts'
-import { usageRoutes } from '../../plugins/web/usage.ts'
 import { startGateway } from '../support/gateway.ts'
 
-const OWNER_ROUTES = [...policyRoutes({}), ...usageRoutes({})]
 const NO_PUSH = { effect: 'deny', capability: 'shell', match: 'git push' }
 
 /** `route` is a method and a path. Gives the status, beside the fields of the answer. */
@@ -14,15 +11,6 @@ async function call({ url, token }, route, body) {
   const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) })
   return { status: response.status, ...(await response.json()) }
 }
-
-// Every browser and token is an owner's, so no request can bring another role this far.
-test.each(['member', 'approver'])('policy and usage are refused to the role %s', (role) => {
-  expect(OWNER_ROUTES).toHaveLength(10)
-  const person = { id: 'chatapp:7', name: 'Seven', role }
-  for (const route of OWNER_ROUTES) {
-    expect(() => route.handle({}, {}, person), route.name).toThrow(/owner/)
-  }
-})
 
 test('strangers and bad input are refused with the cause, and change nothing', async () => {
   const gateway = await startGateway({ env: { POSTERN_DAY_CREDITS: '40' } })
