@@ -6,7 +6,9 @@ import { Pool } from './agent/pool.ts'
 import { Spare } from './agent/spare.ts'
 import { Inbox } from './chat/inbox.ts'
 import { Journal } from './chat/journal.ts'
+import { Removal } from './chat/removal.ts'
 import { Runners } from './chat/runners.ts'
+import { Search } from './chat/search.ts'
 import { serveControl, type Orders } from './cli/control.ts'
 import { settlesWithin } from './deadline.ts'
 import { Delivery } from './delivery/delivery.ts'
@@ -61,6 +63,7 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
       // Nothing yields for the next lines, so no request sees a chat before it is recovered.
       get(Delivery).start()
       get(Reminders).start()
+      get(Search).start()
       get(Runners).recover()
       get(Inbox).recover()
       get(Plugins).serve()
@@ -72,6 +75,7 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
     async close() {
       stopping.abort()
       get(Spare).stop()
+      get(Search).stop()
       await get(HttpServer).stop()
       await Promise.all([get(Runners).stop(), get(Pool).stop()])
       get(Journal).flush()
@@ -128,10 +132,15 @@ function keepUp({ state, settings, log }: Ground, get: Get, stopping: AbortSigna
     get(Outbox).prune()
     get(Decisions).prune()
     get(Outgoing).prune()
+    await get(Removal)
+      .removeOld(stopping)
+      .catch((err: unknown) => log.warn({ err }, 'Old chats could not be deleted'))
+    if (stopping.aborted) return
     await get(Storage).reclaimIdle()
     if (stopping.aborted) return
     const problem = get(Storage).problem()
     if (problem) log.warn(problem)
+    log.debug('Tidied up')
     timer = setTimeout(() => void tidy(), UPKEEP_MS)
   }
   let timer = setTimeout(() => void tidy(), FIRST_UPKEEP_MS)

@@ -19,20 +19,25 @@ import { Spend } from './budget/spend.ts'
 import { Cards } from './cards/cards.ts'
 import { Chats } from './chat/chats.ts'
 import { aboutCommands } from './chat/commands/about.ts'
+import { agentCommand } from './chat/commands/agent.ts'
 import { budgetCommands } from './chat/commands/budget.ts'
 import { chatCommands } from './chat/commands/chats.ts'
 import { optionCommands } from './chat/commands/options.ts'
 import { pairCommand } from './chat/commands/pair.ts'
 import { projectCommands } from './chat/commands/projects.ts'
 import { sharingCommands } from './chat/commands/sharing.ts'
+import { shellCommand } from './chat/commands/shell.ts'
 import { trustCommands } from './chat/commands/trust.ts'
 import { turnCommands } from './chat/commands/turns.ts'
 import { undoCommands } from './chat/commands/undo.ts'
 import { Inbox } from './chat/inbox.ts'
 import { Journal } from './chat/journal.ts'
+import { Pages } from './chat/pages.ts'
 import { Pickers } from './chat/pickers.ts'
 import { Queue } from './chat/queue.ts'
+import { Removal } from './chat/removal.ts'
 import { Runners } from './chat/runners.ts'
+import { Search } from './chat/search.ts'
 import { Turns } from './chat/turns.ts'
 import { Checkpoints } from './checkpoint/checkpoints.ts'
 import type { Orders } from './cli/control.ts'
@@ -196,7 +201,10 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const spooled = (id: string): string => outgoing.pathOf(id)
   const delivery = provide(Delivery, () => new Delivery({ ...stores, ...sending, spooled }))
   provide(Reminders, () => new Reminders({ ...stores, copies }))
-  const chat = { ...work, ...sending, runners, invites, delivery, commands }
+  const pages = provide(Pages, () => new Pages(db, journal, chats))
+  const search = provide(Search, () => new Search(db, journal, pages, log))
+  const removal = provide(Removal, () => new Removal({ ...files, runners, delivery, search }))
+  const chat = { ...work, ...sending, runners, invites, delivery, commands, pages, search, removal }
   const inbox = provide(Inbox, () => new Inbox(chat))
   const address = provide(Address, () => new Address(settings))
   const gate = provide(Gate, () => new Gate(devices, pairing, settings, address))
@@ -218,7 +226,8 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     chatCommands(chats, agents, places, cards),
     turnCommands(runners, journal),
   )
-  commands.addAll(optionCommands(runners, chats, journal), projectCommands(all))
+  commands.addAll([agentCommand(registries.agent, all)], optionCommands(runners, chats, journal))
+  commands.addAll(projectCommands(all), [shellCommand(all)])
   commands.addAll(trustCommands(all), undoCommands(all), budgetCommands(all))
   commands.addAll(
     sharingCommands(devices, invites, () => http.url),

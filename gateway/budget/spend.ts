@@ -37,8 +37,8 @@ export class Spend {
     const dearest = `ORDER BY credits DESC LIMIT ${LISTED}`
     const people = `SELECT name, total(credits) AS credits FROM spend
       WHERE ${SPAN} GROUP BY person ${dearest}`
-    const chats = `SELECT id, title, total(spend.credits) AS credits, context
-      FROM spend JOIN chats ON id = chat WHERE ${SPAN} GROUP BY chat ${dearest}`
+    const chats = `SELECT id, iif(deleted, 'A deleted chat', title) AS title, total(spend.credits) AS credits,
+      context FROM spend JOIN chats ON id = chat WHERE ${SPAN} GROUP BY chat ${dearest}`
     return {
       days: this.db.all(DAYS, days),
       people: this.db.all(people, days),

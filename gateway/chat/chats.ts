@@ -5,7 +5,7 @@ import { newId } from '../ids.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
-import type { ChatSummary, OptionKind } from './events.ts'
+import type { ChatSummary, Listing, OptionKind } from './events.ts'
 
 const TITLE_CHARS = 80
 const NOTE_CHARS = 20_000
@@ -42,13 +42,20 @@ export interface ChatFilter {
   id?: string
   /** Only the chats that come after this one in the list. */
   after?: string
+  archived?: boolean
+  /** Only the chats with these words in their title. */
+  titled?: string
   limit: number
 }
 
+const FLAGS = ['pinned', 'archived', 'unread', 'unapplied'] as const
+type Row = Omit<ChatSummary, (typeof FLAGS)[number]> & Record<(typeof FLAGS)[number], number>
+
 const SUMMARY = `
-  SELECT id, title, agent, trust, createdAt, activeAt,
+  SELECT id, title, agent, trust, createdAt, activeAt, ${FLAGS.join()},
     (SELECT channel FROM places WHERE key = origin) AS channel,
     CASE
+      WHEN deleted THEN 'deleted'
       WHEN EXISTS (SELECT 1 FROM cards WHERE chat = chats.id AND state = 'open') THEN 'needs_you'
       WHEN inTurn OR EXISTS (SELECT 1 FROM queue WHERE chat = chats.id) THEN 'working'
       ELSE 'idle'
@@ -75,22 +82,27 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   }
 
   get(id: string): Chat {
-    return this.db.get<Chat>('SELECT * FROM chats WHERE id = ?', id) ?? missing()
+    return this.db.get<Chat>('SELECT * FROM chats WHERE id = ? AND NOT deleted', id) ?? missing()
   }
 
+  /** Of a deleted chat too. */
   summary(id: string): ChatSummary {
-    return this.db.get<ChatSummary>(`${SUMMARY} WHERE id = ?`, id) ?? missing()
+    return fromRow(this.db.get<Row>(`${SUMMARY} WHERE id = ?`, id) ?? missing())
   }
 
-  /** The most recently active first. */
-  list({ origin, id, after, limit }: ChatFilter): ChatSummary[] {
-    const conditions = [
-      origin ? 'origin = ?' : '? IS NULL',
-      id ? 'id = ?' : '? IS NULL',
-      after ? '(activeAt, id) < (SELECT activeAt, id FROM chats WHERE id = ?)' : '? IS NULL',
-    ]
-    const sql = `${SUMMARY} WHERE ${conditions.join(' AND ')} ORDER BY activeAt DESC, id DESC LIMIT ?`
-    return this.db.all(sql, origin || null, id || null, after || null, limit)
+  /** The pinned first, and then the most recently active. */
+  list({ origin, id, after, archived, titled, limit }: ChatFilter): ChatSummary[] {
+    const given = Object.entries({
+      'origin = ?': origin || null,
+      'id = ?': id || null,
+      'archived = ?': asNumber(archived),
+      'instr(lower(title), lower(?))': titled || null,
+      '(pinned, activeAt, id) < (SELECT pinned, activeAt, id FROM chats WHERE id = ?)':
+        after || null,
+    }).filter(([, value]) => value !== null)
+    const where = ['NOT deleted', ...given.map(([condition]) => condition)].join(' AND ')
+    const sql = `${SUMMARY} WHERE ${where} ORDER BY pinned DESC, activeAt DESC, id DESC LIMIT ?`
+    return this.db.all<Row>(sql, ...given.map(([, value]) => value), limit).map(fromRow)
   }
 
   inTurn(): string[] {
@@ -107,7 +119,29 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   }
 
   setTitle(id: string, title: string): void {
-    this.db.run('UPDATE chats SET title = ? WHERE id = ?', oneLine(title, TITLE_CHARS), id)
+    const sql = 'UPDATE chats SET title = ? WHERE id = ? AND NOT named'
+    this.db.run(sql, oneLine(title, TITLE_CHARS), id)
+    this.touch(id)
+  }
+
+  /** It keeps its place among the recently active. */
+  setListing(id: string, { title, ...flags }: Listing): void {
+    const sql = `UPDATE chats SET title = coalesce(?2, title), named = named OR ?2 NOT NULL,
+      pinned = coalesce(?3, pinned), archived = coalesce(?4, archived), unread = coalesce(?5, unread)
+      WHERE id = ?1`
+    const values = [flags.pinned, flags.archived, flags.unread].map(asNumber)
+    this.db.run(sql, id, title === undefined ? null : oneLine(title, TITLE_CHARS), ...values)
+    this.announce(id)
+  }
+
+  /** A chat that works directly in its project has nothing to apply. */
+  setUnapplied(id: string, unapplied: boolean): void {
+    this.db.run('UPDATE chats SET unapplied = ? AND NOT direct WHERE id = ?', Number(unapplied), id)
+    this.announce(id)
+  }
+
+  setAgent(id: string, agent: string): void {
+    this.db.run("UPDATE chats SET agent = ?, picked = '{}' WHERE id = ?", agent, id)
     this.touch(id)
   }
 
@@ -136,7 +170,7 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   }
 
   setWorkspace(id: string, workspace: string): void {
-    this.db.run('UPDATE chats SET workspace = ? WHERE id = ?', workspace, id)
+    this.db.run('UPDATE chats SET workspace = ? WHERE id = ? AND NOT deleted', workspace, id)
   }
 
   setSession(id: string, session: string | null, rewindTo: string | null = null): void {
@@ -166,21 +200,36 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   }
 
   beginTurn(id: string): void {
-    this.db.run('UPDATE chats SET turns = turns + 1, inTurn = 1 WHERE id = ?', id)
+    const sql = `UPDATE chats SET turns = turns + 1, inTurn = 1, unread = 0, archived = 0
+      WHERE id = ?`
+    this.db.run(sql, id)
     this.touch(id)
   }
 
   endTurn(id: string): void {
-    this.db.run('UPDATE chats SET inTurn = 0 WHERE id = ?', id)
+    this.db.run('UPDATE chats SET inTurn = 0, unread = 1 WHERE id = ?', id)
     this.touch(id)
   }
 
   /** Moves the chat to the top of the list, and tells whoever watches the list. */
   touch(id: string): void {
     this.db.run('UPDATE chats SET activeAt = ? WHERE id = ?', Date.now(), id)
+    this.announce(id)
+  }
+
+  announce(id: string): void {
     // After the caller's transaction, so that nobody hears of what is not stored.
     queueMicrotask(() => this.emit('change', id))
   }
+}
+
+function fromRow(row: Row): ChatSummary {
+  const flags = FLAGS.map((flag) => [flag, row[flag] === 1])
+  return { ...row, ...Object.fromEntries(flags) } as ChatSummary
+}
+
+function asNumber(flag: boolean | undefined): number | null {
+  return flag === undefined ? null : Number(flag)
 }
 
 function missing(): never {

@@ -1,22 +1,60 @@
 import type { Person } from '../access/people.ts'
+import type { Arriving } from '../files/uploads.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Author, ChatSummary, JournalEvent } from './events.ts'
+import type { Author, ChatSummary, Hit, JournalEvent, Listing, Uploaded } from './events.ts'
+import type { Edit } from './queue.ts'
+import type { Page } from './transcript.ts'
+
+export interface Sending {
+  /** The sender's own id for the message. One that is repeated is ignored. */
+  key?: string
+  /** The ids of uploads that go with it. */
+  files?: string[]
+  /** Whether it waits for a turn of its own, even where it could join the running one. */
+  later?: boolean
+}
 
 /** What a plugin can do with chats. The caller checks who it is that asks. */
 export interface ChatDesk {
   open(): string
-  /** The most recently active first, from after the chat `after`. */
-  list(filter: { after?: string; limit: number }): ChatSummary[]
+  /** The pinned first and then the most recently active, from after the chat `after`. */
+  list(filter: {
+    after?: string
+    archived?: boolean
+    titled?: string
+    limit: number
+  }): ChatSummary[]
   /** With the number of its latest event. */
   get(id: string): ChatSummary & { seq: number }
-  /** A prompt or a command, stored by the time that this returns. A repeated `key` is ignored. */
-  send(id: string, person: Person, text: string, key?: string): void
-  /** The journal after a cursor and then live, a page at a time. */
-  follow(id: string, after: number, signal: AbortSignal): AsyncIterable<JournalEvent[]>
+  change(id: string, listing: Listing): void
+  /** Deletes it with its workspace. Without `force`, one that is `unapplied` is refused. */
+  remove(id: string, by: Person, force: boolean): Promise<void>
   /** The chats whose summaries change from now on. */
   watch(signal: AbortSignal): AsyncIterable<ChatSummary[]>
+  /** The messages of every chat that have all of these words, the newest first. */
+  search(words: string, limit: number): Promise<Hit[]>
+
+  /** A prompt or a command, stored by the time that this returns. */
+  send(id: string, person: Person, text: string, sending?: Sending): void
+  /** Changes a prompt that waits, named by the `seq` of its event. */
+  edit(id: string, seq: number, edit: Edit, by: Author): void
+  withdraw(id: string, seq: number, by: Author): void
+  /** Starts the chat's agent, which then reports its options and commands to the journal. */
+  wake(id: string): Promise<void>
+
+  /** The whole journal, as it is stored. */
+  read(id: string): Iterable<JournalEvent>
+  /** The journal after a cursor and then live, a page at a time. */
+  follow(id: string, after: number, signal: AbortSignal): AsyncIterable<JournalEvent[]>
+  /** The transcript of the last turns, or of those that end at the event `upTo`. */
+  page(id: string, turns: number, upTo?: number): Page
+  /** The whole chat as Markdown. */
   export(id: string): string
+
   workspace(id: string): Promise<Workspace>
+  /** Puts a file in the workspace, to go with a message. */
+  upload(id: string, file: Arriving): Promise<Uploaded>
+  discardUpload(id: string, upload: string): Promise<void>
   /** Sends a file of the chat's workspace to wherever the chat is shown. */
   sendFile(id: string, path: string, by: Author): Promise<void>
 }

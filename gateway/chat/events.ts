@@ -176,7 +176,10 @@ export type EventBody =
   | AgentEvent
   /** Queued until a `prompt_state` says otherwise. `key` is the sender's own id for it, and `joins` the prompt that it is a piece of. */
   | { type: 'prompt'; text: string; place?: string; key?: string; joins?: number }
-  | { type: 'prompt_state'; prompt: number; state: PromptState }
+  /** With `text`, it was edited while it waited. */
+  | { type: 'prompt_state'; prompt: number; state: PromptState; text?: string }
+  /** A shell line that an owner ran, whole, at its start and its end. `tool_output` comes between. */
+  | { type: 'shell'; tool: ToolCall }
   | { type: 'turn_start' }
   | { type: 'turn_end'; outcome: TurnOutcome; reason?: string }
   /** The whole card, each time that it changes. */
@@ -196,6 +199,8 @@ export type EventBody =
 
 export type JournalEvent = EventBody & {
   seq: number
+  /** Where several events have been merged for a reader: the `seq` of the first. */
+  first?: number
   at: number
   author: Author
   turn: number | null
@@ -210,8 +215,37 @@ export interface ChatSummary {
   agent: string
   /** The channel where it began; null for a browser or a script. */
   channel: string | null
-  state: 'idle' | 'working' | 'needs_you'
+  /** `deleted` is the last that a watcher hears of a chat. */
+  state: 'idle' | 'working' | 'needs_you' | 'deleted'
   trust: Trust
+  pinned: boolean
+  archived: boolean
+  /** Whether a turn has ended since a browser last showed it. */
+  unread: boolean
+  /** Whether its workspace may hold work that exists nowhere else. */
+  unapplied: boolean
   createdAt: number
   activeAt: number
+}
+
+/** What an owner can change about how a chat is listed. */
+export type Listing = Partial<Record<'pinned' | 'archived' | 'unread', boolean> & { title: string }>
+
+/** A message that a search has found. */
+export interface Hit {
+  chat: string
+  title: string | null
+  /** Its item in the transcript. */
+  seq: number
+  at: number
+  author: string
+  /** The words around the first match. */
+  excerpt: string
+}
+
+/** A file that has been put in a workspace, to go with a message. */
+export interface Uploaded {
+  id: string
+  name: string
+  bytes: number
 }

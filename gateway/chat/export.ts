@@ -28,6 +28,7 @@ function blocksOf(item: Item): string[] {
     case 'thought':
       return ['**Thinking**', quote(item.text)]
     case 'tool':
+    case 'shell':
       return toolBlocks(item.tool)
     case 'plan':
       return [

@@ -13,7 +13,7 @@ import { oneLine } from '../text.ts'
 import { answerByMessage, type Message } from './answers.ts'
 import type { NewPrompt, Queue } from './queue.ts'
 import { speakerOf } from './turns.ts'
-import { wordingOf } from './wording.ts'
+import { checkMessage, wordingOf } from './wording.ts'
 import type { Outbox } from '../delivery/outbox.ts'
 import type { Command } from './commands/contract.ts'
 import { asAgentSpells, parseCommand } from './commands/parse.ts'
@@ -21,12 +21,11 @@ import { isAbort } from './runner.ts'
 import type { Runners } from './runners.ts'
 import { senderOf, type SenderParts, type Source } from './senders.ts'
 
-const MESSAGE_CHARS = 200_000
 /** Longer than any platform keeps an event that it might deliver again. */
 const KEEP_MS = 7 * 24 * 3600_000
 const PRESS_WORDS_CHARS = 200
 
-type Content = Pick<Message, 'text' | 'quote' | 'piece'> & Pick<NewPrompt, 'files'>
+type Content = Pick<Message, 'text' | 'quote' | 'piece'> & Pick<NewPrompt, 'files' | 'later'>
 
 export interface InboxParts extends SenderParts {
   db: Database
@@ -69,11 +68,11 @@ export class Inbox {
   }
 
   /** A message sent straight to a chat. Sending it again with the same `key` does nothing. */
-  send(chat: string, person: Person, text: string, key?: string): void {
+  send(chat: string, person: Person, message: Content, key?: string): void {
     this.parts.chats.get(chat)
     const stored = `chat:${chat}:${key ?? newId(16)}`
     this.parts.db.transaction(() => {
-      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, { text })
+      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, message)
     })
   }
 
@@ -83,7 +82,9 @@ export class Inbox {
     for (const row of this.parts.db.all<{ key: string; unfinished: string }>(sql)) {
       const { source, name } = JSON.parse(row.unfinished) as { source: Source; name: string }
       const text = `Postern was restarted during /${name}. Send it again if it did not take effect.`
-      senderOf({ ...source, key: `${source.key}:restart` }, this.parts).reply(text)
+      const sender = senderOf({ ...source, key: `${source.key}:restart` }, this.parts)
+      if (sender.current) this.parts.commands.get(name)?.recover?.(sender.current)
+      sender.reply(text)
       this.finish(row.key)
     }
   }
@@ -166,13 +167,8 @@ export class Inbox {
 
   private handle(stored: string, source: Source, person: Person, message: Content): void {
     const { commands, journal, runners, queue } = this.parts
-    const { text, quote, files = [], piece } = message
-    if (!text.trim() && !quote && !files.length)
-      throw new Refusal('invalid', 'The message is empty.')
-    if (text.length > MESSAGE_CHARS) {
-      const limit = MESSAGE_CHARS.toLocaleString('en')
-      throw new Refusal('too_large', `A message can be at most ${limit} characters long.`)
-    }
+    const { text, quote, files = [], piece, later } = message
+    checkMessage(text, quote !== undefined || files.length > 0)
     const sender = senderOf(source, this.parts)
     const agentsOwn = (): string[] =>
       (journal.latest(sender.current ?? '', 'commands')?.commands ?? []).map(({ name }) => name)
@@ -186,7 +182,7 @@ export class Inbox {
       const speaker = speakerOf(person, place)
       return runners
         .of(chat)
-        .send({ ...words, author: person, speaker, files, piece, place: place?.key, key })
+        .send({ ...words, author: person, speaker, files, piece, later, place: place?.key, key })
     }
 
     const { command, args } = parsed

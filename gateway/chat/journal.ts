@@ -54,11 +54,27 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     this.unwritten.delete(chat)
   }
 
-  *read(chat: string, after: number): Generator<JournalEvent> {
-    for (let page = this.page(chat, after); page.length; page = this.page(chat, after)) {
+  *read(chat: string, after: number, upTo = Infinity): Generator<JournalEvent> {
+    while (after < upTo) {
+      const page = this.page(chat, after, Math.min(upTo - after, PAGE_EVENTS))
+      if (!page.length) return
       yield* page
       after += page.length
     }
+  }
+
+  /** The events of one type after a cursor and up to another, however many others lie between. */
+  ofType<Type extends JournalEvent['type']>(
+    chat: string,
+    type: Type,
+    after: number,
+    upTo: number,
+  ): (JournalEvent & { type: Type })[] {
+    const sql = `SELECT json FROM events INDEXED BY events_by_type
+      WHERE chat = ? AND type = ? AND seq > ? AND seq <= ? ORDER BY seq`
+    return this.db
+      .all<{ json: string }>(sql, chat, type, after, upTo)
+      .map((row) => JSON.parse(row.json) as JournalEvent & { type: Type })
   }
 
   transcript(chat: string, after: number): Transcript {
@@ -83,12 +99,15 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     this.db.run(sql, from, to, upTo)
   }
 
-  /** Everything after the cursor, then whatever comes, a page at a time and at the reader's pace. */
+  /**
+   * Everything after the cursor, then whatever comes, a page at a time and at the reader's pace.
+   * A reader who is far behind gets neighbouring text merged.
+   */
   async *follow(chat: string, after: number, signal: AbortSignal): AsyncGenerator<JournalEvent[]> {
     while (!signal.aborted) {
       const page = this.page(chat, after)
       after += page.length
-      if (page.length) yield page
+      if (page.length) yield page.length === PAGE_EVENTS ? merged(page) : page
       else await once(this.followers, chat, { signal }).catch(() => undefined)
     }
   }
@@ -121,16 +140,17 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     }
   }
 
-  private page(chat: string, after: number): JournalEvent[] {
+  private page(chat: string, after: number, limit = PAGE_EVENTS): JournalEvent[] {
     const sql = 'SELECT json FROM events WHERE chat = ? AND seq > ? ORDER BY seq LIMIT ?'
     return this.db
-      .all<{ json: string }>(sql, chat, after, PAGE_EVENTS)
+      .all<{ json: string }>(sql, chat, after, limit)
       .map((row) => JSON.parse(row.json) as JournalEvent)
   }
 
   private insert(chat: string, { id, name }: Author, bodies: EventBody[]): number {
-    const sql = 'SELECT iif(inTurn, turns, NULL) AS turn FROM chats WHERE id = ?'
-    const { turn } = this.db.one<{ turn: number | null }>(sql, chat)
+    const sql = 'SELECT iif(inTurn, turns, NULL) AS turn, deleted FROM chats WHERE id = ?'
+    const { turn, deleted } = this.db.one<{ turn: number | null; deleted: number }>(sql, chat)
+    if (deleted) return 0
     let seq = this.lastSeq(chat)
     for (const body of bodies) {
       const event = { seq: ++seq, at: Date.now(), author: { id, name }, turn, ...body }
@@ -147,8 +167,19 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   }
 }
 
-function merge(last: AgentEvent | undefined, next: AgentEvent): boolean {
-  if (!last || !('text' in last) || last.text.length > MERGED_CHARS) return false
+/** A merged event has the `seq` of its last piece, so that it still serves as a cursor. */
+function merged(page: JournalEvent[]): JournalEvent[] {
+  const events: JournalEvent[] = []
+  for (const event of page) {
+    const last = events.at(-1)
+    if (last?.turn !== event.turn || !merge(last, event)) events.push(event)
+    else Object.assign(last, { first: last.first ?? last.seq, seq: event.seq })
+  }
+  return events
+}
+
+function merge(last: EventBody | undefined, next: EventBody): boolean {
+  if (!last || !('text' in last) || (last.text?.length ?? 0) > MERGED_CHARS) return false
   if (last.type === 'tool_output' && next.type === 'tool_output') {
     if (last.id !== next.id) return false
   } else if ((last.type === 'text' || last.type === 'thought') && next.type === last.type) {

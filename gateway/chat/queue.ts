@@ -1,18 +1,17 @@
-import type { Attachment } from '../delivery/contract.ts'
 import { Refusal } from '../errors.ts'
+import type { PromptFile } from '../files/contract.ts'
 import type { Database } from '../store/database.ts'
 import { oneLine } from '../text.ts'
 import type { Chats } from './chats.ts'
 import { POSTERN, type Author, type PromptState } from './events.ts'
 import type { Journal } from './journal.ts'
 import type { Speaker } from './turns.ts'
+import { checkMessage } from './wording.ts'
 
 const MAX_WAITING = 100
 const TITLE_CHARS = 60
 /** An album or a long paste comes in pieces, with nothing to mark the last. */
 const NEXT_PIECE_MS = 800
-
-type File = Attachment & { channel: string }
 
 export interface NewPrompt {
   author: Author
@@ -20,9 +19,11 @@ export interface NewPrompt {
   text: string
   /** As the agent reads it, where that differs. */
   forAgent?: string
-  files?: File[]
+  files?: PromptFile[]
   /** Whether more of it may follow. */
   piece?: boolean
+  /** Whether it waits for a turn of its own, even where it could join the running one. */
+  later?: boolean
   place?: string
   key?: string
   grants?: string
@@ -37,15 +38,20 @@ export interface Prompt {
   pieces: number[]
   text: string
   author: Author
-  files: File[]
+  files: PromptFile[]
   place?: string
   grants?: string
   speaker?: Speaker
+  later?: boolean
+  /** Whether the running turn has been handed it. */
+  offered?: boolean
   /** How people know it. */
   title?: string
   /** It does not run before this, in case another piece comes. */
   readyAt: number
 }
+
+export type Edit = Partial<Pick<Prompt, 'text' | 'later'>>
 
 /** The prompts that an agent has not read yet. Each change is stored together with its event. */
 export class Queue {
@@ -61,16 +67,14 @@ export class Queue {
   }
 
   add(chat: string, given: NewPrompt): void {
-    const { text, forAgent = text, files = [], place, key, grants, speaker } = given
+    const { text, forAgent = text, files = [], place, key, grants, speaker, later } = given
     const author = { id: given.author.id, name: given.author.name }
     if (this.size(chat) >= MAX_WAITING) {
       const message = `${MAX_WAITING} messages are waiting already. Send this one later, or /stop.`
       throw new Refusal('too_many', message)
     }
     const first = this.gathering(chat, author, place)
-    const shown = [text, ...files.map((file) => (file.voice ? '🎤 Voice note' : `📎 ${file.name}`))]
-      .filter(Boolean)
-      .join('\n')
+    const shown = shownOf(text, files)
     this.db.transaction(() => {
       const id = this.journal.write(chat, author, {
         type: 'prompt',
@@ -85,6 +89,7 @@ export class Queue {
         place,
         grants,
         speaker,
+        later,
         title: first?.title ?? oneLine(shown, TITLE_CHARS),
         id: first?.id ?? id,
         pieces: [...(first?.pieces ?? []), id],
@@ -94,14 +99,6 @@ export class Queue {
       })
       if (this.chats.get(chat).title === null) this.chats.setTitle(chat, shown)
       else this.chats.touch(chat)
-    })
-  }
-
-  /** Returns a prompt that the agent turned out not to have read. */
-  putBack(prompt: Prompt): void {
-    this.db.transaction(() => {
-      this.store(prompt)
-      this.mark(prompt, 'queued')
     })
   }
 
@@ -120,14 +117,40 @@ export class Queue {
   }
 
   /** A prompt leaves the queue once it has started, joined a turn or been withdrawn. */
-  mark({ chat, id, pieces }: Prompt, state: PromptState, by: Author = POSTERN): void {
+  mark(prompt: Prompt, state: PromptState, by: Author = POSTERN): void {
+    const { chat, id, pieces } = prompt
     this.db.transaction(() => {
-      if (state !== 'queued' && state !== 'steering') {
-        this.db.run('DELETE FROM queue WHERE chat = ? AND id = ?', chat, id)
-      }
-      for (const prompt of pieces)
-        this.journal.write(chat, by, { type: 'prompt_state', prompt, state })
+      if (state === 'queued' || state === 'steering')
+        this.store({ ...prompt, offered: state === 'steering' })
+      else this.db.run('DELETE FROM queue WHERE chat = ? AND id = ?', chat, id)
+      for (const piece of pieces)
+        this.journal.write(chat, by, { type: 'prompt_state', prompt: piece, state })
       this.chats.touch(chat)
+    })
+  }
+
+  /** A prompt that can still be changed or withdrawn, by the event of any of its pieces. */
+  changeable(chat: string, seq: number): Prompt {
+    const prompt = this.waiting(chat).find(({ pieces }) => pieces.includes(seq))
+    if (prompt && !prompt.offered) return prompt
+    throw new Refusal('conflict', 'That message has gone to the agent, or has been withdrawn.')
+  }
+
+  edit(prompt: Prompt, { text = prompt.text, later = prompt.later }: Edit, by: Author): void {
+    const { chat, id, files } = prompt
+    // The agent reads more of these than people see: who speaks, a quote, an approved call.
+    if (prompt.place ?? prompt.grants)
+      throw new Refusal('conflict', 'Only a message that was written here can be edited.')
+    checkMessage(text, files.length > 0)
+    const shown = shownOf(text, files)
+    this.db.transaction(() => {
+      this.store({ ...prompt, text, later, title: oneLine(shown, TITLE_CHARS) })
+      this.journal.write(chat, by, {
+        type: 'prompt_state',
+        prompt: id,
+        state: 'queued',
+        text: shown,
+      })
     })
   }
 
@@ -150,4 +173,9 @@ export class Queue {
       JSON.stringify(prompt),
     )
   }
+}
+
+function shownOf(text: string, files: PromptFile[]): string {
+  const lines = files.map((file) => (file.voice ? '🎤 Voice note' : `📎 ${file.name}`))
+  return [text, ...lines].filter(Boolean).join('\n')
 }

@@ -144,6 +144,21 @@ export class Runner {
     })
   }
 
+  /** Ends the chat's work for good, and then runs `last`. */
+  retire<Result>(by: Person, last: () => Result): Promise<Result> {
+    this.stop(by)
+    this.closed = true
+    this.checking.abort()
+    const { draining } = this
+    return this.inOrder(async () => {
+      await this.seat.dismiss(true)
+      await draining
+      // It may have been just about awake.
+      await this.seat.dismiss(true)
+      return last()
+    })
+  }
+
   /** For the gateway's shutdown. Waiting prompts and open cards stay for the next start. */
   async close(): Promise<void> {
     this.closed = true
@@ -226,11 +241,11 @@ export class Runner {
     const checkpoint = session.asksFirst ? undefined : checkpoints.take(session.workspace.id)
     if (checkpoint) await Promise.allSettled([checkpoint])
     const [next] = queue.waiting(this.chat)
-    // Any of these can have changed while the agent was waking.
+    // Any of these, and its words, can have changed while the agent was waking.
     if (next?.id !== prompt.id || this.closed || this.chores.size || !session.alive) return
     if (budgets.holds(this.chat)) return
     for (const text of fetched.heard) journal.say(this.chat, 'info', HEARD + text)
-    const turn = (this.turn = new Turn(prompt, session, this.parts))
+    const turn = (this.turn = new Turn(next, session, this.parts))
     const running = turn
       .run(fetched, checkpoint)
       .then(async (ending) => {

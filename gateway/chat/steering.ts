@@ -50,7 +50,9 @@ export class Steering {
 
   private async offerAll(): Promise<void> {
     while (this.open) {
-      const prompt = this.queue.waiting(this.chat).find(({ id }) => !this.offered.has(String(id)))
+      const prompt = this.queue
+        .waiting(this.chat)
+        .find(({ id, later }) => !later && !this.offered.has(String(id)))
       if (!prompt) return
       if (prompt.readyAt > Date.now()) {
         await sleep(prompt.readyAt - Date.now())

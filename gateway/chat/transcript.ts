@@ -27,6 +27,7 @@ type ItemBody =
     }
   | { type: 'text' | 'thought'; text: string; messageId?: string; parent?: string }
   | { type: 'tool'; tool: ToolCall }
+  | { type: 'shell'; tool: ToolCall }
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'card'; card: Card }
   | { type: 'notice'; level: NoticeLevel; text: string }
@@ -61,6 +62,33 @@ export interface Transcript {
   growing: Record<string, number>
 }
 
+/** Part of a transcript. What comes before it ends at the event `after`, unless that is zero. */
+export interface Page {
+  after: number
+  transcript: Transcript
+}
+
+/** Joins two neighbouring pages' items. What both have stands where it began, as it ended. */
+export function joined(earlier: Item[], later: Item[]): Item[] {
+  const again = new Map(later.map((item) => [lastingKey(item), item]))
+  again.delete(undefined)
+  const moved = new Set<Item>()
+  const updated = earlier.map((item) => {
+    const latest = again.get(lastingKey(item))
+    if (!latest) return item
+    moved.add(latest)
+    return { ...latest, seq: item.seq, at: item.at, turn: item.turn }
+  })
+  return [...updated, ...later.filter((item) => !moved.has(item))]
+}
+
+/** For the items that can change after their turn. */
+function lastingKey(item: Item): string | undefined {
+  if (item.type === 'card') return `card:${item.card.id}`
+  if (item.type === 'receipt') return `receipt:${item.receipt.turn}`
+  return item.type === 'shell' ? `shell:${item.tool.id}` : undefined
+}
+
 export function emptyTranscript(): Transcript {
   const lists = { items: [], waiting: [], options: [], commands: [] }
   return { seq: 0, credits: 0, undone: {}, positions: {}, growing: {}, ...lists }
@@ -80,10 +108,16 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
     case 'tool':
       return changeTool(transcript, event)
     case 'tool_output': {
-      const item = find(transcript, toolKey(event.turn, event.id))
-      if (item?.type === 'tool') item.tool.output = (item.tool.output ?? '') + event.text
+      const item =
+        find(transcript, toolKey(event.turn, event.id)) ?? find(transcript, `shell:${event.id}`)
+      if (item && 'tool' in item) item.tool.output = (item.tool.output ?? '') + event.text
       return item
     }
+    case 'shell':
+      return upsert(transcript, `shell:${event.tool.id}`, event, {
+        type: 'shell',
+        tool: { ...event.tool },
+      })
     case 'plan':
       return upsert(transcript, `plan:${event.turn}`, event, { type: 'plan', steps: event.steps })
     case 'card':
@@ -160,7 +194,8 @@ function addWords(
   transcript: Transcript,
   event: JournalEvent & { type: 'text' | 'thought' },
 ): Item | undefined {
-  const { type, text, messageId, parent, seq, at, turn } = event
+  const { type, text, messageId, parent, at, turn } = event
+  const seq = event.first ?? event.seq
   const item = transcript.items[transcript.growing[speaker(parent)] ?? -1]
   if (item?.type === type && item.messageId === messageId) {
     item.text += text
@@ -197,6 +232,7 @@ function movePrompt(
   if (!prompt) return undefined
   prompt.state = event.state
   prompt.turn = event.turn
+  prompt.text = event.text ?? prompt.text
   if (event.state === 'queued' || event.state === 'steering') return prompt
   transcript.waiting.splice(position, 1)
   if (event.state === 'joined') transcript.growing = {}

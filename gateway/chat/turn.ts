@@ -159,14 +159,14 @@ export class Turn {
   /** Stored before the agent hears of it: after a crash a prompt is interrupted, never repeated. */
   private begin(session: string | null, told: string | null): void {
     const { db, chats, turns, spend, journal, queue } = this.parts
-    const { chat, author, title = '' } = this.prompt
+    const { chat, author, text, files, title = '' } = this.prompt
     const [speaker] = this.speakers
     db.transaction(() => {
       journal.store(chat)
       chats.beginTurn(chat)
       chats.setSession(chat, this.session.id)
       if (told) chats.setNote(chat, null)
-      turns.add({ ...this.id, title, speaker, session })
+      turns.add({ ...this.id, title, speaker, session }, { text, files })
       spend.add(chat, speaker, { turns: 1 })
       queue.mark(this.prompt, 'started')
       journal.write(chat, author, { type: 'turn_start' })
@@ -180,7 +180,7 @@ export class Turn {
       this.steering.takeBack()
       endTurn(this.parts, chat, { outcome: 'failed' }, false)
       turns.note(this.id, { undone: 1, concluded: 1 })
-      queue.putBack(this.prompt)
+      queue.mark(this.prompt, 'queued')
       chats.setNote(chat, note)
       if (wasForgotten) chats.setSession(chat, null)
     })

@@ -1,5 +1,6 @@
 import type { People, Person } from '../access/people.ts'
 import type { Place } from '../delivery/contract.ts'
+import type { PromptFile } from '../files/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { Author } from './events.ts'
 
@@ -51,19 +52,30 @@ export interface TurnFacts extends TurnId, Notes {
   session: string | null
   credits: number
   startedAt: number
+  prompt?: Asked
 }
 
-type Row = Omit<TurnFacts, 'speaker'> & { speaker: string }
+/** What began a turn, as the agent read it. */
+interface Asked {
+  text: string
+  files: PromptFile[]
+}
+
+type Row = Omit<TurnFacts, 'speaker' | 'prompt'> & { speaker: string; prompt: string | null }
 
 /** The stored facts about each turn. */
 export class Turns {
   constructor(private readonly db: Database) {}
 
-  add(turn: Pick<TurnFacts, 'chat' | 'number' | 'title' | 'speaker' | 'session'>): void {
+  add(
+    turn: Pick<TurnFacts, 'chat' | 'number' | 'title' | 'speaker' | 'session'>,
+    prompt: Asked,
+  ): void {
     const { chat, number, title, speaker, session } = turn
-    const sql = `INSERT INTO turns (chat, number, title, speaker, session, startedAt)
-      VALUES (?, ?, ?, ?, ?, ?)`
-    this.db.run(sql, chat, number, title, JSON.stringify(speaker), session, Date.now())
+    const sql = `INSERT INTO turns (chat, number, title, speaker, session, startedAt, prompt)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`
+    const [who, what] = [JSON.stringify(speaker), JSON.stringify(prompt)]
+    this.db.run(sql, chat, number, title, who, session, Date.now(), what)
   }
 
   note({ chat, number }: TurnId, notes: Partial<Notes>): void {
@@ -107,7 +119,7 @@ export class Turns {
 
   copy(from: string, to: string): void {
     const columns = `number, title, speaker, session, messageId, filesBefore, filesAfter, covered,
-      review, concluded, undone, credits, startedAt, endedAt`
+      review, concluded, undone, credits, startedAt, endedAt, prompt`
     const sql = `INSERT INTO turns (chat, ${columns}) SELECT ?, ${columns} FROM turns WHERE chat = ?`
     this.db.run(sql, to, from)
     const counted = 'UPDATE chats SET turns = (SELECT turns FROM chats WHERE id = ?) WHERE id = ?'
@@ -115,8 +127,10 @@ export class Turns {
   }
 
   private select(where: string, ...values: (string | number)[]): TurnFacts[] {
-    return this.db
-      .all<Row>(`SELECT * FROM turns WHERE ${where}`, ...values)
-      .map((row) => ({ ...row, speaker: JSON.parse(row.speaker) as Speaker }))
+    return this.db.all<Row>(`SELECT * FROM turns WHERE ${where}`, ...values).map((row) => ({
+      ...row,
+      speaker: JSON.parse(row.speaker) as Speaker,
+      prompt: row.prompt ? (JSON.parse(row.prompt) as Asked) : undefined,
+    }))
   }
 }

@@ -1,8 +1,19 @@
 import type { Person } from '../access/people.ts'
+import { Refusal } from '../errors.ts'
 import { shorten } from '../text.ts'
 import type { Message } from './answers.ts'
 
+const MESSAGE_CHARS = 200_000
 const QUOTE_CHARS = 20_000
+
+/** `hasMore` says that something comes with the text, which may then be empty. */
+export function checkMessage(text: string, hasMore: boolean): void {
+  if (!text.trim() && !hasMore) throw new Refusal('invalid', 'The message is empty.')
+  if (text.length > MESSAGE_CHARS) {
+    const limit = MESSAGE_CHARS.toLocaleString('en')
+    throw new Refusal('too_large', `A message can be at most ${limit} characters long.`)
+  }
+}
 
 /** A message as people see it, and as the agent reads it. In a group the agent is told who speaks. */
 export function wordingOf(

@@ -87,6 +87,21 @@ export class Delivery {
     copies.repeat(place, cards.open(chat))
   }
 
+  /** The places that show a deleted chat are told so, and begin a new one with their next message. */
+  forget(chat: string): void {
+    const { places } = this.parts
+    for (const place of places.showing(chat)) {
+      this.tell(
+        place,
+        `deleted:${chat}`,
+        'This chat was deleted. Your next message begins a new one.',
+      )
+      this.feeds.get(place.key)?.leave()
+      this.feeds.delete(place.key)
+      places.move(place.key, null, 0)
+    }
+  }
+
   /** A room has a new id. Its chats, and what it has yet to be sent, go with it. */
   moveRoom(channel: string, from: string, to: string): void {
     const { db, places, chats, outbox } = this.parts

@@ -1,3 +1,8 @@
+import type { Attachment } from '../delivery/contract.ts'
+
+/** A file of a prompt. One with no channel has been uploaded, and `source` is its id. */
+export type PromptFile = Attachment & { channel?: string }
+
 export interface Sound {
   name: string
   type?: string

@@ -5,20 +5,14 @@ import type { Channel } from '../delivery/contract.ts'
 import { Refusal } from '../errors.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import { runScript } from '../workspace/script.ts'
 import { collect, tooLarge } from './collect.ts'
-import type { Transcriber } from './contract.ts'
+import type { PromptFile, Transcriber } from './contract.ts'
 import { safeName } from './names.ts'
+import { MAX_BYTES, pathOf, save } from './uploads.ts'
 
-const FOLDER = '.postern/attachments'
-const MAX_BYTES = 100e6
 const FETCH_MS = 5 * 60_000
 /** No agent is handed a larger file whole, so it need not be kept in memory. */
 const KEPT_BYTES = 4e6
-
-// The folder ignores itself, so that what was sent never ends up in the user's branch.
-const SAVE = `mkdir -p ${FOLDER}; [ -e .postern/.gitignore ] || echo '*' >.postern/.gitignore
-  rm -f "$1"; cat >"$1"`
 
 export interface Fetched {
   attached: Attached[]
@@ -37,6 +31,10 @@ export class Attachments {
   async fetch(prompt: Prompt, workspace: Workspace, stop: AbortSignal): Promise<Fetched> {
     const fetched: Fetched = { attached: [], heard: [] }
     for (const [position, file] of prompt.files.entries()) {
+      if (!file.channel) {
+        fetched.attached.push(await uploaded(workspace, file))
+        continue
+      }
       const name = safeName(file.name)
       const transcriber = file.voice ? this.transcriber() : undefined
       const files = this.channels.get(file.channel)?.files
@@ -54,8 +52,8 @@ export class Attachments {
         if (!text) throw new Refusal('invalid', 'No words could be made out in that voice note.')
         fetched.heard.push(text)
       } else {
-        const path = `${FOLDER}/${prompt.id}-${position + 1}-${name}`
-        await runScript(workspace, SAVE, [path], content)
+        const path = pathOf(`${prompt.id}-${position + 1}-${name}`)
+        await save(workspace, path, content)
         const kept = content.length <= KEPT_BYTES ? content : undefined
         fetched.attached.push({ path: join(workspace.folder, path), content: kept })
       }
@@ -69,4 +67,12 @@ export class Attachments {
     transcriber.check()
     return transcriber
   }
+}
+
+async function uploaded(workspace: Workspace, { name, source }: PromptFile): Promise<Attached> {
+  const bytes = await workspace.read(pathOf(source)).catch(() => {
+    throw new Refusal('not_found', `${name} is no longer in the workspace. Attach it again.`)
+  })
+  const content = await collect(name, bytes, KEPT_BYTES).catch(() => undefined)
+  return { path: join(workspace.folder, pathOf(source)), content }
 }

@@ -46,6 +46,8 @@ export class HttpServer {
     this.app = fastify({
       bodyLimit: BODY_BYTES,
       forceCloseConnections: true,
+      // An attachment's id holds its name, which may be long and percent-encoded.
+      routerOptions: { maxParamLength: 500 },
       // Their word is taken for the host name, and for the address in the audit log. It grants nothing.
       trustProxy: trustedProxies.length ? trustedProxies : false,
       frameworkErrors: (error, _, reply) => this.fail(error, reply as FastifyReply),

@@ -8,9 +8,15 @@ import type { ChatSummary } from '../chat/events.ts'
 import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
+import type { Pages } from '../chat/pages.ts'
+import type { Queue } from '../chat/queue.ts'
+import type { Removal } from '../chat/removal.ts'
 import type { Runners } from '../chat/runners.ts'
+import type { Search } from '../chat/search.ts'
 import type { Outgoing } from '../files/outgoing.ts'
+import { discard, upload, uploadedFile } from '../files/uploads.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
+import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
 
 export interface ServiceParts {
@@ -20,8 +26,12 @@ export interface ServiceParts {
   inbox: Inbox
   journal: Journal
   outgoing: Outgoing
+  pages: Pages
   policy: PolicyDesk
+  queue: Queue
+  removal: Removal
   runners: Runners
+  search: Search
   usage: UsageDesk
 }
 
@@ -30,20 +40,45 @@ export function services(
   parts: ServiceParts,
   stopped: AbortSignal,
 ): Pick<Host, 'chats' | 'cards' | 'policy' | 'usage'> {
-  const { agents, cards, chats, inbox, journal, runners } = parts
+  const { agents, cards, chats, inbox, journal, queue, runners } = parts
+  const known = (id: string): string => chats.get(id).id
+  const workspace = (id: string): Promise<Workspace> => runners.of(id).seat.workspace()
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
     chats: {
       open: () => chats.create(agents.defaultName),
-      list: ({ after, limit }) => chats.list({ after, limit }),
-      get: (id) => ({ ...chats.summary(id), seq: journal.lastSeq(id) }),
-      send: (id, person, text, key) => inbox.send(id, person, text, key),
-      follow: (id, after, signal) => journal.follow(id, after, until(signal)),
+      list: ({ after, archived, titled, limit }) => chats.list({ after, archived, titled, limit }),
+      get: (id) => ({ ...chats.summary(known(id)), seq: journal.lastSeq(id) }),
+      change: (id, listing) => chats.setListing(known(id), listing),
+      remove: (id, by, force) => parts.removal.remove(id, by, force),
       watch: (signal) => watch(chats, until(signal)),
+      search: (words, limit) => parts.search.find(words, limit),
+
+      send: (id, person, text, { key, files, later } = {}) =>
+        inbox.send(id, person, { text, later, files: files?.map(uploadedFile) }, key),
+      edit(id, seq, edit, by) {
+        queue.edit(queue.changeable(id, seq), edit, by)
+        runners.of(id).kick()
+      },
+      withdraw(id, seq, by) {
+        queue.mark(queue.changeable(id, seq), 'withdrawn', by)
+        if (!queue.size(id)) cards.withdrawAll(id, 'retry', 'its message was withdrawn.')
+      },
+      wake: (id) => runners.of(id).chore(async (session) => void (await session.option('model'))),
+
+      read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
+      follow: (id, after, signal) => journal.follow(id, after, until(signal)),
+      page(id, turns, upTo) {
+        // The chat's credits count what has been streamed, stored or not.
+        journal.store(known(id))
+        return parts.pages.page(id, turns, upTo)
+      },
       export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
-      workspace: (id) => runners.of(id).seat.workspace(),
-      sendFile: async (id, path, by) =>
-        parts.outgoing.send(id, await runners.of(id).seat.workspace(), path, by),
+
+      workspace,
+      upload: (id, file) => upload(() => workspace(id), file),
+      discardUpload: async (id, file) => discard(await workspace(id), file),
+      sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
     },
     cards: {
       async ask(chat, question) {

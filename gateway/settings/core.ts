@@ -61,6 +61,7 @@ export const coreSchema = z.object({
   project: z.string().optional(),
   projects: z.record(projectName, project).default({}),
   reclaimDays: z.number().min(0).default(14),
+  retainDays: z.number().min(0).default(0),
   agent: z.string().optional(),
   confine: z.enum(['auto', 'groups', 'bubblewrap', 'none']).default('auto'),
   trust: z.enum(trustLevels).default('edits'),

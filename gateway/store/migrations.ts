@@ -226,4 +226,32 @@ export const migrations = [
   ALTER TABLE devices ADD seenAt INTEGER NOT NULL DEFAULT 0;
   UPDATE devices SET seenAt = createdAt
   `,
+  `
+  ALTER TABLE chats ADD named INTEGER NOT NULL DEFAULT 0;      -- by a person, whose title stands
+  ALTER TABLE chats ADD pinned INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE chats ADD archived INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE chats ADD unread INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE chats ADD unapplied INTEGER NOT NULL DEFAULT 0;  -- it may hold the only copy of some work
+  ALTER TABLE chats ADD deleted INTEGER NOT NULL DEFAULT 0;    -- the row stays, for what it spent
+  UPDATE chats SET unapplied = workspace NOT NULL AND NOT direct;
+  CREATE INDEX chats_as_listed ON chats (pinned, activeAt, id) WHERE NOT deleted;
+  ALTER TABLE turns ADD prompt TEXT;                           -- what it takes to send it again
+
+  CREATE TABLE messages (               -- what people and the agent said, whole, for searching
+    id INTEGER PRIMARY KEY,
+    chat TEXT NOT NULL REFERENCES chats (id),
+    seq INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (chat, seq)
+  ) STRICT;
+  CREATE VIRTUAL TABLE search USING fts5 (
+    text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+  );
+  CREATE TABLE searched (               -- how far each journal has reached the messages
+    chat TEXT PRIMARY KEY REFERENCES chats (id),
+    seq INTEGER NOT NULL
+  ) STRICT
+  `,
 ]

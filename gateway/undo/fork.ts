@@ -54,6 +54,8 @@ export async function fork(
     chats.setPicked(id, chats.picked(chat))
     chats.setTitle(id, `Fork of ${source.title ?? 'a new chat'}`)
     chats.setNote(id, source.note)
+    chats.setUnapplied(id, true)
+    chats.noteUsage(id, { context: source.context ?? undefined })
     // Only an owner can give a chat more trust than the settings do.
     const isLower = trustLevels.indexOf(source.trust) < trustLevels.indexOf(chats.get(id).trust)
     if (isLower || by.role === 'owner') chats.setTrust(id, source.trust)

@@ -1,75 +1,87 @@
 import { z } from 'zod'
-import { route, type Host, type Request, type Route } from '../../gateway/api.ts'
+import { route, type Host, type Route } from '../../gateway/api.ts'
+import { chat, idOf } from './shapes.ts'
 
-const listQuery = z.object({
-  after: z.string().optional(),
-  limit: z.coerce.number().int().min(1).max(1000).default(200),
+const listing = z.strictObject({
+  title: z.string().trim().min(1).max(1000).optional(),
+  pinned: z.boolean().optional(),
+  archived: z.boolean().optional(),
+  unread: z.boolean().optional(),
 })
-const message = z.strictObject({ text: z.string(), key: z.string().min(1).max(100).optional() })
+const hit = z.object({
+  chat: z.string(),
+  title: z.string().nullable(),
+  seq: z.number(),
+  at: z.number(),
+  author: z.string(),
+  excerpt: z.string(),
+})
+const TITLES = 10
 
-// What an agent wrote must never run as a page of the app's origin.
-const INERT = { 'content-security-policy': "sandbox; default-src 'none'" }
-
-export function idOf(request: Request): string {
-  return request.params.id ?? ''
-}
-
-export function chatRoutes(host: Host): Route[] {
-  const { chats } = host
+/** The list of chats, and finding one in it. */
+export function chatRoutes({ chats }: Host): Route[] {
   return [
     route({
-      name: 'GET /api/me',
-      handle: (_request, _reply, person) => person,
-    }),
-    route({
-      name: 'GET /api/status',
-      handle: async () => ({
-        ...(await host.status()),
-        commands: host
-          .items('command')
-          .map(({ name, usage, summary }) => ({ name, usage, summary })),
-      }),
-    }),
-    route({
       name: 'POST /api/chats',
+      summary: 'Begins a chat',
       body: z.strictObject({}),
-      handle() {
-        return { id: chats.open() }
-      },
+      returns: z.object({ id: z.string() }),
+      handle: () => ({ id: chats.open() }),
     }),
     route({
       name: 'GET /api/chats',
-      query: listQuery,
-      handle({ query: { after, limit } }) {
-        const found = chats.list({ after, limit: limit + 1 })
+      summary: "Every channel's chats: the pinned first, then the latest active",
+      query: z.object({
+        after: z.string().optional().describe('The id of the last chat of the page before'),
+        archived: z.stringbool().optional(),
+        limit: z.coerce.number().int().min(1).max(1000).default(200),
+      }),
+      returns: z.object({ chats: z.array(chat), more: z.boolean() }),
+      handle({ query: { limit, ...filter } }) {
+        const found = chats.list({ ...filter, limit: limit + 1 })
         return { chats: found.slice(0, limit), more: found.length > limit }
       },
     }),
-    { name: 'GET /api/chats/:id', handle: (request) => chats.get(idOf(request)) },
     route({
-      name: 'POST /api/chats/:id/messages',
-      body: message,
-      handle(request, _, person) {
-        const { text, key } = request.body
-        chats.send(idOf(request), person, text, key)
+      name: 'GET /api/chats/:id',
+      summary: 'One chat, with the number of its latest event',
+      returns: chat.extend({ seq: z.number() }),
+      handle: (request) => chats.get(idOf(request)),
+    }),
+    route({
+      name: 'PATCH /api/chats/:id',
+      summary: 'Renames, pins or archives a chat, or marks it as read',
+      ownersOnly: 'change how a chat is listed',
+      body: listing,
+      returns: chat,
+      handle(request) {
+        chats.change(idOf(request), request.body)
+        return chats.get(idOf(request))
+      },
+    }),
+    route({
+      name: 'DELETE /api/chats/:id',
+      summary: 'Deletes a chat with its workspace. 409 if it is `unapplied`, unless that is forced',
+      ownersOnly: 'delete a chat',
+      query: z.object({ force: z.stringbool().optional() }),
+      async handle(request, _, owner) {
+        await chats.remove(idOf(request), owner, request.query.force ?? false)
         return {}
       },
     }),
     route({
-      name: 'GET /api/chats/:id/export',
-      handle(request, reply) {
-        const markdown = chats.export(idOf(request))
-        return reply.type('text/markdown; charset=utf-8').headers(INERT).send(markdown)
-      },
-    }),
-    route({
-      name: 'GET /api/chats/:id/files/*',
-      async handle(request, reply) {
-        const workspace = await chats.workspace(idOf(request))
-        const bytes = await workspace.read(request.params['*'] ?? '')
-        reply.type('application/octet-stream').header('content-disposition', 'attachment')
-        return reply.headers(INERT).send(bytes)
-      },
+      name: 'GET /api/search',
+      summary: 'The chats with these words in their title, and the latest messages that have them',
+      ownersOnly: 'search every chat',
+      query: z.object({
+        words: z.string().trim().min(1).max(1000),
+        limit: z.coerce.number().int().min(1).max(200).default(30),
+      }),
+      returns: z.object({ chats: z.array(chat), hits: z.array(hit) }),
+      handle: async ({ query: { words, limit } }) => ({
+        chats: chats.list({ titled: words, limit: TITLES }),
+        hits: await chats.search(words, limit),
+      }),
     }),
   ]
 }

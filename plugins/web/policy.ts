@@ -8,8 +8,7 @@ import {
   type Host,
   type Route,
 } from '../../gateway/api.ts'
-import { idOf } from './chats.ts'
-import { partly } from './shapes.ts'
+import { idOf, partly } from './shapes.ts'
 
 const capability = z.enum(capabilities)
 const effect = z.enum(effects)

@@ -1,6 +1,13 @@
-// What the routes answer with. The compiler holds each route's result to its shape.
+// What the routes share. The compiler holds each route's result to its shape.
 import { z } from 'zod'
-import { trustLevels } from '../../gateway/api.ts'
+import { trustLevels, type Request } from '../../gateway/api.ts'
+
+// What an agent wrote must never run as a page of the app's origin.
+export const INERT = { 'content-security-policy': "sandbox; default-src 'none'" }
+
+export function idOf(request: Request): string {
+  return request.params.id ?? ''
+}
 
 export const author = z.object({ id: z.string(), name: z.string() })
 
@@ -9,8 +16,12 @@ export const chat = z.object({
   title: z.string().nullable(),
   agent: z.string(),
   channel: z.string().nullable().describe('Where it began; null for a browser or a script'),
-  state: z.enum(['idle', 'working', 'needs_you']),
+  state: z.enum(['idle', 'working', 'needs_you', 'deleted']),
   trust: z.enum(trustLevels),
+  pinned: z.boolean(),
+  archived: z.boolean(),
+  unread: z.boolean(),
+  unapplied: z.boolean().describe('Whether it may hold work that exists nowhere else'),
   createdAt: z.number(),
   activeAt: z.number(),
 })

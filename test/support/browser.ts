@@ -1,6 +1,7 @@
 // Chromium, at the two sizes that the web app is made for, in front of a built gateway.
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import axe from 'axe-core'
 import { chromium } from 'playwright-core'
 import { expect, test as plainTest } from 'vitest'
 import { ROOT, startGateway } from './gateway.ts'
@@ -91,6 +92,21 @@ export async function openPage(page, name) {
   if (await back.isVisible()) await back.click()
   await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click()
   await page.getByRole('heading', { name, level: 1 }).waitFor()
+}
+
+/** Takes one of the chat menu's actions. */
+export async function choose(page, name) {
+  await button(page, 'Chat menu').click()
+  await button(page, name).click()
+}
+
+/** The rules of axe that the page breaks as it stands, each with its elements. */
+export async function violations(page) {
+  await page.evaluate(axe.source)
+  const results = await page.evaluate(() => window.axe.run({ preload: false }))
+  return results.violations.map(
+    ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`,
+  )
 }
 
 export function composer(page) {

@@ -27,6 +27,20 @@ export class Client {
     return result
   }
 
+  /** `route` is a method and a path. Gives the status, beside the fields of the answer. */
+  async call(route, body) {
+    const [method, path] = route.split(' ')
+    const isJson = body?.constructor === Object
+    const type = body && { 'content-type': `application/${isJson ? 'json' : 'octet-stream'}` }
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { authorization: `Bearer ${this.token}`, connection: 'close', ...type },
+      body: isJson ? JSON.stringify(body) : body,
+      duplex: 'half',
+    })
+    return { status: response.status, ...(await response.json()) }
+  }
+
   socket(path) {
     const headers = { authorization: `Bearer ${this.token}` }
     return new WebSocket(this.url.replace('http', 'ws') + path, { headers })
@@ -103,15 +117,15 @@ class Chat extends EventEmitter {
   }
 
   /** Returns the key that marks the message and its replies in the journal. */
-  async send(text) {
+  async send(text, fields) {
     const key = crypto.randomUUID()
-    await this.client.json(`/api/chats/${this.id}/messages`, { text, key })
+    await this.client.json(`/api/chats/${this.id}/messages`, { text, key, ...fields })
     return key
   }
 
   /** Sends a prompt and waits for the end of the turn that it starts. */
-  async ask(text) {
-    const key = await this.send(text)
+  async ask(text, fields) {
+    const key = await this.send(text, fields)
     const { seq } = await this.until(() => this.events.find((event) => event.key === key))
     const { turn } = await this.until(() =>
       this.events.find((event) => event.prompt === seq && /started|joined/.test(event.state)),

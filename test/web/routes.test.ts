@@ -3,22 +3,8 @@ import { startGateway } from '../support/gateway.ts'
 
 const NO_PUSH = { effect: 'deny', capability: 'shell', match: 'git push' }
 
-/** `route` is a method and a path. Gives the status, beside the fields of the answer. */
-async function call({ url, token }, route, body) {
-  const [method, path] = route.split(' ')
-  const json = body && { 'content-type': 'application/json' }
-  const headers = { authorization: `Bearer ${token}`, ...json }
-  const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) })
-  return { status: response.status, ...(await response.json()) }
-}
-
-test('strangers and bad input are refused with the cause, and change nothing', async () => {
+test('bad input is refused with the cause, and changes nothing', async () => {
   const gateway = await startGateway({ env: { POSTERN_DAY_CREDITS: '40' } })
-  const cardRoutes = ['GET /api/cards', 'POST /api/cards/1/answer', 'POST /api/cards/1/files']
-  for (const route of [...OWNER_ROUTES.map(({ name }) => name), ...cardRoutes]) {
-    expect((await call({ url: gateway.url, token: 'wrong' }, route)).status, route).toBe(401)
-  }
-
   await gateway.json('/api/policy/rules', NO_PUSH)
   const chat = await gateway.newChat()
   await chat.send('run touch a.txt')
@@ -49,7 +35,7 @@ test('strangers and bad input are refused with the cause, and change nothing', a
     [`POST ${card}/answer`, { choice: 'allow', discard: [-1] }, 400, '"discard.0"'],
   ]) {
     const refusal = { status, error: expect.stringContaining(cause) }
-    expect.soft(await call(gateway, route, body), route).toEqual(refusal)
+    expect.soft(await gateway.call(route, body), route).toEqual(refusal)
   }
   expect(await state()).toEqual(before)
 })

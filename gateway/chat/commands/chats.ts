@@ -8,7 +8,7 @@ import type { ChatSummary } from '../events.ts'
 import type { Call, Command } from './contract.ts'
 
 const LISTED = 15
-const STATES = { idle: '', working: ' · working', needs_you: ' · needs you' }
+const STATES = { idle: '', working: ' · working', needs_you: ' · needs you', deleted: '' }
 
 /** The commands that move between chats. */
 export function chatCommands(
@@ -17,7 +17,8 @@ export function chatCommands(
   places: Places,
   cards: Cards,
 ): Command[] {
-  const recent = (call: Call): ChatSummary[] => chats.list({ origin: reach(call), limit: LISTED })
+  const recent = (call: Call): ChatSummary[] =>
+    chats.list({ origin: reach(call), archived: false, limit: LISTED })
 
   function find(call: Call): ChatSummary {
     const wanted = call.args.toLowerCase()

@@ -29,4 +29,6 @@ export interface Command {
   summary: string
   /** Starts before the sender's next message is looked at. An error's message is the reply. */
   run(call: Call): void | Promise<void>
+  /** Called at the next start, if the gateway died while it ran in this chat. */
+  recover?(chat: string): void
 }

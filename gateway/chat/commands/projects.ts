@@ -106,7 +106,9 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
   const text = await parts.runners.of(chat).errand(async () => {
     await parts.receipts.catchUp(chat)
     requireReviewed(parts, chat)
-    return clones.read(project, (folder) => applyWork({ ...work, folder }))
+    const applied = await clones.read(project, (folder) => applyWork({ ...work, folder }))
+    if (applied.whole) chats.setUnapplied(chat, false)
+    return applied.text
   })
   journal.say(chat, 'info', text, call.person)
 }

@@ -8,7 +8,8 @@ import { fork, type ForkParts } from '../../undo/fork.ts'
 import type { Receipts } from '../../undo/receipts.ts'
 import type { Queue } from '../queue.ts'
 import type { Runners } from '../runners.ts'
-import type { TurnFacts } from '../turns.ts'
+import { speakerOf, type TurnFacts } from '../turns.ts'
+import { checkMessage } from '../wording.ts'
 import type { Call, Command } from './contract.ts'
 import { requireReviewed, settled, workspaceOf, type SettledParts } from './settled.ts'
 
@@ -46,6 +47,12 @@ export function undoCommands(parts: UndoParts): Command[] {
         call.args ? rewind(parts, call, () => standing(parts, call)) : list(parts, call),
     },
     {
+      name: 'retry',
+      usage: '[turn] [new words]',
+      summary: 'Take back the last turn, and send its message again',
+      run: (call) => retry(parts, call),
+    },
+    {
       name: 'redo',
       summary: 'Bring back what the last undo took',
       run(call) {
@@ -78,12 +85,7 @@ async function diff(parts: UndoParts, call: Call): Promise<void> {
 
 function undo(parts: UndoParts, call: Call): Promise<void> | void {
   const { chat } = workspaceOf(parts, call)
-  const latest = (): TurnFacts => {
-    const [turn] = parts.turns.standing(chat, { limit: 1 })
-    if (turn) return turn
-    throw new Refusal('conflict', 'There is no turn to take back.')
-  }
-  if (!call.args) return rewind(parts, call, latest)
+  if (!call.args) return rewind(parts, call, () => latest(parts, call))
   // A button on an old receipt must not take back more than it seems to.
   const { number, title } = standing(parts, call)
   const later = parts.turns.standing(chat, { from: number + 1 }).length
@@ -99,6 +101,20 @@ function undo(parts: UndoParts, call: Call): Promise<void> | void {
   )
 }
 
+/** With a turn's number, that turn and all after it. Words take the place of the message's own. */
+function retry(parts: UndoParts, call: Call): Promise<void> {
+  const { person, place } = call
+  const [, args = '', words = ''] = /^(\d+(?=\s|$))?\s*(.*)$/s.exec(call.args) ?? []
+  const first = (): TurnFacts => (args ? standing(parts, { ...call, args }) : latest(parts, call))
+  const { text: before, files } = first().prompt ?? { text: '', files: [] }
+  const text = words || before
+  checkMessage(text, files.length > 0)
+  return rewind(parts, call, first, (chat) => {
+    const speaker = speakerOf(person, place)
+    parts.runners.of(chat).send({ author: person, speaker, place: place?.key, text, files })
+  })
+}
+
 function list(parts: UndoParts, call: Call): void {
   const turns = parts.turns.standing(call.current ?? '', { limit: LISTED })
   if (!turns.length) return call.reply('There is no turn to take back.')
@@ -112,11 +128,17 @@ function list(parts: UndoParts, call: Call): void {
 }
 
 /** `first` is asked only when the commands before this one are done, as they may undo turns too. */
-function rewind(parts: UndoParts, call: Call, first: () => TurnFacts): Promise<void> {
+function rewind(
+  parts: UndoParts,
+  call: Call,
+  first: () => TurnFacts,
+  then?: (chat: string) => void,
+): Promise<void> {
   first()
   return change(parts, call, async (chat) => {
     await parts.history.rewind(first(), call.person)
     parts.goals.end(chat, `was stopped by ${call.person.name}`)
+    then?.(chat)
   })
 }
 
@@ -147,6 +169,12 @@ async function tangent(parts: UndoParts, call: Call): Promise<void> {
   const from = call.args ? ' from just before that turn' : ''
   const text = `Went on in a fork${from}, with its own copy of the files. /resume ${chat} returns.`
   call.goTo(id, text, true)
+}
+
+function latest({ turns }: UndoParts, call: Call): TurnFacts {
+  const [turn] = turns.standing(call.current ?? '', { limit: 1 })
+  if (turn) return turn
+  throw new Refusal('conflict', 'There is no turn to take back.')
 }
 
 function named({ turns }: UndoParts, call: Call): TurnFacts {
