@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers'
 import { describe, expect } from 'vitest'
 import {
   button,
+  choose,
   composer,
   conversation,
   DESKTOP,
@@ -71,24 +72,41 @@ describe.for(SIZES)('%s', ([, size]) => {
   })
 })
 
-test('a draft outlives a reload and a lost answer, and is delivered once', async ({ visit }) => {
+test('a message is kept through a reload and a lost answer, and delivered once', async ({
+  visit,
+}) => {
   const { gateway, page, id } = await inChat(visit, PHONE)
   await composer(page).fill('hello')
   await composer(page).press('Enter')
-  // From here the page hears nothing, although the gateway gets what it sends.
-  await page.routeWebSocket(/events/, () => {})
-  await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 })
   await page.reload()
   expect(await composer(page).inputValue()).toBe('hello\n')
+
+  await gateway.stop()
   await button(page, 'Send').click()
-  await page.getByText('Your message is kept here.').waitFor()
-  await page.reload()
-  await button(page, 'Send').click()
-  await expect.poll(() => composer(page).inputValue()).toBe('')
+  await send(page, 'second')
+  await send(page, 'on second thoughts, no')
+  await shows(page, 'Kept here, and sent once Postern is in reach')
+  await button(page, 'Discard').last().click()
+  await page.goto('about:blank')
+  await gateway.start()
+  // The page hears nothing of the first, although the gateway gets it.
+  await page.routeWebSocket(/events/, () => {})
+  await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 })
+  await page.goto('/')
 
   const chat = gateway.chat(id)
+  await chat.turnEnd(2)
   await chat.ask('last')
-  expect(chat.items('prompt').map((prompt) => prompt.text.trim())).toEqual(['hello', 'last'])
+  const prompts = chat.items('prompt').map((prompt) => prompt.text.trim())
+  expect(prompts).toEqual(['hello', 'second', 'last'])
+})
+
+test('a message that is refused says why, and goes back into the composer', async ({ visit }) => {
+  const { page } = await inChat(visit, DESKTOP)
+  await send(page, 'x'.repeat(200_001))
+  await shows(page, 'Not sent. A message can be at most 200,000 characters long.')
+  await button(page, 'Edit').click()
+  expect(await composer(page).inputValue()).toHaveLength(200_001)
 })
 
 test('Enter sends, a stale answer is explained, and a woken page catches up', async ({ visit }) => {
@@ -115,6 +133,6 @@ test('Enter sends, a stale answer is explained, and a woken page catches up', as
   await shows(page, 'That was denied')
 
   const download = page.waitForEvent('download')
-  await page.getByRole('link', { name: 'Export as Markdown' }).click()
+  await choose(page, 'Export as Markdown')
   expect(await text(await (await download).createReadStream())).toContain('run echo one')
 })

@@ -1,9 +1,18 @@
-import type { Answer, Card, ChatSummary, ShownStep, WaitingCard } from './gateway.ts'
+import type {
+  Answer,
+  Card,
+  ChatSummary,
+  Hit,
+  Listing,
+  Page,
+  ShownStep,
+  WaitingCard,
+} from './gateway.ts'
 import { session } from './session.svelte.ts'
 
 const PATIENCE_MS = 20_000
-/** Adding a project may mean cloning it. */
-const SET_UP_MS = 30 * 60_000
+/** Adding a project may mean cloning it, and waking an agent may mean copying one. */
+const LONG_MS = 30 * 60_000
 const UNREACHABLE = 'Postern cannot be reached.'
 
 export interface Status {
@@ -13,6 +22,15 @@ export interface Status {
   /** Whether it could run a turn. */
   ready: boolean
   problems: string[]
+  agents: { name: string; label: string }[]
+  commands: { name: string; usage?: string; summary: string }[]
+}
+
+export interface Message {
+  text: string
+  key?: string
+  files?: string[]
+  later?: boolean
 }
 
 export interface ChatPage {
@@ -34,6 +52,11 @@ export function isStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status
 }
 
+/** Whether the gateway itself has said no. Otherwise the request may never have reached it. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status !== undefined
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
@@ -47,12 +70,30 @@ export const api = {
   signOut: () => request('/api/sign-out', {}),
   me: () => request('/api/me'),
   status: () => request<Status>('/api/status'),
-  chats: (limit: number, after = '') =>
-    request<ChatPage>(`/api/chats?limit=${limit}&after=${after}`),
+  chats: (limit: number, archived: boolean, after = '') =>
+    request<ChatPage>(`/api/chats?limit=${limit}&archived=${archived}&after=${after}`),
+  search: (words: string) =>
+    request<{ chats: ChatSummary[]; hits: Hit[] }>(`/api/search?${new URLSearchParams({ words })}`),
   newChat: () => request<{ id: string }>('/api/chats', {}),
-  chat: (id: string) => request<ChatSummary & { seq: number }>(chatPath(id)),
-  send: (id: string, text: string, key?: string) =>
-    request(`${chatPath(id)}/messages`, { text, key }),
+  chat: (id: string) => request<ChatSummary>(chatPath(id)),
+  change: (id: string, listing: Listing) =>
+    request<ChatSummary>(chatPath(id), listing, { method: 'PATCH' }),
+  remove: (id: string, force: boolean) =>
+    request(`${chatPath(id)}?force=${force}`, undefined, { method: 'DELETE', ms: LONG_MS }),
+  page: (id: string, turns: number, upTo?: number) =>
+    request<Page>(`${chatPath(id)}/transcript?turns=${turns}${upTo ? `&upTo=${upTo}` : ''}`),
+  send: (id: string, message: Message) => request(`${chatPath(id)}/messages`, message),
+  edit: (id: string, seq: number, edit: Partial<Message>) =>
+    request(`${chatPath(id)}/queue/${seq}`, edit, { method: 'PATCH' }),
+  withdraw: (id: string, seq: number) =>
+    request(`${chatPath(id)}/queue/${seq}`, undefined, { method: 'DELETE' }),
+  wake: (id: string) => request(`${chatPath(id)}/wake`, {}, { ms: LONG_MS }),
+  paths: (id: string, like: string) =>
+    request<{ paths: string[] }>(`${chatPath(id)}/paths?${new URLSearchParams({ like })}`),
+  discard: (id: string, file: string) =>
+    request(`${chatPath(id)}/attachments/${encodeURIComponent(file)}`, undefined, {
+      method: 'DELETE',
+    }),
   answer: (card: string, answer: Answer) =>
     request<Pick<Card, 'answer' | 'verdict'>>(`/api/cards/${card}/answer`, answer),
   mark: (card: string, position: number, keep: boolean) =>
@@ -63,7 +104,7 @@ export const api = {
     request<{ steps: ShownStep[] }>(
       `/api/setup/${encodeURIComponent(step)}`,
       { action, values },
-      { ms: SET_UP_MS },
+      { ms: LONG_MS },
     ),
 }
 
@@ -77,17 +118,23 @@ export async function request<Result = unknown>(
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(body),
   }
-  let response: Response | undefined
+  const answer = await fetch(path, { method, ...content, signal: AbortSignal.timeout(ms) })
+    .then(async (response) => ({ status: response.status, text: await response.text() }))
+    .catch(() => ({ status: 0, text: '' }))
+  return resultOf(answer.status, answer.text)
+}
+
+/** Throws unless the gateway has answered, and said yes. A status of zero means no answer. */
+export function resultOf<Result>(status: number, text: string): Result {
   let result: Result & { error?: string }
   try {
-    response = await fetch(path, { method, ...content, signal: AbortSignal.timeout(ms) })
-    result = (await response.json()) as typeof result
+    result = JSON.parse(text) as typeof result
   } catch {
     // An answer that is not JSON comes from a proxy or a tunnel, and says nothing of the chat.
-    const answered = response ? ` Something in between answered with ${response.status}.` : ''
+    const answered = status ? ` Something in between answered with ${status}.` : ''
     throw new ApiError(UNREACHABLE + answered)
   }
-  if (response.ok) return result
-  if (response.status === 401) session.signedOut = true
-  throw new ApiError(result.error ?? UNREACHABLE, response.status)
+  if (status < 300) return result
+  if (status === 401) session.signedOut = true
+  throw result.error ? new ApiError(result.error, status) : new ApiError(UNREACHABLE)
 }

@@ -4,6 +4,11 @@ export function titleOf(chat: { title: string | null } | undefined): string {
   return chat?.title ?? 'New chat'
 }
 
+/** Whoever writes in a browser is the one who reads there, and needs no name. */
+export function nameOf({ id, name }: { id: string; name: string }): string {
+  return id.startsWith('browser:') ? '' : name
+}
+
 export function capitalised(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1)
 }
@@ -51,4 +56,8 @@ export function waited(ms: number): string {
   if (ms < HOUR) return `Waiting ${Math.floor(ms / MINUTE)} min`
   if (ms < 2 * DAY) return `Waiting ${Math.floor(ms / HOUR)} h`
   return `Waiting ${Math.floor(ms / DAY)} days`
+}
+
+export function size(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`
 }

@@ -2,61 +2,90 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { goto } from '$app/navigation'
+  import { page } from '$app/state'
+  import { api } from '../api.ts'
+  import Composer from '../composer/Composer.svelte'
+  import { Draft } from '../composer/draft.svelte.ts'
   import type { JournalEvent } from '../gateway.ts'
+  import { getOverview } from '../shell/overview.svelte.ts'
   import Problems from '../shell/Problems.svelte'
+  import Lazy from '../ui/Lazy.svelte'
   import Notice from '../ui/Notice.svelte'
   import Screen from '../ui/Screen.svelte'
-  import Composer from './Composer.svelte'
-  import { Draft } from './draft.svelte.ts'
+  import { setFeed, setSender } from './context.ts'
   import { Feed } from './feed.svelte.ts'
   import Header from './Header.svelte'
-  import { Scroll } from './scroll.svelte.ts'
-  import { setSender } from './sender.ts'
   import Timeline from './Timeline.svelte'
+  import Unsent from './Unsent.svelte'
+  import { getUnsent } from './unsent.svelte.ts'
+  import { View } from './view.svelte.ts'
 
   const props: { id: string } = $props()
   const id = untrack(() => props.id)
+  const unsent = getUnsent()
   const draft = new Draft(id)
-  const feed = new Feed(id, notice)
-  const scroll = new Scroll()
+  const feed = setFeed(new Feed(id, getOverview(), notice))
+  const view = new View(feed)
+  const isLoaded = $derived(feed.transcript !== undefined)
+  const isUnread = $derived(feed.chat?.unread)
+  let finding = $state(false)
+  let visibility = $state<DocumentVisibilityState>()
+
   setSender(async (command) => {
-    await draft.sendAside(command)
+    await unsent.sendNow(id, command)
     // The answer comes at the end, however far above the button was.
-    scroll.toEnd()
+    view.toEnd()
   })
-  const busy = $derived(Boolean(feed.transcript?.turn ?? feed.transcript?.waiting.length))
 
   $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))
 
+  // A search result's link names its message.
+  $effect(() => {
+    const seq = Number(page.url.hash.slice(1))
+    if (seq && isLoaded) untrack(() => void view.reading.run(() => view.goTo(seq)))
+  })
+
+  $effect(() => {
+    if (isUnread && isLoaded && visibility === 'visible')
+      api.change(id, { unread: false }).catch(() => undefined)
+  })
+
   function notice(event: JournalEvent): void {
     if (!('key' in event) || !event.key) return
-    draft.arrived(event.key)
+    unsent.remove(event.key)
     // Every page of the chat sees the reply to /new, and only the one that asked should move.
-    if (event.type === 'reply' && event.goTo && draft.sentHere(event.key)) {
+    if (event.type === 'reply' && event.goTo && unsent.isOwn(event.key)) {
       void goto(`/chats/${event.goTo}`)
     }
   }
 </script>
 
+<svelte:document bind:visibilityState={visibility} />
+
 {#if feed.missing}
   <Screen title="There is no such chat">
-    <p>The address may be cut short, or belong to another Postern.</p>
+    <p>It may have been deleted, or the address may be cut short.</p>
+    <Unsent chat={id} />
     <a class="button" href="/">Go to the chats</a>
   </Screen>
 {:else}
   <div class="chat">
-    <Header {feed} />
-    {#if feed.transcript}
-      <Timeline transcript={feed.transcript} openCards={feed.openCards} {scroll} />
-    {:else}
-      <p class="note loading">Loading the chat…</p>
-    {/if}
+    <div>
+      <Header bind:finding />
+      {#if finding}
+        <Lazy
+          load={() => import('./Find.svelte')}
+          props={{ view, close: () => (finding = false) }}
+        />
+      {/if}
+    </div>
+    <Timeline {view} {draft} />
     <div class="stack dock">
       <div class="stack narrow-only problems"><Problems /></div>
       {#if feed.stream.problem}
         <Notice level="warning" role="status" text="{feed.stream.problem} Reconnecting…" />
       {/if}
-      <Composer {id} {draft} {busy} onsend={() => scroll.toEnd()} />
+      <Composer {feed} {draft} onsend={() => view.toEnd()} />
     </div>
   </div>
 {/if}
@@ -66,18 +95,6 @@
     display: grid;
     grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
     height: 100%;
-  }
-
-  .loading {
-    place-self: center;
-    animation: wait 0.4s step-end;
-  }
-
-  /* Most chats open too fast for these words to be more than a flicker. */
-  @keyframes wait {
-    from {
-      opacity: 0;
-    }
   }
 
   .dock {

@@ -1,27 +1,15 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left'
-  import Download from '@lucide/svelte/icons/download'
-  import { chatPath } from '../api.ts'
-  import { capitalised, credits, dotted, titleOf } from '../format.ts'
-  import { getOverview } from '../shell/overview.svelte.ts'
-  import type { Feed } from './feed.svelte.ts'
+  import { dotted, titleOf } from '../format.ts'
+  import ChatMenu from './ChatMenu.svelte'
+  import { getFeed } from './context.ts'
+  import Meters from './Meters.svelte'
   import TrustPicker from './TrustPicker.svelte'
 
-  const { feed }: { feed: Feed } = $props()
-  const overview = getOverview()
-  const chat = $derived(overview.chats?.find(({ id }) => id === feed.id) ?? feed.summary)
+  let { finding = $bindable() }: { finding: boolean } = $props()
+  const feed = getFeed()
+  const { chat } = $derived(feed)
   const title = $derived(chat ? titleOf(chat) : 'Chat')
-
-  const facts = $derived.by(() => {
-    const { options, context, credits: spent = 0 } = feed.transcript ?? {}
-    const model = options?.find(({ kind }) => kind === 'model')
-    return dotted(
-      chat?.agent === 'demo' ? 'Demo agent (no model)' : chat && capitalised(chat.agent),
-      model && (model.values.find(({ id }) => id === model.current)?.name ?? model.current),
-      context !== undefined && `${Math.round(context)}% context`,
-      spent > 0 && credits(spent),
-    )
-  })
 </script>
 
 <svelte:head>
@@ -34,21 +22,12 @@
   </a>
   <div>
     <h1 class="one-line">{title}</h1>
-    <p class="note one-line" title={facts}>
-      {#if overview.status?.confinement === 'none'}<strong>Not confined</strong> ·{/if}
-      {facts}
-    </p>
+    <Meters />
   </div>
-  {#if chat}<TrustPicker trust={chat.trust} />{/if}
-  <a
-    class="button quiet icon"
-    href="{chatPath(feed.id)}/export"
-    download="postern-{feed.id}.md"
-    aria-label="Export as Markdown"
-    title="Export as Markdown"
-  >
-    <Download size={18} />
-  </a>
+  {#if chat}
+    <TrustPicker trust={chat.trust} />
+    <ChatMenu {chat} bind:finding />
+  {/if}
 </header>
 
 <style>
@@ -64,11 +43,6 @@
     flex: 1;
     min-width: 0;
     line-height: 1.35;
-  }
-
-  strong {
-    color: var(--attention);
-    font-weight: 550;
   }
 
   h1 {

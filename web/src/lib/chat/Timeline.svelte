@@ -1,66 +1,93 @@
-<!-- @component The transcript. Only its end is drawn, and more as the reader scrolls up. -->
+<!-- @component The transcript, and below it what has yet to join it. -->
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down'
   import { untrack } from 'svelte'
-  import type { Transcript } from '../gateway.ts'
-  import Prompt from '../items/Prompt.svelte'
+  import type { Draft } from '../composer/draft.svelte.ts'
   import Rows from '../items/Rows.svelte'
+  import Waiting from '../items/Waiting.svelte'
+  import Failure from '../ui/Failure.svelte'
   import Activity from './Activity.svelte'
-  import Earlier from './Earlier.svelte'
+  import { getFeed } from './context.ts'
+  import More from './More.svelte'
   import { rowsOf } from './rows.ts'
-  import type { Scroll } from './scroll.svelte.ts'
+  import Unsent from './Unsent.svelte'
+  import { getUnsent } from './unsent.svelte.ts'
+  import type { View } from './view.svelte.ts'
 
-  interface Props {
-    transcript: Transcript
-    openCards: Map<string, number>
-    scroll: Scroll
-  }
-
-  const PAGE = 50
-  const { transcript, openCards, scroll }: Props = $props()
-  const lastPage = $derived(
-    Math.max(0, Math.min(transcript.items.length - PAGE, ...openCards.values())),
+  const { view, draft }: { view: View; draft: Draft } = $props()
+  const [feed, unsent] = [getFeed(), getUnsent()]
+  const { transcript, openCards } = $derived(feed)
+  const rows = $derived(rowsOf(view.items))
+  const hiddenCard = $derived(
+    [...openCards.keys()].some(
+      (id) => !view.items.some((item) => item.type === 'card' && item.card.id === id),
+    ),
   )
-  let from = $state(untrack(() => lastPage))
-  const rows = $derived(rowsOf(transcript.items.slice(from)))
-  let column: HTMLElement
+  const isEmpty = $derived(
+    !rows.length &&
+      !transcript?.waiting.length &&
+      !unsent.messages.some(({ chat }) => chat === feed.id),
+  )
+  let isNew = true
 
-  // A page that stays open all night must not grow without end.
   $effect.pre(() => {
-    if (scroll.following && lastPage - from > 4 * PAGE) from = lastPage
+    if (!transcript?.items.length) return
+    untrack(() => view.trim(isNew))
+    isNew = false
   })
 
-  function jump(): void {
-    const card = column.querySelector('[data-open]')
-    if (!card) return scroll.toEnd()
+  async function jump(): Promise<void> {
+    const item = feed.items.find((each) => each.type === 'card' && openCards.has(each.card.id))
+    if (!item) return view.toEnd()
     // Whoever is within a long card wants its buttons.
-    const { top, bottom } = card.getBoundingClientRect()
-    const isWithin = top < innerHeight / 2 && bottom > innerHeight / 2
-    card.scrollIntoView({ block: isWithin ? 'end' : 'start' })
+    const drawn = view.scroll.rows().find(({ dataset }) => Number(dataset.seq) === item.seq)
+    const { top = 0, bottom = 0 } = drawn?.getBoundingClientRect() ?? {}
+    if (top < innerHeight / 2 && bottom > innerHeight / 2) drawn?.scrollIntoView({ block: 'end' })
+    else await view.goTo(item.seq)
+    view.marked = undefined
   }
 </script>
 
 <div class="timeline">
-  <div class="box" role="region" aria-label="Conversation" {@attach scroll.attach}>
-    <div class="stack column" bind:this={column}>
-      {#if from > 0}
-        {#key from}
-          <Earlier show={() => scroll.keepPlace(() => (from = Math.max(0, from - PAGE)))} />
-        {/key}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div
+    class="box"
+    role="region"
+    aria-label="Conversation"
+    tabindex="0"
+    {@attach view.scroll.attach}
+  >
+    <div class="stack column">
+      {#if transcript}
+        {#if view.hasEarlier}
+          <Failure of={view.reading} />
+          {#key view.place}<More
+              label="Show earlier messages"
+              show={() => view.showEarlier()}
+            />{/key}
+        {/if}
+        <Rows {rows} undone={transcript.undone} marked={view.marked} />
+        {#if view.hasLater}
+          {#key view.place}<More label="Show later messages" show={() => view.showLater()} />{/key}
+        {:else}
+          <Activity {transcript} asking={openCards.size > 0} />
+          {#each transcript.waiting as prompt (prompt.seq)}<Waiting
+              {prompt}
+              rescue={(text) => draft.restore({ text, files: [] })}
+            />{/each}
+        {/if}
       {/if}
-      <Rows {rows} undone={transcript.undone} />
-      <Activity {transcript} asking={openCards.size > 0} />
-      {#each transcript.waiting as prompt (prompt.seq)}
-        <Prompt {prompt} />
-      {/each}
+      <Unsent chat={feed.id} {draft} />
     </div>
   </div>
-  {#if !rows.length && !transcript.waiting.length}
+  {#if isEmpty && !transcript}
+    <p class="note empty loading">Loading the chat…</p>
+  {:else if isEmpty && !view.hasEarlier}
     <div class="empty">
       <h2>What shall we work on?</h2>
       <p>This chat has a workspace of its own. <code>/help</code> lists the commands.</p>
     </div>
-  {:else if !scroll.following}
+  {:else if !view.scroll.following || hiddenCard}
     <button class="button jump" onclick={jump}>
       <ArrowDown size={16} />{openCards.size ? 'Needs you' : 'Latest'}
     </button>
@@ -96,6 +123,17 @@
     padding: 2rem;
     color: var(--muted);
     text-align: center;
+  }
+
+  .loading {
+    animation: wait 0.4s step-end;
+  }
+
+  /* Most chats open too fast for these words to be more than a flicker. */
+  @keyframes wait {
+    from {
+      opacity: 0;
+    }
   }
 
   h2 {

@@ -6,28 +6,29 @@
   import type { Trust } from '../gateway.ts'
   import { TRUST } from '../trust.ts'
   import Failure from '../ui/Failure.svelte'
-  import { getSender } from './sender.ts'
+  import Popover from '../ui/Popover.svelte'
+  import { getSender } from './context.ts'
 
   const { trust }: { trust: Trust } = $props()
   const id = $props.id()
   const send = getSender()
   const picking = new Action()
-  let menu: HTMLElement
+  let open = $state(false)
 
   async function pick(level: string): Promise<void> {
     if (level !== trust) await send(`/trust ${level}`)
-    menu.hidePopover()
+    open = false
   }
 </script>
 
 <button class="button opener {trust}" popovertarget={id} aria-label="Trust: {capitalised(trust)}">
   <span class="prefix">Trust:</span>{capitalised(trust)}<ChevronDown size={14} />
 </button>
-<div {id} popover="auto" role="group" aria-label="Trust" bind:this={menu}>
+<Popover {id} label="Trust" bind:open>
   <p class="note">What may the agent do in this chat without asking?</p>
   {#each Object.entries(TRUST) as [level, meaning] (level)}
     <button
-      class="button quiet level"
+      class="option level"
       aria-pressed={level === trust}
       onclick={() => picking.run(() => pick(level))}
     >
@@ -37,7 +38,7 @@
     </button>
   {/each}
   <Failure of={picking} />
-</div>
+</Popover>
 
 <style>
   .opener {
@@ -68,18 +69,6 @@
     color: var(--attention);
   }
 
-  [popover] {
-    inset: calc(3.5rem + env(safe-area-inset-top)) 0.75rem auto auto;
-    width: min(23rem, 100vw - 1.5rem);
-    max-height: calc(100dvh - 4.5rem);
-    padding: 0.375rem;
-    border: 1px solid var(--line);
-    border-radius: 14px;
-    background: var(--raised);
-    box-shadow: var(--shadow);
-    color: inherit;
-  }
-
   p {
     padding: 0.375rem 0.625rem;
   }
@@ -88,14 +77,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr) 18px;
     gap: 0 0.5rem;
-    width: 100%;
-    padding: 0.5rem 0.625rem;
-    font-weight: 400;
-    text-align: left;
-  }
-
-  .level[aria-pressed='true'] {
-    background: var(--accent-soft);
+    padding-block: 0.5rem;
   }
 
   .level :global(svg) {

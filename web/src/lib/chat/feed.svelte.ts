@@ -1,32 +1,58 @@
+import { untrack } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
+import { Action } from '../action.svelte.ts'
 import { api, chatPath, isStatus } from '../api.ts'
 import {
   applyEvent,
-  emptyTranscript,
+  joined,
   type ChatSummary,
+  type Item,
   type JournalEvent,
   type Transcript,
 } from '../gateway.ts'
+import type { Overview } from '../shell/overview.svelte.ts'
 import { Stream } from '../stream.svelte.ts'
 
-/** One chat's journal, followed by cursor and folded into a transcript once a frame. */
-export class Feed {
-  /** Unknown until the history is all here, so that a chat appears at once and at its end. */
-  transcript = $state<Transcript>()
-  summary = $state.raw<ChatSummary>()
-  missing = $state(false)
-  /** The position in the transcript of each card that waits for an answer. */
-  readonly openCards = new SvelteMap<string, number>()
+/** How many turns are asked for: to open a chat, to scroll back, and to reach far back. */
+const [FIRST_TURNS, NEXT_TURNS, FAR_TURNS] = [10, 30, 200]
 
-  /** Folded outside Svelte, which then tracks only the items that are looked at. */
-  private readonly history = emptyTranscript()
-  private historyEnd = 0
+/** One chat: its last turns, then its journal by cursor, folded in once a frame. */
+export class Feed {
+  transcript = $state<Transcript>()
+  /** The items before the transcript's, as far as they have been read. */
+  earlier = $state.raw<Item[]>([])
+  /** The event at which the unread part of the chat ends. Zero once there is none. */
+  unreadUpTo = $state(0)
+  /** The `seq` of each card that waits for an answer, by its id. */
+  readonly openCards = new SvelteMap<string, number>()
+  readonly waking = new Action()
+
+  private summary = $state.raw<ChatSummary>()
+  private notFound = $state(false)
+  private reading?: Promise<void>
   private cursor = 0
   private unapplied: JournalEvent[] = []
+  private metAgent?: string
+
+  readonly items = $derived.by(() => {
+    const items = this.transcript?.items ?? []
+    return this.earlier.length ? joined(this.earlier, items) : items
+  })
+  readonly chat = $derived.by(() => this.overview.find(this.id) ?? this.summary)
+  readonly missing = $derived(this.notFound || this.chat?.state === 'deleted')
+  /** Whether there is anything to stop. */
+  readonly busy = $derived.by(() => {
+    const { turn, waiting = [], items = [] } = this.transcript ?? {}
+    const shell = items.findLast((item) => item.type === 'shell')
+    return turn !== undefined || waiting.length > 0 || shell?.tool.status === 'in_progress'
+  })
 
   readonly stream = new Stream<JournalEvent>({
     path: async () => {
-      await this.readSummary()
+      await this.open().catch((error: unknown) => {
+        this.notFound = isStatus(error, 404)
+        throw error
+      })
       return `${chatPath(this.id)}/events?after=${this.cursor}`
     },
     receive: (event) => {
@@ -40,30 +66,60 @@ export class Feed {
 
   constructor(
     readonly id: string,
+    private readonly overview: Overview,
     private readonly notice: (event: JournalEvent) => void,
   ) {}
 
-  private async readSummary(): Promise<void> {
-    const summary = await api.chat(this.id).catch((error: unknown) => {
-      this.missing = isStatus(error, 404)
-      throw error
+  /** Reads some earlier turns. With an event's number, all turns back to that one. */
+  async readEarlier(backTo?: number): Promise<void> {
+    const read = async (turns: number): Promise<void> => {
+      const { after, transcript } = await api.page(this.id, turns, this.unreadUpTo)
+      this.earlier = joined(transcript.items, this.earlier)
+      this.unreadUpTo = after
+    }
+    while (this.unreadUpTo > 0 && this.unreadUpTo >= (backTo ?? 0)) {
+      this.reading ??= read(backTo === undefined ? NEXT_TURNS : FAR_TURNS).finally(
+        () => (this.reading = undefined),
+      )
+      await this.reading
+      if (backTo === undefined) return
+    }
+  }
+
+  /** An agent says what it offers only once it runs. */
+  meetAgent(): void {
+    untrack(() => {
+      const { options = [], commands = [] } = this.transcript ?? {}
+      const agent = this.chat?.agent
+      if (options.length || commands.length || this.metAgent === agent) return
+      void this.waking.run(() => api.wake(this.id).then(() => (this.metAgent = agent)))
     })
-    this.summary = summary
-    this.historyEnd = summary.seq
-    this.apply()
+  }
+
+  private async open(): Promise<void> {
+    const summary = api.chat(this.id).then((chat) => void (this.summary = chat))
+    if (this.transcript) return summary
+    const first = api.page(this.id, FIRST_TURNS).then(({ after, transcript }) => {
+      // An attempt that was given up may have got here first.
+      if (this.transcript) return
+      for (const item of transcript.items) this.noteCard(item)
+      this.cursor = transcript.seq
+      this.unreadUpTo = after
+      this.transcript = transcript
+    })
+    await Promise.all([summary, first])
   }
 
   private apply(): void {
-    const transcript = this.transcript ?? this.history
     for (const event of this.unapplied.splice(0)) {
-      applyEvent(transcript, event)
-      if (event.type === 'card') {
-        const { id, state } = event.card
-        if (state !== 'open') this.openCards.delete(id)
-        else if (!this.openCards.has(id)) this.openCards.set(id, transcript.items.length - 1)
-      }
+      this.noteCard(this.transcript && applyEvent(this.transcript, event))
       this.notice(event)
     }
-    if (transcript.seq >= this.historyEnd) this.transcript ??= this.history
+  }
+
+  private noteCard(item: Item | undefined): void {
+    if (item?.type !== 'card') return
+    if (item.card.state === 'open') this.openCards.set(item.card.id, item.seq)
+    else this.openCards.delete(item.card.id)
   }
 }

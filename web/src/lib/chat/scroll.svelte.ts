@@ -9,6 +9,9 @@ export class Scroll {
   private box?: HTMLElement
   private lastTop = 0
 
+  /** `isWhole` says whether the box holds the very end of what it shows. */
+  constructor(private readonly isWhole = (): boolean => true) {}
+
   /** An attachment for the box, whose one child holds all that grows. */
   readonly attach = (box: HTMLElement): (() => void) => {
     this.box = box
@@ -43,18 +46,30 @@ export class Scroll {
     this.lastTop = this.box.scrollTop
   }
 
-  /** Adds something above without moving what is on screen. Not every browser does that itself. */
+  /** Adds or drops rows without moving what is on screen. Not every browser does that itself. */
   keepPlace(change: () => void): void {
     const { box } = this
     if (!box) return
-    const fromEnd = box.scrollHeight - box.scrollTop
+    const { top } = box.getBoundingClientRect()
+    const anchor = this.rows().find((row) => row.getBoundingClientRect().bottom > top)
+    const before = anchor?.getBoundingClientRect().top ?? 0
     flushSync(change)
-    box.scrollTop = box.scrollHeight - fromEnd
+    if (this.following) return this.toEnd()
+    // Setting it to what it is would still stop a flick.
+    const moved = anchor?.isConnected ? anchor.getBoundingClientRect().top - before : 0
+    if (Math.abs(moved) >= 1) box.scrollTop += moved
+    this.lastTop = box.scrollTop
+  }
+
+  /** The elements that each show an item. */
+  rows(): HTMLElement[] {
+    return [...(this.box?.querySelectorAll<HTMLElement>('[data-seq]') ?? [])]
   }
 
   private noteScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     const gap = scrollHeight - scrollTop - clientHeight
-    if (scrollTop < this.lastTop) this.following = gap < 2
+    if (!this.isWhole()) this.following = false
+    else if (scrollTop < this.lastTop) this.following = gap < 2
     else if (gap < NEAR_END_PX && (scrollTop > this.lastTop || gap < 2)) this.following = true
     this.lastTop = scrollTop
   }

@@ -8,7 +8,8 @@
   const scroll = new Scroll()
 </script>
 
-<pre {@attach scroll.attach}><samp>{text.replace(ESCAPES, '')}</samp></pre>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<pre tabindex="0" {@attach scroll.attach}><samp>{text.replace(ESCAPES, '')}</samp></pre>
 
 <style>
   pre {

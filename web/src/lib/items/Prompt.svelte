@@ -1,64 +1,68 @@
-<!-- @component What a person sent: a prompt or a command. -->
+<!-- @component What a person sent, once it waits no longer: a prompt or a command. -->
 <script lang="ts">
-  import { dotted } from '../format.ts'
+  import { Action } from '../action.svelte.ts'
+  import { getFeed, getSender } from '../chat/context.ts'
+  import { dotted, nameOf } from '../format.ts'
   import type { ItemOf, PromptState } from '../gateway.ts'
-  import Picks from './Picks.svelte'
+  import Failure from '../ui/Failure.svelte'
+  import Bubble from './Bubble.svelte'
+  import Copy from './Copy.svelte'
+  import Rewrite from './Rewrite.svelte'
 
-  const STATES: Record<PromptState, string> = {
-    queued: 'Queued',
-    steering: 'Offered to the running turn',
-    started: '',
+  const STATES: Partial<Record<PromptState, string>> = {
     joined: 'Joined the running turn',
     withdrawn: 'Withdrawn: it did not run',
   }
 
-  const { prompt, undone = false }: { prompt: ItemOf<'prompt' | 'command'>; undone?: boolean } =
-    $props()
-  const state = $derived(prompt.type === 'prompt' ? prompt.state : 'started')
-  const { id, name } = $derived(prompt.author)
-  const caption = $derived(
-    dotted(!id.startsWith('browser:') && name, STATES[state], undone && 'Undone'),
-  )
+  const { prompt, undone }: { prompt: ItemOf<'prompt' | 'command'>; undone: boolean } = $props()
+  const [feed, send] = [getFeed(), getSender()]
+  const going = new Action()
+  const fate = $derived(prompt.type === 'prompt' ? prompt.state : undefined)
   // A piece of a longer message starts no turn of its own.
-  const beganTurn = $derived(
-    prompt.type === 'prompt' && state === 'started' && prompt.joins === undefined,
-  )
-  const picks = $derived([
-    { label: 'Rewind to here', command: `/rewind ${prompt.turn}` },
-    { label: 'Fork', command: `/fork ${prompt.turn}` },
-  ])
+  const beganTurn = $derived(prompt.type === 'prompt' && fate === 'started' && !prompt.joins)
+  let editing = $state(false)
+
+  /** The second half of a double click would go back twice. */
+  function go(command: string, { detail }: MouseEvent): void {
+    if (detail <= 1) void going.run(() => send(`/${command} ${prompt.turn}`))
+  }
 </script>
 
-<div>
-  <p class="verbatim bubble {state} {prompt.type}" dir="auto">{prompt.text}</p>
-  {#if caption}<p class="note">{caption}</p>{/if}
-  {#if beganTurn && !undone}<Picks {picks} small />{/if}
-</div>
+{#snippet actions()}
+  <Copy text={() => prompt.text} />
+  {#if beganTurn && !undone}
+    <fieldset disabled={feed.transcript?.turn !== undefined}>
+      <button class="button quiet slight" onclick={() => (editing = true)}>Edit</button>
+      <button class="button quiet slight" onclick={(event) => go('rewind', event)}>
+        Rewind to here
+      </button>
+      <button class="button quiet slight" onclick={(event) => go('fork', event)}>Fork</button>
+    </fieldset>
+  {/if}
+{/snippet}
+
+{#if editing}
+  <Rewrite
+    text={prompt.text}
+    submit="Send again"
+    hint="This takes back its turn and all later ones, with what they did to the files."
+    save={(words) => send(`/retry ${prompt.turn} ${words}`)}
+    close={() => (editing = false)}
+  />
+{:else}
+  <Bubble
+    text={prompt.text}
+    command={!fate}
+    pending={fate === 'withdrawn'}
+    caption={dotted(nameOf(prompt.author), fate && STATES[fate], undone && 'Undone')}
+    actions={fate && actions}
+  >
+    <Failure of={going} />
+  </Bubble>
+{/if}
 
 <style>
-  div {
-    display: grid;
-    justify-items: end;
-    gap: 0.15rem;
-    margin: 0.25rem 0 0.25rem 12%;
-  }
-
-  .bubble {
-    padding: 0.5rem 0.9rem;
-    border: 1px solid transparent;
-    border-radius: 1rem 1rem 0.3rem;
-    background: var(--accent-soft);
-  }
-
-  .command {
-    font: 0.875rem/1.5 var(--mono);
-  }
-
-  .queued,
-  .steering,
-  .withdrawn {
-    border: 1px dashed var(--muted);
-    background: none;
-    color: var(--muted);
+  fieldset {
+    display: flex;
   }
 </style>

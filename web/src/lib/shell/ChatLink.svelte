@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Pin from '@lucide/svelte/icons/pin'
   import { age, capitalised, titleOf } from '../format.ts'
   import type { ChatSummary } from '../gateway.ts'
   import Pulse from '../ui/Pulse.svelte'
@@ -7,17 +8,23 @@
 </script>
 
 <a href="/chats/{chat.id}" aria-current={current ? 'page' : undefined}>
-  <span class="title one-line">{titleOf(chat)}</span>
-  <span class="note">{capitalised(chat.channel ?? 'web')} · {age(chat.activeAt, now)}</span>
+  <span class={['title one-line', { unread: chat.unread }]}>{titleOf(chat)}</span>
+  <span class="note">
+    {#if chat.pinned}<Pin size={11} /><span class="unseen">Pinned,</span>{/if}
+    {capitalised(chat.channel ?? 'web')} · {age(chat.activeAt, now)}
+  </span>
   {#if chat.state === 'needs_you'}
     <span class="state needs-you">Needs you</span>
   {:else if chat.state === 'working'}
     <span class="state"><Pulse />Working</span>
+  {:else if chat.unread}
+    <span class="state">Unread</span>
   {/if}
 </a>
 
 <style>
   a {
+    position: relative;
     display: grid;
     grid-template-columns: minmax(0, 1fr) auto;
     align-items: center;
@@ -37,6 +44,10 @@
     grid-column: span 2;
     font-size: 0.9375rem;
     font-weight: 500;
+  }
+
+  .unread {
+    font-weight: 650;
   }
 
   .state {

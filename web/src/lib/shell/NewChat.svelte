@@ -4,9 +4,12 @@
   import { Action } from '../action.svelte.ts'
   import { api } from '../api.ts'
   import Failure from '../ui/Failure.svelte'
+  import { offer } from './deeds.svelte.ts'
 
-  const { label }: { label: string } = $props()
+  const { label, keys }: { label: string; keys?: string } = $props()
   const opening = new Action()
+
+  offer(() => (keys ? [{ label, keys, run: () => opening.run(open) }] : []))
 
   async function open(): Promise<void> {
     const { id } = await api.newChat()

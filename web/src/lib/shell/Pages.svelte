@@ -4,7 +4,9 @@
   import Inbox from '@lucide/svelte/icons/inbox'
   import Scale from '@lucide/svelte/icons/scale'
   import Smartphone from '@lucide/svelte/icons/smartphone'
+  import { goto } from '$app/navigation'
   import { page } from '$app/state'
+  import { offer } from './deeds.svelte.ts'
   import { getOverview } from './overview.svelte.ts'
 
   const overview = getOverview()
@@ -14,6 +16,13 @@
     { path: '/usage', label: 'Usage', Icon: ChartColumn },
     { path: '/devices', label: 'Devices', Icon: Smartphone },
   ])
+
+  offer(() =>
+    [...pages, { path: '/setup', label: 'Set-up' }].map(({ path, label }) => ({
+      label: `Go to ${label}`,
+      run: () => goto(path),
+    })),
+  )
 </script>
 
 <nav aria-label="Pages">

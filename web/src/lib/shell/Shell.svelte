@@ -2,16 +2,40 @@
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte'
   import { page } from '$app/state'
+  import { setUnsent, Unsent } from '../chat/unsent.svelte.ts'
+  import Lazy from '../ui/Lazy.svelte'
+  import { offer, runShortcut } from './deeds.svelte.ts'
   import { Overview, setOverview } from './overview.svelte.ts'
   import Sidebar from './Sidebar.svelte'
 
   const { children }: { children: Snippet } = $props()
   const overview = setOverview(new Overview())
+  const unsent = setUnsent(new Unsent())
+  let searching = $state(false)
+
   onMount(() => overview.stream.start())
+  onMount(() => unsent.start())
+  offer(() =>
+    searching ? [] : [{ label: 'Search', keys: 'Mod+K', run: () => (searching = true) }],
+  )
+
+  const palette = (): Promise<typeof import('../palette/Palette.svelte')> =>
+    import('../palette/Palette.svelte')
+
+  function onkeydown(event: KeyboardEvent): void {
+    // Fetched while its shortcut is still being pressed, so that it misses no letter.
+    if (event.key === 'Control' || event.key === 'Meta') palette().catch(() => undefined)
+    runShortcut(event)
+  }
 </script>
 
+<svelte:window {onkeydown} />
+
+{#if searching}
+  <Lazy load={palette} props={{ close: () => (searching = false) }} />
+{/if}
 <div class={['shell', { home: page.url.pathname === '/' }]}>
-  <aside><Sidebar /></aside>
+  <aside><Sidebar search={() => (searching = true)} /></aside>
   <main>{@render children()}</main>
 </div>
 
@@ -31,7 +55,7 @@
 
   @media (width >= 56rem) {
     .shell {
-      grid-template-columns: 19rem minmax(0, 1fr);
+      grid-template-columns: 20rem minmax(0, 1fr);
     }
 
     aside {

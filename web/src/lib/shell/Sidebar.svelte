@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Search from '@lucide/svelte/icons/search'
+  import { shownKeys } from '../keys.ts'
   import Notice from '../ui/Notice.svelte'
   import ChatList from './ChatList.svelte'
   import Footer from './Footer.svelte'
@@ -7,6 +9,7 @@
   import Pages from './Pages.svelte'
   import Problems from './Problems.svelte'
 
+  const { search }: { search: () => void } = $props()
   const overview = getOverview()
   const { stream } = overview
 </script>
@@ -14,7 +17,17 @@
 <div class="sidebar">
   <header>
     <a href="/"><img src="/icon.svg" alt="" width="26" height="26" />Postern</a>
-    <NewChat label="New chat" />
+    <div class="cluster">
+      <button
+        class="button quiet icon"
+        aria-label="Search"
+        title="Search ({shownKeys('Mod+K')})"
+        onclick={search}
+      >
+        <Search size={18} />
+      </button>
+      <NewChat label="New chat" keys="Mod+Shift+O" />
+    </div>
   </header>
   <Pages />
   <ChatList />
@@ -45,8 +58,11 @@
     flex-wrap: wrap;
     align-items: center;
     justify-content: space-between;
-    gap: 0.5rem;
     padding: 0.75rem 0.75rem 0.75rem 1.25rem;
+  }
+
+  header .cluster {
+    gap: 0.125rem;
   }
 
   a {

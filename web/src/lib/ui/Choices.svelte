@@ -7,12 +7,11 @@
     choose: (choice: Choice) => void
     primary?: Choice
     listed?: boolean
-    small?: boolean
     /** Whatever ends the row. */
     children?: Snippet
   }
 
-  const { choices, choose, primary, listed, small, children }: Props = $props()
+  const { choices, choose, primary, listed, children }: Props = $props()
 
   function press(event: MouseEvent, choice: Choice): void {
     // The second half of a double click could land on the next card, or undo another turn.
@@ -20,10 +19,10 @@
   }
 </script>
 
-<div class={['cluster', { listed, small }]}>
+<div class={['cluster', { listed }]}>
   {#each choices as choice, position (position)}
     <button
-      class={['button', { primary: choice === primary, quiet: small }]}
+      class={['button', { primary: choice === primary }]}
       onclick={(event) => press(event, choice)}
     >
       {choice.label}
@@ -51,17 +50,6 @@
     width: 100%;
     padding: 0.45rem 0.75rem;
     text-align: left;
-  }
-
-  .small {
-    gap: 0;
-  }
-
-  .small button {
-    min-height: calc(var(--target) - 0.625rem);
-    padding: 0 0.5rem;
-    font-size: 0.75rem;
-    font-weight: 400;
   }
 
   small {

@@ -1,0 +1,32 @@
+// What the browser keeps of a person's writing. Where it is full or forbidden, that lasts as long
+// as the page.
+const PREFIX = 'postern:'
+
+/** With no value, it is forgotten. Returns whether that worked. */
+export function keep(name: string, value?: object): boolean {
+  try {
+    if (value) localStorage.setItem(PREFIX + name, JSON.stringify(value))
+    else localStorage.removeItem(PREFIX + name)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** All that is kept under names which begin so, by name. */
+export function kept<Value>(start: string): [name: string, value: Value][] {
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(PREFIX + start))
+      .map((key) => [
+        key.slice(PREFIX.length),
+        JSON.parse(localStorage.getItem(key) ?? '') as Value,
+      ])
+  } catch {
+    return []
+  }
+}
+
+export function forgetAll(): void {
+  for (const [name] of kept('')) keep(name)
+}

@@ -1,0 +1,53 @@
+<!-- @component A dialog with one thing to do, which closes once that is done. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+  import { Action } from '../action.svelte.ts'
+  import Dialog from './Dialog.svelte'
+  import Failure from './Failure.svelte'
+
+  interface Props {
+    title: string
+    submit: string
+    danger?: boolean
+    act: () => Promise<unknown>
+    close: () => void
+    children: Snippet
+  }
+
+  const { title, submit, danger, act, close, children }: Props = $props()
+  const acting = new Action()
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault()
+    void acting.run(() => act().then(close))
+  }
+</script>
+
+<Dialog label={title} onclose={close}>
+  <form class="stack" {onsubmit}>
+    <h2>{title}</h2>
+    {@render children()}
+    <Failure of={acting} />
+    <div class="cluster">
+      <button class="button quiet" type="button" onclick={close}>Cancel</button>
+      <button class="button {danger ? 'danger' : 'primary'}" disabled={acting.busy}>
+        {submit}
+      </button>
+    </div>
+  </form>
+</Dialog>
+
+<style>
+  form {
+    --gap: 0.875rem;
+    padding: 1.25rem;
+  }
+
+  h2 {
+    font: 600 1.25rem/1.25 var(--serif);
+  }
+
+  .cluster {
+    justify-content: end;
+  }
+</style>
