@@ -1,6 +1,7 @@
 import adapter from '@sveltejs/adapter-static'
 import { sveltekit } from '@sveltejs/kit/vite'
 import { defineConfig } from 'vite'
+import { shellFiles } from './shell-files.ts'
 
 const CHUNKS = [
   // SvelteKit fills this in before the rest may run. Merged with the rest, a 404 reloads for ever.
@@ -19,9 +20,12 @@ export default defineConfig({
     rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
   },
   plugins: [
+    shellFiles(),
     sveltekit({
       adapter: adapter({ pages: '../dist/web', fallback: 'index.html', precompress: true }),
       compilerOptions: { runes: true },
+      // The root layout does it, once the first page is up.
+      serviceWorker: { register: false },
       csp: {
         mode: 'hash',
         directives: {
@@ -31,6 +35,9 @@ export default defineConfig({
           'style-src-attr': ['unsafe-hashes', ANNOUNCER],
           'img-src': ['self'],
           'connect-src': ['self'],
+          'frame-src': ['self'],
+          'worker-src': ['self'],
+          'manifest-src': ['self'],
           'base-uri': ['none'],
           'form-action': ['none'],
         },

@@ -7,6 +7,7 @@
   import Entry from '../page/Entry.svelte'
   import Page from '../page/Page.svelte'
   import Panel from '../page/Panel.svelte'
+  import Notices from '../push/Notices.svelte'
   import Choices from '../ui/Choices.svelte'
   import Failure from '../ui/Failure.svelte'
   import { devicesApi, type DeviceList } from './api.ts'
@@ -23,6 +24,7 @@
 </script>
 
 <Page title="Devices">
+  <Notices />
   <Pair onpaired={read} />
   <Panel
     title="Signed in"
