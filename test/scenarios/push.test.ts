@@ -84,9 +84,8 @@ test('a busy service is tried again, and the dead, revoked and signed-out get no
   await left.call('POST /api/sign-out', {})
   await (await gateway.newChat()).ask('say("hello")')
   expect(await heard(busy, 1)).toEqual([FINISHED])
-  expect(push.requests.map((each) => `https://${each}`).sort()).toEqual(
-    [busy, busy, dead].map(({ endpoint }) => endpoint).sort(),
-  )
+  const posts = ({ endpoint }) => push.requests.filter((each) => endpoint.endsWith(each)).length
+  expect([busy, dead, revoked, left].map(posts)).toEqual([2, 1, 0, 0])
   expect((await dead.call('GET /api/push')).endpoint).toBeUndefined()
 
   busy.faults.push([307, 'Moved', { location: dead.endpoint }], [403, 'BadJwtToken'])
@@ -114,7 +113,7 @@ test('a subscription that could not work is refused with the cause', async () =>
   expect(push.requests).toEqual([])
 })
 
-test('only a push service’s own name counts as one', () => {
+test('only a push service’s own name counts as one', async () => {
   const hosts = fc.constantFrom(
     GOOGLE,
     APPLE,
@@ -138,5 +137,5 @@ test('only a push service’s own name counts as one', () => {
     ]
     expect(unknown.filter((start) => isKnownService(start + path))).toEqual([])
   })
-  fc.assert(property, { seed: 6 })
+  await fc.assert(property, { seed: 6 })
 })

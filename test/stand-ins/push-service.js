@@ -16,14 +16,15 @@ const bytes = (text) => Buffer.from(text, 'base64url')
 
 export async function startPushService() {
   const subscriptions = new Map()
-  const server = createServer(async (request, response) => {
+  async function answer(request, response) {
     const body = await buffer(request)
     const found = subscriptions.get(`https://${request.headers.host}${request.url}`)
     const [status, reason, headers] = found ? found.take(request, body) : [404, 'BadPath']
     response.writeHead(status, { 'content-type': 'application/json', ...headers })
     response.end(reason && JSON.stringify({ reason }))
     found?.emit('change')
-  })
+  }
+  const server = createServer((request, response) => void answer(request, response))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
     url: `http://127.0.0.1:${server.address().port}`,

@@ -76,7 +76,7 @@ test('a page outlives its build, and a heavy part is kept once it is used', asyn
   rmSync(nodes, { recursive: true })
   for (const file of [web('index.html'), ...globSync(web('{service-worker,**/entry/*}.js'))])
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/nodes/', '/nodes2/'))
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()))
+  await page.evaluate(() => navigator.serviceWorker.ready.then((each) => each.update()))
   await expect
     .poll(() => page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting)))
     .toBe(true)

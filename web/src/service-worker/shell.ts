@@ -44,9 +44,9 @@ async function page(request: Request): Promise<Response> {
   return response && !isOutage(response) ? response : ((await kept(PAGE)) ?? fresh)
 }
 
-/** A tunnel answers for a gateway that is down. The gateway's own errors are JSON. */
+/** A tunnel answers for a gateway that is down, ngrok with 404. The gateway's own errors are JSON. */
 function isOutage({ status, headers }: Response): boolean {
-  return status >= 500 && !headers.get('content-type')?.includes('json')
+  return (status === 404 || status >= 500) && !headers.get('content-type')?.includes('json')
 }
 
 async function file(event: FetchEvent): Promise<Response> {
