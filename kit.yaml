@@ -40,6 +40,11 @@ capabilities:
           - files.slack.com:443
           - wss-primary.slack.com:443
           - wss-backup.slack.com:443
+          # Web push
+          - fcm.googleapis.com:443
+          - jmt17.google.com:443
+          - updates.push.services.mozilla.com:443
+          - web.push.apple.com:443
           # Kiro's download
           - prod.download.cli.kiro.dev:443
           # Kiro's sign-in
@@ -121,6 +126,7 @@ capabilities:
             - SLACK_BOT_TOKEN
             - SLACK_APP_TOKEN
             - POSTERN_SLACK_API_URL
+            - POSTERN_PUSH_CONTACT
             - SANDBOX_NAME
             - POSTERN_SANDBOX_FORGE_PROBES
             - POSTERN_VOICE_URL

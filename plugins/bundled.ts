@@ -3,6 +3,7 @@ import agents from './agents/index.ts'
 import demo from './demo/index.ts'
 import files from './files/index.ts'
 import kiro from './kiro/index.ts'
+import push from './push/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
@@ -10,4 +11,15 @@ import voice from './voice/index.ts'
 import web from './web/index.ts'
 
 /** The first agent that is added is the default. */
-export const bundled: Plugin[] = [kiro, agents, demo, telegram, slack, web, sandbox, files, voice]
+export const bundled: Plugin[] = [
+  kiro,
+  agents,
+  demo,
+  telegram,
+  slack,
+  web,
+  push,
+  sandbox,
+  files,
+  voice,
+]

@@ -11,6 +11,7 @@ step() {
 step prettier --check --log-level warn .
 step tsc
 (cd web && svelte-kit sync && step svelte-check --fail-on-warnings --output machine)
+step tsc -p web/src/service-worker
 step oxlint --type-aware
 step eslint --max-warnings 0 .
 step depcruise --output-type err bin gateway plugins policy web/src

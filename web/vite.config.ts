@@ -10,8 +10,11 @@ const CHUNKS = [
   { name: 'shared', test: /node_modules\/(svelte|@lucide)\/|src\/lib\/(ui|shell)\// },
 ]
 
-/** The one inline style, on the element through which SvelteKit announces a new page. */
+/** The inline style of the element through which SvelteKit announces a new page. */
 const ANNOUNCER = 'sha256-S8qMpvofolR8Mpjy4kQvEm7m1q8clzU4dfDH0AmvZjo='
+
+/** That of bits-ui's wrappers, which is `display: contents`. */
+const WRAPPER = 'sha256-iaOezIDcQIoxCULa6FBKKuLUu09R7kG+Mlu+JVfU3Rw='
 
 export default defineConfig({
   build: {
@@ -32,7 +35,7 @@ export default defineConfig({
           'default-src': ['none'],
           'script-src': ['self'],
           'style-src': ['self'],
-          'style-src-attr': ['unsafe-hashes', ANNOUNCER],
+          'style-src-attr': ['unsafe-hashes', ANNOUNCER, WRAPPER],
           'img-src': ['self'],
           'connect-src': ['self'],
           'frame-src': ['self'],

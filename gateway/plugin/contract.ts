@@ -55,6 +55,8 @@ export interface Host {
   problem(): string | undefined
   /** `fetch` with the proxy settings. Its errors name the host and the cause, and never the path. */
   fetch(url: string | URL, init?: RequestInit): Promise<Response>
+  /** Hides the secrets of all settings, in text that is about to leave the gateway. */
+  mask(text: string): string
   /** Writes to the audit log. */
   audit(event: string, by: Author, details?: object): void
   /** Changes the plugin's settings in config.json, which restarts it. `undefined` removes a key. */

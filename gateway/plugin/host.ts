@@ -50,6 +50,7 @@ export function hostFor(
     ...life,
     ...services(parts, life.signal),
     fetch: outboundFetch,
+    mask: (text) => settings.secrets.blot(text),
     audit: (event, by, details) => audit.record(`${name}.${event}`, by, details),
     save: (changes) => settings.save(name, changes),
     isFixed: (key) => settings.isFromEnvironment(name, key),

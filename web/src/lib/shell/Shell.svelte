@@ -1,6 +1,7 @@
 <!-- @component The list beside a page. A phone shows one of the two. -->
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte'
+  import { MediaQuery } from 'svelte/reactivity'
   import { page } from '$app/state'
   import { setUnsent, Unsent } from '../chat/unsent.svelte.ts'
   import Lazy from '../ui/Lazy.svelte'
@@ -11,6 +12,9 @@
   const { children }: { children: Snippet } = $props()
   const overview = setOverview(new Overview())
   const unsent = setUnsent(new Unsent())
+  const wide = new MediaQuery('width >= 56rem')
+  const home = $derived(page.url.pathname === '/')
+  const isAlone = $derived(home && !wide.current)
   let searching = $state(false)
 
   onMount(() => overview.stream.start())
@@ -34,8 +38,11 @@
 {#if searching}
   <Lazy load={palette} props={{ close: () => (searching = false) }} />
 {/if}
-<div class={['shell', { home: page.url.pathname === '/' }]}>
-  <aside><Sidebar search={() => (searching = true)} /></aside>
+<div class={['shell', { home }]}>
+  <div class="side" role={isAlone ? 'main' : 'complementary'}>
+    {#if isAlone}<h1 class="unseen">Your chats</h1>{/if}
+    <Sidebar search={() => (searching = true)} />
+  </div>
   <main>{@render children()}</main>
 </div>
 
@@ -48,7 +55,7 @@
 
   @media (width < 56rem) {
     .home main,
-    .shell:not(.home) aside {
+    .shell:not(.home) .side {
       display: none;
     }
   }
@@ -58,7 +65,7 @@
       grid-template-columns: 20rem minmax(0, 1fr);
     }
 
-    aside {
+    .side {
       border-right: 1px solid var(--line);
       background: var(--sunken);
     }
