@@ -38,7 +38,7 @@ import { Queue } from './chat/queue.ts'
 import { Removal } from './chat/removal.ts'
 import { Runners } from './chat/runners.ts'
 import { Search } from './chat/search.ts'
-import { Turns } from './chat/turns.ts'
+import { Turns, type Speaker } from './chat/turns.ts'
 import { Checkpoints } from './checkpoint/checkpoints.ts'
 import type { Orders } from './cli/control.ts'
 import { orders } from './cli/orders.ts'
@@ -174,7 +174,11 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const receipts = provide(Receipts, () => new Receipts({ ...files, guard, history }))
   const budgets = provide(Budgets, () => new Budgets(stores))
   const goals = provide(Goals, () => new Goals(stores))
-  const desks = { policy: policyDesk({ ...rules, guard }), usage: usageDesk({ ...rules, budgets }) }
+  const speakersOf = (chat: string): Speaker[] => get(Runners).of(chat).speakers
+  const desks = {
+    policy: policyDesk({ ...rules, guard, speakersOf }),
+    usage: usageDesk({ ...rules, budgets }),
+  }
   const care = { ...rules, ...desks, guard, history, receipts, budgets, goals }
   const work = { ...care, pool, spare, attachments }
   const runners = provide(Runners, () => new Runners(work))

@@ -136,8 +136,8 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
 
   /** A chat that works directly in its project has nothing to apply. */
   setUnapplied(id: string, unapplied: boolean): void {
-    this.db.run('UPDATE chats SET unapplied = ? AND NOT direct WHERE id = ?', Number(unapplied), id)
-    this.announce(id)
+    const sql = 'UPDATE chats SET unapplied = ?1 WHERE id = ?2 AND unapplied != ?1 AND NOT direct'
+    if (this.db.run(sql, Number(unapplied), id)) this.announce(id)
   }
 
   setAgent(id: string, agent: string): void {

@@ -13,6 +13,7 @@ import type { NewPrompt, Prompt } from './queue.ts'
 import { Seat, type SeatParts } from './seat.ts'
 import type { QuestionParts } from './questions.ts'
 import { Turn } from './turn.ts'
+import type { Speaker } from './turns.ts'
 
 export type RunnerParts = SeatParts &
   QuestionParts & { attachments: Attachments; goals: Goals; history: History }
@@ -46,6 +47,11 @@ export class Runner {
 
   get inTurn(): boolean {
     return this.turn !== undefined
+  }
+
+  /** Those whose rights the agent now works with. */
+  get speakers(): Speaker[] {
+    return this.turn?.speakers ?? [this.parts.turns.lastSpeaker(this.chat)]
   }
 
   /** Stores a prompt. It joins the running turn if the agent can steer, and runs next otherwise. */
@@ -244,6 +250,7 @@ export class Runner {
     // Any of these, and its words, can have changed while the agent was waking.
     if (next?.id !== prompt.id || this.closed || this.chores.size || !session.alive) return
     if (budgets.holds(this.chat)) return
+    if (!session.asksFirst) this.parts.chats.setUnapplied(this.chat, true)
     for (const text of fetched.heard) journal.say(this.chat, 'info', HEARD + text)
     const turn = (this.turn = new Turn(next, session, this.parts))
     const running = turn

@@ -14,7 +14,7 @@ import type { Author, Question } from './events.ts'
 import type { Prompt, Queue } from './queue.ts'
 import { recap } from './recap.ts'
 import { isAgentCommand, Steering } from './steering.ts'
-import { speakerOf, type Speaker, type TurnId } from './turns.ts'
+import type { Speaker, TurnId } from './turns.ts'
 
 export interface TurnParts extends EndingParts {
   queue: Queue
@@ -56,9 +56,7 @@ export class Turn {
     this.clock = new Clock(turnMinutes * 60_000, () =>
       this.pause(parts.budgets.timeCard(turnMinutes)),
     )
-    this.speakers = [
-      speaker ?? parts.turns.latest(chat)?.speaker ?? speakerOf({ ...author, role: 'member' }),
-    ]
+    this.speakers = [speaker ?? parts.turns.lastSpeaker(chat, author)]
     if (grants) this.grants.add(grants)
   }
 

@@ -2,7 +2,7 @@ import type { People, Person } from '../access/people.ts'
 import type { Place } from '../delivery/contract.ts'
 import type { PromptFile } from '../files/contract.ts'
 import type { Database } from '../store/database.ts'
-import type { Author } from './events.ts'
+import { AGENT, type Author } from './events.ts'
 
 /** For whom a turn runs. Rules and budgets go by this. */
 export interface Speaker extends Person {
@@ -95,6 +95,11 @@ export class Turns {
 
   latest(chat: string): TurnFacts | undefined {
     return this.select('chat = ? ORDER BY number DESC LIMIT 1', chat)[0]
+  }
+
+  /** For whom work goes on that nobody has asked for anew. With no turn yet, it has the least rights. */
+  lastSpeaker(chat: string, otherwise: Author = AGENT): Speaker {
+    return this.latest(chat)?.speaker ?? speakerOf({ ...otherwise, role: 'member' })
   }
 
   /** Those that have not been undone, the latest first. */

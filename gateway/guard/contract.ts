@@ -43,6 +43,8 @@ export interface Trial extends Partial<Situation> {
   /** A path, a command, an address, `server/tool` or a name. */
   subject: string
   chat?: string
+  /** Decides as for the chat's agent now, with the rights of whoever its turn is for. */
+  asAgent?: boolean
 }
 
 export interface RuleBook {

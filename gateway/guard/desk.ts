@@ -4,6 +4,7 @@ import type { Audit } from '../access/audit.ts'
 import type { Agents } from '../agent/agents.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { Author } from '../chat/events.ts'
+import type { Speaker } from '../chat/turns.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -26,6 +27,7 @@ export interface DeskParts {
   workspaces: Workspaces
   settings: Settings
   audit: Audit
+  speakersOf(chat: string): Speaker[]
 }
 
 /** What the commands, the `postern` command and plugins do with policy. */
@@ -82,10 +84,14 @@ async function test(parts: DeskParts, trial: Trial): Promise<Decision> {
     place,
     private: trial.private ?? place === 'web',
   }
+  const situations =
+    chat && trial.asAgent
+      ? parts.speakersOf(chat.id).map((speaker) => guard.situationOf(chat, speaker))
+      : [situation]
   const act = refusing(() => actFrom(capability, subject))
   const files = chat?.workspace ? new RealPaths(workspaces.get(chat.workspace)) : undefined
   try {
-    return await guard.decide(act, [situation], files ?? noFiles, chat)
+    return await guard.decide(act, situations, files ?? noFiles, chat)
   } finally {
     void files?.close()
   }

@@ -2,10 +2,9 @@ import type { Act, Decision } from '../../policy/contract.ts'
 import { subjectOf } from '../../policy/index.ts'
 import { reveal } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
-import { AGENT } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Turn } from '../chat/turn.ts'
-import { speakerOf, type Speaker, type Turns } from '../chat/turns.ts'
+import type { Speaker, Turns } from '../chat/turns.ts'
 import { oneLine } from '../text.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { runScript } from '../workspace/script.ts'
@@ -54,6 +53,8 @@ export class Judge {
     const decision = this.last.then(async () => {
       const { guard, chats } = this.parts
       const isHarmless = turn && (act.capability === 'read' || act.capability === 'fetch')
+      // Even a call that leaves the files as they were may make a branch or a stash.
+      if (!isHarmless) chats.setUnapplied(this.chat, true)
       // What could not be undone is not left to trust.
       const isSafe = isHarmless || ((await covered) && !(await this.escapesReview(act)))
       const lowered = isSafe ? {} : { trust: 'ask' as const }
@@ -100,7 +101,6 @@ export class Judge {
 
   /** What an agent does by itself, between turns, follows from the last one. */
   private speakers(turn: Turn | undefined): Speaker[] {
-    if (turn) return turn.speakers
-    return [this.parts.turns.latest(this.chat)?.speaker ?? speakerOf({ ...AGENT, role: 'member' })]
+    return turn?.speakers ?? [this.parts.turns.lastSpeaker(this.chat)]
   }
 }

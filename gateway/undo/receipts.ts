@@ -58,9 +58,7 @@ export class Receipts {
     which: 'filesBefore' | 'filesAfter',
     taking: Promise<string>,
   ): Promise<boolean> {
-    const { chats, turns, journal } = this.parts
-    // Even a turn that leaves the files as they were may have made a branch or a stash.
-    if (which === 'filesBefore') chats.setUnapplied(turn.chat, true)
+    const { turns, journal } = this.parts
     try {
       turns.note(turn, { [which]: await taking })
       return true

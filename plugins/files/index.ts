@@ -34,6 +34,7 @@ export default definePlugin({
           capability: 'read',
           subject: path,
           chat,
+          asAgent: true,
         })
         if (effect !== 'allow')
           throw new Refusal('forbidden', `${reason} A person can fetch it with /get.`)

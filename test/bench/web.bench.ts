@@ -82,14 +82,15 @@ test('loading', async ({ browser }) => {
   })
   const onPhone = await phoneFor(browser, gateway)
   const pages = {
-    'the list': '/',
-    'a new chat': '/chats/empty',
-    'a chat with an answer': '/chats/short',
+    'the list': ['/', 'nav li'],
+    'a new chat': ['/chats/empty', 'h2'],
+    'a chat with an answer': ['/chats/short', '.markdown strong'],
   }
-  for (const [name, path] of Object.entries(pages)) {
+  for (const [name, [path, ready]] of Object.entries(pages)) {
     await measure(`JS and CSS on a first visit: ${name}`, { unit: 'KB', runs: 1, goal: '90' }, () =>
       onPhone(async (page) => {
-        await page.goto(path, { waitUntil: 'networkidle' })
+        await page.goto(path)
+        await page.locator(ready).first().waitFor()
         return loadedKilobytes(page)
       }),
     )
@@ -111,7 +112,10 @@ test('a long chat', async ({ browser }) => {
 
   await measure('Opening a 1,000-turn chat from the list', { unit: 'ms', goal: '400' }, () =>
     onPhone(async (page) => {
-      await page.goto('/', { waitUntil: 'networkidle' })
+      await page.goto('/')
+      await page.locator('nav li').waitFor()
+      // As long as it takes to pick a chat.
+      await page.waitForTimeout(1000)
       return page.evaluate(async () => {
         const began = performance.now()
         document.querySelector('a[href$=long]').click()
@@ -127,7 +131,8 @@ test('a long chat', async ({ browser }) => {
   )
 
   const frames = await onPhone(async (page) => {
-    await page.goto('/chats/long', { waitUntil: 'networkidle' })
+    await page.goto('/chats/long')
+    await page.evaluate(() => window.ended)
     return page.evaluate(async () => {
       const box = document.querySelector('[aria-label=Conversation]')
       const times = []

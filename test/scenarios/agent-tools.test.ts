@@ -43,3 +43,18 @@ test('with no chat app there is no tool to offer', async () => {
   const chat = await (await startPuppetGateway()).newChat()
   expect((await chat.ask('say(String(servers.length))')).text).toBe('0')
 })
+
+test('send_file goes by the rules for whoever the turn is for', async () => {
+  const telegram = await startTelegram()
+  const gateway = await startPuppetGateway(telegram.env)
+  const rule = { effect: 'deny', capability: 'read', match: 'plans.txt', role: 'member' }
+  await gateway.json('/api/policy/rules', rule)
+  telegram.member.say("sh('echo soon >plans.txt'); say('Ready: ' + JSON.stringify(servers))")
+  await telegram.member.sees(/Ready/)
+  const chat = await gateway.latestChat()
+  await chat.turnEnd(1)
+  const [server] = JSON.parse(chat.text(1).replace('Ready: ', ''))
+  expect(await sendFileAs(server, 'plans.txt')).toMatch(/A person can fetch it/)
+  await chat.ask("say('The owner is here')")
+  expect(await sendFileAs(server, 'plans.txt')).toMatch(/on its way/)
+})
