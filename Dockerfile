@@ -16,6 +16,17 @@ RUN apt-get update \
     build-essential jq less openssh-client procps python3 python3-venv ripgrep unzip xz-utils \
   && rm -rf /var/lib/apt/lists/*
 
+# The release that plugins/tunnel/builds.ts pins. With an empty CLOUDFLARED_URL it is left out.
+ARG CLOUDFLARED_URL=https://github.com/cloudflare/cloudflared/releases/download/2026.11.1
+ARG CLOUDFLARED_SHA256_AMD64=97bb3b02d23a5980fc9c15a1a270e692da1923f103f920d5b16d4931d5ab55e7
+ARG CLOUDFLARED_SHA256_ARM64=b155cec3e48e489cfb8e5c602769fb8c771083018d8881d68b4d18a791567c5a
+RUN [ -n "$CLOUDFLARED_URL" ] || exit 0 \
+  ; arch=$(dpkg --print-architecture) \
+  && case $arch in amd64) sum=$CLOUDFLARED_SHA256_AMD64 ;; arm64) sum=$CLOUDFLARED_SHA256_ARM64 ;; esac \
+  && curl -fsSL --retry 3 -o /usr/local/bin/cloudflared "$CLOUDFLARED_URL/cloudflared-linux-$arch" \
+  && echo "$sum  /usr/local/bin/cloudflared" | sha256sum --check --strict \
+  && chmod 0755 /usr/local/bin/cloudflared
+
 # sbx wants `agent` at uid 1000, which Node's images give to `node`. The gateway is `postern`.
 RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; fi \
   ; groupadd -g 1000 agent \

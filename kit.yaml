@@ -40,6 +40,15 @@ capabilities:
           - files.slack.com:443
           - wss-primary.slack.com:443
           - wss-backup.slack.com:443
+          # Cloudflare's tunnels: the request for a quick one, the edge, and the name on its certificate
+          - api.trycloudflare.com:443
+          - region1.v2.argotunnel.com:7844
+          - region2.v2.argotunnel.com:7844
+          - h2.cftunnel.com:7844
+          # ngrok's download, service and list of revoked certificates
+          - bin.ngrok.com:443
+          - connect.ngrok-agent.com:443
+          - crl.ngrok-agent.com:80
           # Kiro's download
           - prod.download.cli.kiro.dev:443
           # Kiro's sign-in
@@ -121,6 +130,10 @@ capabilities:
             - SLACK_BOT_TOKEN
             - SLACK_APP_TOKEN
             - POSTERN_SLACK_API_URL
+            - POSTERN_TUNNEL_PROVIDER
+            - TUNNEL_TOKEN
+            - NGROK_AUTHTOKEN
+            - POSTERN_TUNNEL_NGROK_DOMAIN
             - SANDBOX_NAME
             - POSTERN_SANDBOX_FORGE_PROBES
             - POSTERN_VOICE_URL

@@ -6,8 +6,20 @@ import kiro from './kiro/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
+import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
 
 /** The first agent that is added is the default. */
-export const bundled: Plugin[] = [kiro, agents, demo, telegram, slack, web, sandbox, files, voice]
+export const bundled: Plugin[] = [
+  kiro,
+  agents,
+  demo,
+  telegram,
+  slack,
+  web,
+  tunnel,
+  sandbox,
+  files,
+  voice,
+]

@@ -31,7 +31,7 @@ export class Pairing {
 
   /** Returns the secret for the browser's cookie. */
   open(from: Visitor): string {
-    this.makeRoom(from.address)
+    this.makeRoom(networkOf(from))
     let code: string
     do code = String(randomInt(1e6)).padStart(6, '0')
     while (this.pending.some((each) => each.code === code))
@@ -73,12 +73,12 @@ export class Pairing {
     return applicantOf(found)
   }
 
-  /** Whoever holds the most codes gives way, so that a flood shuts out only its own address. */
-  private makeRoom(address: string): void {
+  /** Whoever holds the most codes gives way, so that a flood shuts out only its own network. */
+  private makeRoom(network: string): void {
     if (this.live().length < OPEN_CODES) return
-    const groups = Map.groupBy(this.pending, ({ from }) => from.address)
+    const groups = Map.groupBy(this.pending, ({ from }) => networkOf(from))
     const [most = []] = [...groups.values()].sort((one, other) => other.length - one.length)
-    if (most[0] && most.length > (groups.get(address)?.length ?? 0) + 1) return this.drop(most[0])
+    if (most[0] && most.length > (groups.get(network)?.length ?? 0) + 1) return this.drop(most[0])
     const cure = 'Try again in a minute, or sign in with a link from /web or `postern link`.'
     throw new Refusal('too_many', `Too many browsers are waiting for a code. ${cure}`)
   }
@@ -90,6 +90,11 @@ export class Pairing {
   private drop(gone: Pending): void {
     this.pending = this.pending.filter((each) => each !== gone)
   }
+}
+
+/** One household can have a whole /48 of public IPv6 addresses. */
+function networkOf({ address }: Visitor): string {
+  return /^[23][\da-f]{3}(:[\da-f]*){2}/i.exec(address)?.[0] ?? address
 }
 
 function applicantOf({ id, from }: Pending): Applicant {

@@ -10,8 +10,8 @@ import { Budget } from './budget.ts'
 import { SendError, type Channel, type Live, type Place, type View } from './contract.ts'
 import type { KnownPlace, Places } from './places.ts'
 
-/** A file to send: one that has been set aside, or a text. */
-export type Upload = { name: string } & ({ path: string } | { text: string })
+/** A file to send: one that has been set aside, a text, or a few bytes. */
+export type Upload = { name: string } & ({ path: string } | { text: string } | { base64: string })
 
 export interface Row {
   id: number
@@ -202,9 +202,12 @@ async function hand(channel: Channel, to: Place, row: Row): Promise<string> {
   }
   const upload = JSON.parse(row.view) as Upload
   if (!channel.files) throw new SendError('This app takes no files.')
-  const content =
-    'text' in upload ? Buffer.from(upload.text) : await readFile(upload.path).catch(gone)
-  return channel.files.upload(to, { name: upload.name, content })
+  return channel.files.upload(to, { name: upload.name, content: await contentOf(upload) })
+}
+
+async function contentOf(upload: Upload): Promise<Buffer> {
+  if ('path' in upload) return readFile(upload.path).catch(gone)
+  return 'text' in upload ? Buffer.from(upload.text) : Buffer.from(upload.base64, 'base64')
 }
 
 function gone(): never {

@@ -59,7 +59,7 @@ export class Gate {
   }
 
   signIn(request: FastifyRequest, reply: FastifyReply, code: string): void {
-    setCookie(request, reply, this.devices.signIn(code, visitorOf(request)))
+    setCookie(request, reply, this.devices.signIn(code, this.visitorOf(request)))
   }
 
   /** How far this browser's pairing is. With `renew` it gets a code, if it has none. */
@@ -67,7 +67,7 @@ export class Gate {
     if (this.identify(request)) return { signedIn: true }
     const shown = this.pairing.codeOf(request.cookies[cookieName(request)] ?? '')
     if (shown || !renew) return { signedIn: false, ...shown }
-    const secret = this.pairing.open(visitorOf(request))
+    const secret = this.pairing.open(this.visitorOf(request))
     setCookie(request, reply, secret)
     return { signedIn: false, ...this.pairing.codeOf(secret) }
   }
@@ -76,11 +76,13 @@ export class Gate {
     this.devices.signOut(request.cookies[cookieName(request)] ?? '')
     reply.clearCookie(cookieName(request), { path: '/' })
   }
-}
 
-function visitorOf({ ip, headers }: FastifyRequest): Visitor {
-  // A proxy that is believed may pass on whatever the client wrote.
-  return { address: isIP(ip) ? ip : 'unknown', browser: headers['user-agent']?.slice(0, 300) ?? '' }
+  private visitorOf({ ip, headers, raw }: FastifyRequest): Visitor {
+    const address = this.address.visitorBehind(raw) ?? ip
+    const browser = headers['user-agent']?.slice(0, 300) ?? ''
+    // A proxy that is believed may pass on whatever the client wrote, and a zone can hold words.
+    return { address: isIP(address) ? address.replace(/%.*/, '') : 'unknown', browser }
+  }
 }
 
 function setCookie(request: FastifyRequest, reply: FastifyReply, secret: string): void {

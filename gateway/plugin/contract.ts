@@ -14,6 +14,7 @@ import type { Route } from '../http/contract.ts'
 import type { Log } from '../log.ts'
 import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
+import type { Tunnel } from '../tunnel/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
 /** The extension points, and what each takes. */
@@ -26,6 +27,7 @@ export interface Items {
   step: Step
   tool: AgentTool
   transcriber: Transcriber
+  tunnel: Tunnel
 }
 
 export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
@@ -55,6 +57,8 @@ export interface Host {
   problem(): string | undefined
   /** `fetch` with the proxy settings. Its errors name the host and the cause, and never the path. */
   fetch(url: string | URL, init?: RequestInit): Promise<Response>
+  /** Hides every secret of the settings, for text such as a program's output. */
+  mask(text: string): string
   /** Writes to the audit log. */
   audit(event: string, by: Author, details?: object): void
   /** Changes the plugin's settings in config.json, which restarts it. `undefined` removes a key. */
@@ -63,6 +67,8 @@ export interface Host {
   isFixed(key: string): boolean
   /** A folder for what the plugin installs. Every workspace can read it, and none can write it. */
   toolsFolder(): string
+  /** Where plugins run programs that hold a secret. No agent runs there, and no chat can look in. */
+  backstage(): Workspace
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
   /** How the gateway stands, for an owner to see. */
@@ -83,8 +89,13 @@ export interface Host {
     local(): string | undefined
     /** Where it is reached from outside, if it is. */
     outside(): string | undefined
-    /** Has it answer under this address too, and put it in links, until the result is called. */
-    publish(url: string): () => void
+    /**
+     * Has it answer under this address too, and put it in links, until the result is called.
+     * `visitorHeader` is as for a tunnel.
+     */
+    publish(url: string, visitorHeader?: string): () => void
+    /** Changes the setting `publicUrl`. */
+    save(url: string | undefined): void
   }
 
   devices: {
@@ -97,6 +108,8 @@ export interface Host {
     on(channel: string): string[]
     /** A one-time code. Whoever sends `/pair <code>` in a private chat becomes an owner. */
     invite(): string
+    /** Plain text for their private chats, with a file of a few kilobytes where the channel takes one. */
+    tell(text: string, file?: { name: string; content: Uint8Array }): void
   }
 
   setup: {

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import type { Audit } from '../access/audit.ts'
 import type { Devices } from '../access/devices.ts'
 import type { Invites } from '../access/invites.ts'
-import type { People } from '../access/people.ts'
 import type { Spare } from '../agent/spare.ts'
+import { tellOwners, type OwnerParts } from '../delivery/owners.ts'
 import type { Address } from '../http/address.ts'
 import type { HttpServer } from '../http/server.ts'
 import { outboundFetch } from '../outbound.ts'
@@ -18,14 +18,13 @@ import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Host } from './contract.ts'
 import { services, type ServiceParts } from './services.ts'
 
-export interface HostParts extends ServiceParts {
+export interface HostParts extends OwnerParts, ServiceParts {
   address: Address
   audit: Audit
   confinement: Confinement
   devices: Devices
   http: HttpServer
   invites: Invites
-  people: People
   settings: Settings
   spare: Spare
   state: StateFolder
@@ -50,6 +49,7 @@ export function hostFor(
     ...life,
     ...services(parts, life.signal),
     fetch: outboundFetch,
+    mask: (text) => settings.secrets.mask(text),
     audit: (event, by, details) => audit.record(`${name}.${event}`, by, details),
     save: (changes) => settings.save(name, changes),
     isFixed: (key) => settings.isFromEnvironment(name, key),
@@ -62,6 +62,7 @@ export function hostFor(
       mkdirSync(join(state.tools, name), { recursive: true })
       return join(state.tools, name)
     },
+    backstage: () => parts.workspaces.backstage(),
     status: async () => ({
       agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
       ready: !(await agents.problem()),
@@ -84,10 +85,15 @@ export function hostFor(
     address: {
       local: () => parts.http.addressBy('127.0.0.1'),
       outside: () => parts.address.outside()[0]?.origin,
-      publish: (url) => parts.address.publish(url),
+      publish: (url, visitorHeader) => parts.address.publish(url, visitorHeader),
+      save: (publicUrl) => settings.save(undefined, { publicUrl }),
     },
     devices: { all: () => parts.devices.all() },
-    owners: { on: (channel) => people.ownersOn(channel), invite: () => invites.forOwner() },
+    owners: {
+      on: (channel) => people.ownersOn(channel),
+      invite: () => invites.forOwner(),
+      tell: (text, file) => tellOwners(parts, text, file),
+    },
     setup: { steps: () => steps.all(), act: (...request) => steps.act(...request) },
   }
 }

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
 import { backoffMs } from '../deadline.ts'
 import type { Channel } from '../delivery/contract.ts'
-import type { Outbox } from '../delivery/outbox.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { RuleFile } from '../guard/rule-file.ts'
 import type { Values } from '../settings/read.ts'
@@ -16,7 +15,6 @@ const HEALTHY_MS = 60_000
 export interface PluginParts extends HostParts {
   plugins: Plugin[]
   registries: Registries
-  outbox: Outbox
   ruleFile: RuleFile
   log: Logger
 }

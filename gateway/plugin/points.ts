@@ -13,5 +13,6 @@ export function newRegistries(): Registries {
     step: new Registry(),
     tool: new Registry(),
     transcriber: new Registry(),
+    tunnel: new Registry(),
   }
 }

@@ -37,6 +37,8 @@ export interface StepView {
   link?: { url: string; label: string }
   /** Something to compare or copy. */
   code?: string
+  /** A line to run in a shell. It follows the details. */
+  command?: string
   /** A program's own output. */
   output?: string
   /** Things that the step has set up, each with actions of its own. */

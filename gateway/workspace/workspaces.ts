@@ -18,6 +18,7 @@ const FIRST_GID = 20_000
 const LAST_GID = 42_000
 const CHECKS = 'checks'
 const WARY = { id: 'projects', gid: FIRST_GID - 2 }
+const BACKSTAGE = { id: 'backstage', gid: FIRST_GID - 3 }
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE =
@@ -99,6 +100,11 @@ export class Workspaces {
     return this.open(siteAt(this.state, this.facts(id)))
   }
 
+  /** For plugins' programs that hold a secret. Unlike `checks`, it never runs an agent. */
+  backstage(): Workspace {
+    return this.open(siteAt(this.state, BACKSTAGE))
+  }
+
   /** The workspace with its checkpoints in reach, as `home`. Only the gateway's own programs run so. */
   keeper(id: string): ConfinedWorkspace {
     return this.open(keeperSite(siteAt(this.state, this.facts(id))))
@@ -158,7 +164,7 @@ export class Workspaces {
   /** Ends the processes that an earlier gateway left behind. */
   async killStrays(): Promise<void> {
     const rows = this.db.all<Pick<Row, 'id' | 'gid'>>('SELECT id, gid FROM workspaces')
-    const sites = rows.map((row) => siteAt(this.state, row))
+    const sites = [...rows, BACKSTAGE].map((row) => siteAt(this.state, row))
     await this.spawner.killStrays([checksSite(this.state), ...sites])
   }
 

@@ -34,6 +34,18 @@ if ! buildah inspect --type image "$base" >/dev/null 2>&1; then
   buildah commit --quiet --rm --format docker "$container" "$base" >/dev/null
 fi
 
+# cloudflared's stand-in, served on loopback under the name of the real download.
+stand_in=test/stand-ins/tunnel/program
+sum=$(sha256sum <$stand_in | cut -d ' ' -f 1)
+pipe=$(mktemp -u)
+mkfifo "$pipe"
+node test/image/cloudflared-download.js $stand_in >"$pipe" &
+server=$!
+trap 'kill "$server"; rm -rf --one-file-system "$pipe" "${tree:-}"' EXIT
+read -r download <"$pipe"
+
 buildah rmi localhost/postern-test >/dev/null 2>&1 || true
 buildah build --quiet --pull-never --format docker --build-arg BASE_IMAGE="$base" \
+  --build-arg CLOUDFLARED_URL="$download" \
+  --build-arg CLOUDFLARED_SHA256_AMD64="$sum" --build-arg CLOUDFLARED_SHA256_ARM64="$sum" \
   -t localhost/postern-test .

@@ -3,11 +3,13 @@ import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
+import { TOKENS } from '../stand-ins/tunnel/edge.js'
 import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
 import { scratch, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
 import { kiroStep } from '../support/kiro.ts'
 import { startTelegram } from '../support/telegram.ts'
+import { startEdge, tunnelStep } from '../support/tunnel.ts'
 import { freePort, imageConfig, Sandbox, STATE } from './sandbox.ts'
 
 /** sbx mounts the project at the path that it has on the host. */
@@ -107,6 +109,20 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   expect((await runApproved(one, 'grep CapEff /proc/self/status')).output).toMatch(/\s0+\n$/)
   expect(statSync(project)).toMatchObject({ uid: 1000, gid: 1000 })
 
+  // The image's cloudflared runs with no capabilities, and no chat can get at its token.
+  const edge = await startEdge()
+  edge.route('box.example.com', `http://localhost:${env.POSTERN_PORT}`)
+  await first.exec(`echo ${edge.port} >/usr/local/bin/edge.txt`, '0')
+  await first.act('tunnel', 'start cloudflare-named', { cloudflareToken: TOKENS.named })
+  await owner.sees('https://box.example.com')
+  const tunnel = `/proc/${first.find(/^node \/usr\/local\/bin\/cloudflared/)}`
+  expect(readFileSync(`${tunnel}/status`, 'utf8')).toMatch(/^Uid:\s1000\s[^]*^CapEff:\s0+$/m)
+  expect(readFileSync(`${tunnel}/environ`, 'utf8')).toContain(TOKENS.named)
+  const look = `cat ${tunnel}/cmdline ${tunnel}/environ ${tunnel}/cwd/*.yml 2>&1 | tr '\\0' ' '`
+  const { output: seen } = await runApproved(one, look)
+  expect(seen).toMatch(/--edge \S+ run [^]*environ: Permission denied/)
+  expect(seen).not.toMatch(/TUNNEL_TOKEN|no-autoupdate/)
+
   // The hook starts a killed gateway again, and that ends what the last one left running.
   const server = () => first.find(/node node_modules\/lib/)
   expect(server()).toBeDefined()
@@ -115,6 +131,9 @@ test('from an empty volume to a confined Telegram turn, and through a new contai
   await expect.poll(() => first.find(/postern\.js serve/) ?? killed).not.toBe(killed)
   await expect.poll(() => healthy(first)).toBe(true)
   expect(server()).toBeUndefined()
+  await edge.runs[0].closed
+  await tunnelStep(first, /is open/)
+  await first.act('tunnel', 'stop')
 
   const open = await owner.card('Allow', owner.say('run echo later >later.txt'))
   await first.remove()

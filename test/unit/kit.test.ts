@@ -4,6 +4,7 @@ import { Ajv } from 'ajv'
 import formats from 'ajv-formats'
 import { expect, test } from 'vitest'
 import { inheritedVariables } from '../../gateway/workspace/programs.ts'
+import { cloudflaredBuilds } from '../../plugins/tunnel/builds.ts'
 import { ROOT } from '../support/gateway.ts'
 import { capability, kit, kitText } from '../support/kit.ts'
 import { allSettings } from '../support/settings.ts'
@@ -69,7 +70,7 @@ test('the gateway’s hook is given every variable that is read, and no other', 
   expect(new Set(startup.at(-1).env)).toEqual(new Set([...read, 'POSTERN_HOME', 'WORKSPACE_DIR']))
 })
 
-test('the allow list has each host that the code calls, and beyond those only Kiro’s own', () => {
+test('the allow list has each host that the code calls, and beyond those only Kiro’s and the tunnels’', () => {
   const sources = globSync('{gateway,plugins}/**/*.ts', { cwd: ROOT }).map((file) =>
     read(ROOT, file),
   )
@@ -79,14 +80,32 @@ test('the allow list has each host that the code calls, and beyond those only Ki
   // Links for the user to open, and the doctor's probes, which should be turned away.
   for (const host of ['t.me', 'api.slack.com', 'api.github.com', 'gitlab.com'])
     expect(named.delete(host)).toBe(true)
+  // The image has cloudflared already.
+  expect(named.delete('github.com')).toBe(true)
+  // The tunnel programs know their own.
+  const tunnels = /\.(trycloudflare|argotunnel|cftunnel|ngrok-agent)\.com(:\d+)?$/
   // Slack names its socket's host when it is asked for a connection.
   named.add('wss-primary.slack.com').add('wss-backup.slack.com')
   const policy = capability('network-policy@1')
   const allowed = policy.runtime.allow.map((entry) => entry.replace(/:443$/, ''))
   const kiros = /(^|\.)(kiro\.dev|amazonaws\.com|awsapps\.com)$/
   expect([...named].filter((host) => !allowed.includes(host))).toEqual([])
-  expect(allowed.filter((host) => !named.has(host) && !kiros.test(host))).toEqual([])
+  expect(
+    allowed.filter((host) => !named.has(host) && !kiros.test(host) && !tunnels.test(host)),
+  ).toEqual([])
   expect(policy.install).toBeUndefined()
+})
+
+test('the image has the cloudflared that is fetched elsewhere', () => {
+  const arg = (name) => new RegExp(`^ARG CLOUDFLARED_${name}=(.+)`, 'm').exec(dockerfile)[1]
+  const build = (arch) => ({
+    url: `${arg('URL')}/cloudflared-linux-${arch}`,
+    sha256: arg(`SHA256_${arch.toUpperCase()}`),
+  })
+  expect(cloudflaredBuilds).toMatchObject({
+    'linux-x64': build('amd64'),
+    'linux-arm64': build('arm64'),
+  })
 })
 
 test('the Dockerfile takes any base, and needs neither heredocs nor a Docker engine', () => {

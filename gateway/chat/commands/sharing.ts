@@ -21,7 +21,7 @@ export function sharingCommands(devices: Devices, invites: Invites, url: () => s
         const link = `${url()}/sign-in?next=${page}#${devices.newCode(call.person)}`
         const local = /^http:\/\/(localhost|127\.|\[::1])/.test(link)
         const reach = local
-          ? ' It opens only on the machine where Postern runs, until POSTERN_PUBLIC_URL is set.'
+          ? ' It opens only on the machine where Postern runs, until there is a /tunnel or POSTERN_PUBLIC_URL is set.'
           : ''
         call.reply(`${link}\nThis signs a browser in as an owner, once, within 10 minutes.${reach}`)
       },

@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto'
-import { createWriteStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
-import { pipeline } from 'node:stream/promises'
+import { download, fetchBytes } from '../../../gateway/api.ts'
 import type { Context } from '../context.ts'
 import { pickRelease, type Release } from './manifest.ts'
 
@@ -9,75 +7,26 @@ const MANIFEST_BYTES = 2 ** 20
 /** The largest release so far was over 500 MB. */
 const ARCHIVE_BYTES = 2 ** 31
 
-type OnProgress = (share: number) => void
-
 /** Only the latest release has a manifest. */
 export async function latestRelease(context: Context, signal: AbortSignal): Promise<Release> {
-  return pickRelease(
-    await text(fetchBytes(context, 'latest/manifest.json', MANIFEST_BYTES, signal)),
-  )
+  const { stallSeconds } = context.settings
+  const transfer = { maxBytes: MANIFEST_BYTES, stallSeconds, signal }
+  return pickRelease(await text(fetchBytes(urlOf(context, 'latest/manifest.json'), transfer)))
 }
 
 /** Throws unless `file` then holds just what the manifest names. */
-export async function download(
+export function downloadRelease(
   context: Context,
-  release: Release,
+  { path, sha256 }: Release,
   file: string,
   signal: AbortSignal,
-  onProgress: OnProgress,
+  onProgress: (share: number) => void,
 ): Promise<void> {
-  const hash = createHash('sha256')
-  async function* hashed(): AsyncIterable<Uint8Array> {
-    for await (const bytes of fetchBytes(
-      context,
-      release.path,
-      ARCHIVE_BYTES,
-      signal,
-      onProgress,
-    )) {
-      hash.update(bytes)
-      yield bytes
-    }
-  }
-  await pipeline(hashed, createWriteStream(file))
-  if (hash.digest('hex') !== release.sha256) {
-    throw new Error('The download does not match the manifest’s SHA-256, and was thrown away.')
-  }
+  const { stallSeconds } = context.settings
+  const transfer = { maxBytes: ARCHIVE_BYTES, stallSeconds, signal, onProgress }
+  return download(urlOf(context, path), file, { sha256, whose: 'the manifest’s' }, transfer)
 }
 
-async function* fetchBytes(
-  { host, settings }: Context,
-  path: string,
-  limit: number,
-  stopping: AbortSignal,
-  onProgress?: OnProgress,
-): AsyncIterable<Uint8Array> {
-  const url = new URL(path, settings.downloadUrl.replace(/\/?$/, '/'))
-  const request = new AbortController()
-  const signal = AbortSignal.any([stopping, request.signal])
-  const giveUp = (cause: string): void => request.abort(new Error(`${url.host} ${cause}.`))
-  const { stallSeconds } = settings
-  const stall = setTimeout(giveUp, stallSeconds * 1000, `sent nothing for ${stallSeconds} s`)
-  let received: number | undefined
-  try {
-    const response = await host.fetch(url, { signal })
-    if (!response.ok) throw new Error(`${url.host} answered ${response.status} for ${path}.`)
-    const total = Number(response.headers.get('content-length'))
-    received = 0
-    for await (const bytes of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      stall.refresh()
-      received += bytes.length
-      if (Math.max(received, total) > limit)
-        giveUp(`offers over ${limit / 2 ** 20} MiB for ${path}`)
-      signal.throwIfAborted()
-      if (total) onProgress?.(Math.min(received / total, 1))
-      yield bytes
-    }
-  } catch (error) {
-    signal.throwIfAborted()
-    throw received === undefined ? error : new Error(`The download from ${url.host} was cut off.`)
-  } finally {
-    clearTimeout(stall)
-    request.abort()
-  }
+function urlOf({ settings }: Context, path: string): URL {
+  return new URL(path, settings.downloadUrl.replace(/\/?$/, '/'))
 }

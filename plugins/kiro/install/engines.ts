@@ -6,9 +6,11 @@ import { createInterface } from 'node:readline'
 import { PassThrough } from 'node:stream'
 import {
   asObject,
+  makeOpenFolder,
   messageOf,
   RpcError,
   shell,
+  unpack,
   type Params,
   type Workspace,
 } from '../../../gateway/api.ts'
@@ -17,7 +19,6 @@ import type { Context } from '../context.ts'
 import { explained, isSignedOut } from '../errors.ts'
 import { acpFlags } from '../flags.ts'
 import { seedHome } from '../home.ts'
-import { makeOpenFolder, unpack } from './unpack.ts'
 
 const START_MS = 180_000
 const INITIALIZE = {

@@ -1,14 +1,13 @@
 import { createReadStream } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { AgentError, findProgram, messageOf } from '../../../gateway/api.ts'
+import { AgentError, findProgram, makeOpenFolder, messageOf, unpack } from '../../../gateway/api.ts'
 import { versionOf } from '../cli.ts'
 import { announceChange, type Context } from '../context.ts'
-import { download, latestRelease } from './download.ts'
+import { downloadRelease, latestRelease } from './download.ts'
 import { locate, type Binary } from './locate.ts'
 import type { Release } from './manifest.ts'
 import { Shelf, type Copy } from './shelf.ts'
-import { makeOpenFolder, unpack } from './unpack.ts'
 
 /** A download that always fails late must not use up someone's data. */
 const LONGEST_RETRY_MS = 30 * 60_000
@@ -122,7 +121,13 @@ export class Installer {
       await makeOpenFolder(folder)
     this.context.host.log.info(work.summary)
     const [archive, draft] = [`${copy.folder}.tar.gz`, `${copy.folder}.draft`]
-    await download(this.context, release, archive, signal, (share) => (work.progress = share))
+    await downloadRelease(
+      this.context,
+      release,
+      archive,
+      signal,
+      (share) => (work.progress = share),
+    )
     work.summary = `Unpacking Kiro ${release.version}.`
     await unpack(createReadStream(archive), draft)
     const bin = copy.bin.replace(copy.folder, () => draft)

@@ -32,13 +32,14 @@
   {#each step.details ?? [] as line, position (position)}
     <p class="detail">{line}</p>
   {/each}
+  {#if step.command}<pre class="command">{step.command}</pre>{/if}
   {#if step.link || step.code}<Link link={step.link} code={step.code} />{/if}
   {#if step.output}<pre>{step.output}</pre>{/if}
   {#if step.rows?.length}
     <ul>
       {#each step.rows as row (row.chat ?? row.title)}
         <li class="stack">
-          <div class="row">
+          <div class={['row', { stacked: row.actions?.length }]}>
             {#if row.chat}
               <a class="one-line" href="/chats/{row.chat}">{row.title}</a>
             {:else}
@@ -98,6 +99,10 @@
     font-size: 0.9375rem;
   }
 
+  .command {
+    user-select: all;
+  }
+
   progress {
     width: 100%;
     height: 0.375rem;
@@ -136,6 +141,10 @@
     align-items: baseline;
     justify-content: space-between;
     gap: 0 1rem;
+  }
+
+  .stacked {
+    display: grid;
   }
 
   .row a {

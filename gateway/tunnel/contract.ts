@@ -1,0 +1,46 @@
+import type { Field } from '../setup/contract.ts'
+import type { Program } from '../workspace/contract.ts'
+
+/** What a line of a tunnel program's output means. */
+export type TunnelNews =
+  /** Visitors get through at this https address. */
+  | { url: string }
+  /** Why they do not. The program is left to try again. */
+  | { down: string }
+  /** Why they never will. The program is started afresh. */
+  | { gone: string }
+
+/** A build of a program for this system: the bare file, or a .tgz that has it at the top. */
+export interface Build {
+  url: string
+  sha256: string
+}
+
+/**
+ * A service that gives the gateway an address on the internet. It only describes its program:
+ * fetching, running, restarting and announcing are the tunnel plugin's.
+ */
+export interface Tunnel {
+  /** Lower case. The value of the setting `tunnel.provider`. */
+  name: string
+  label: string
+  /** What it needs and what it gives, in a line or two. */
+  about: string
+  /** Asked for on the set-up page, and handed to `configure` before the start. */
+  fields?: Field[]
+  /** Saves the values to its plugin's settings. Throw a `Refusal` to say what is wrong. */
+  configure?(values: Record<string, string | undefined>): void
+  /**
+   * What forwards to the address `local`. A token goes in `env`, since chats can see command lines.
+   * `files` are written, by name, to the folder where it starts.
+   */
+  program(local: string): Program & { files?: Record<string, string> }
+  /** Fetched if the program is not on PATH. */
+  build?: Build
+  /** Makes a reader for the lines, of stdout and stderr, that one run prints. */
+  reader(local: string): (line: string) => TunnelNews | undefined
+  /** A header that the service ends with the visitor's address, whatever the visitor sent. */
+  visitorHeader?: string
+  /** The command that does the same on the host, with no secret in it. */
+  onHost(local: string): string
+}

@@ -1,0 +1,43 @@
+import { createReadStream } from 'node:fs'
+import { chmod, mkdtemp, rename, rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { download, findProgram, makeOpenFolder, unpack } from '../../gateway/api.ts'
+import type { Build, Host } from '../../gateway/api.ts'
+
+const LIMITS = { maxBytes: 2 ** 28, stallSeconds: 60 }
+
+/** The path of a program: the one on PATH, or else its build, which is fetched once. */
+export async function findOrFetch(
+  host: Host,
+  command: string,
+  build: Build | undefined,
+  onProgress: (share: number) => void,
+): Promise<string> {
+  const onPath = findProgram(command)
+  if (onPath) return onPath
+  if (!build) throw new Error(`${command} is not on PATH, and has to be installed by hand here.`)
+  const name = basename(command)
+  const folder = join(host.toolsFolder(), name)
+  const program = join(folder, build.sha256.slice(0, 12), name)
+  if (findProgram(program)) return program
+
+  onProgress(0)
+  // With it go older builds, and whatever a killed download left.
+  await rm(folder, { recursive: true, force: true })
+  for (const each of [dirname(folder), folder]) await makeOpenFolder(each)
+  const draft = await mkdtemp(join(folder, 'draft-'))
+  try {
+    const [file, unpacked] = [join(draft, 'download'), join(draft, 'unpacked')]
+    const transfer = { ...LIMITS, signal: host.signal, onProgress }
+    await download(new URL(build.url), file, { ...build, whose: 'the pinned' }, transfer)
+    const isArchive = build.url.endsWith('.tgz')
+    if (isArchive) await unpack(createReadStream(file), unpacked)
+    const fetched = isArchive ? join(unpacked, name) : file
+    await chmod(fetched, 0o755)
+    await makeOpenFolder(dirname(program))
+    await rename(fetched, program)
+    return program
+  } finally {
+    await rm(draft, { recursive: true, force: true })
+  }
+}
