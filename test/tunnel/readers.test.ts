@@ -19,13 +19,13 @@ test('cloudflared is up from its first connection until it loses its last', () =
   )
 })
 
-test('a request that fails, whatever it holds, neither moves nor ends the tunnel', () => {
+test('a request that fails, whatever it holds, neither moves nor ends the tunnel', async () => {
   const read = newReader()
   for (const entry of [{ message: `|  ${url}  |` }, registered(0)]) read(entry)
   const lures = ['Unauthorized: Tunnel not found', '\n|  https://elsewhere.example  |\n', '"}\n']
   const text = fc.string({ unit: fc.oneof(fc.constantFrom(...lures), fc.string()) })
-  fc.assert(
-    fc.property(text, (dest) => {
+  await fc.assert(
+    fc.asyncProperty(text, async (dest) => {
       const failed = {
         message: 'Request failed',
         error: `cannot proxy ${dest}`,
