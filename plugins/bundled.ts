@@ -7,6 +7,7 @@ import push from './push/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
+import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
 
@@ -19,6 +20,7 @@ export const bundled: Plugin[] = [
   slack,
   web,
   push,
+  tunnel,
   sandbox,
   files,
   voice,

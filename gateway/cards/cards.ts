@@ -64,10 +64,15 @@ export class Cards extends EventEmitter<CardEvents> {
     return this.waiters.has(card.id)
   }
 
-  get(id: string): Card {
+  find(id: string): Card | undefined {
     const row = this.db.get<{ json: string }>('SELECT json FROM cards WHERE id = ?', id)
-    if (!row) throw new Refusal('not_found', 'There is no such card, so nothing was changed.')
-    return JSON.parse(row.json) as Card
+    return row && (JSON.parse(row.json) as Card)
+  }
+
+  get(id: string): Card {
+    const card = this.find(id)
+    if (!card) throw new Refusal('not_found', 'There is no such card, so nothing was changed.')
+    return card
   }
 
   open(chat: string): Card[] {

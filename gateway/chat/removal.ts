@@ -77,7 +77,7 @@ export class Removal {
 
   /** Returns the workspace that the chat had. */
   private erase(id: string, by: Person): string | null {
-    const { db, chats, cards, delivery, search, audit } = this.parts
+    const { db, chats, cards, delivery, search, workspaces, audit } = this.parts
     const { workspace } = chats.get(id)
     db.transaction(() => {
       for (const card of cards.open(id)) cards.withdraw(card, 'its chat was deleted.', by)
@@ -86,6 +86,7 @@ export class Removal {
       for (const table of TABLES) db.run(`DELETE FROM ${table} WHERE chat = ?`, id)
       db.run('DELETE FROM outbox WHERE subject GLOB ? AND NOT due', `${id}:*`)
       db.run('DELETE FROM grants WHERE scope = ?', workspace)
+      if (workspace) workspaces.stayWaryOf(workspace)
       const sql = `UPDATE chats SET deleted = 1, title = NULL, note = NULL, workspace = NULL,
         session = NULL, context = NULL, inTurn = 0 WHERE id = ?`
       db.run(sql, id)

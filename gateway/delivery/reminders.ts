@@ -45,8 +45,8 @@ export class Reminders {
   private remind(id: string): void {
     const { cards, copies, places, people } = this.parts
     // Not `get`: the transaction that raised it may have failed.
-    const card = cards.waiting().some((each) => each.id === id) && cards.get(id)
-    if (!card) return
+    const card = cards.find(id)
+    if (card?.state !== 'open') return
     const needed = roleFor(card)
     const reaches = ({ person }: KnownPlace): boolean => {
       const role = person && people.identify({ id: person, name: '' })?.role

@@ -237,6 +237,10 @@ export const migrations = [
   CREATE INDEX chats_as_listed ON chats (pinned, activeAt, id) WHERE NOT deleted;
   ALTER TABLE turns ADD prompt TEXT;                           -- what it takes to send it again
 
+  CREATE TABLE wary (                   -- folders that a deleted chat had worked in directly
+    source TEXT PRIMARY KEY
+  ) STRICT;
+
   CREATE TABLE messages (               -- what people and the agent said, whole, for searching
     id INTEGER PRIMARY KEY,
     chat TEXT NOT NULL REFERENCES chats (id),

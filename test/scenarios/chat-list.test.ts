@@ -85,8 +85,8 @@ test('retention is off by default, and never deletes a pin or unapplied work', a
   await gateway.start()
   await gateway.logged(/Tidied up/)
   expect(await ids(gateway, 'archived=false')).toHaveLength(5)
+  await gateway.act('storage', 'retain', { days: '30 days' })
   await gateway.stop()
-  gateway.writeConfig({ retainDays: 30 })
   const from = gateway.output.length
   await gateway.start()
   await gateway.logged(/Tidied up/, from)
