@@ -1,6 +1,14 @@
 import { execSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -336,6 +344,13 @@ test('a git setting that a direct chat plants gains it nothing', async (context)
   )
   expect(await (await goTo(direct, '/new')).file('a.txt')).toBe('a')
   expect(existsSync(join(project, 'ran'))).toBe(true)
+  expect(readFileSync(join(project, 'loot'), 'utf8')).toBe('')
+
+  // The setting outlasts the chat that planted it.
+  await direct.client.call(`DELETE /api/chats/${direct.id}`)
+  rmSync(join(project, 'loot'))
+  utimesSync(join(project, 'a.txt'), 1, 1)
+  expect(await (await direct.client.newChat()).file('a.txt')).toBe('a')
   expect(readFileSync(join(project, 'loot'), 'utf8')).toBe('')
 })
 
