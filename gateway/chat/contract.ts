@@ -52,6 +52,8 @@ export interface ChatDesk {
   export(id: string): string
 
   workspace(id: string): Promise<Workspace>
+  /** Call it before a person changes the workspace, which then counts as in use and as unapplied. */
+  noteWork(id: string): void
   /** Puts a file in the workspace, to go with a message. */
   upload(id: string, file: Arriving): Promise<Uploaded>
   discardUpload(id: string, upload: string): Promise<void>

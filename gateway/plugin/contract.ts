@@ -17,12 +17,19 @@ import type { Database } from '../store/database.ts'
 import type { Tunnel } from '../tunnel/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
+/** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
+export interface Panel {
+  name: string
+  label: string
+}
+
 /** The extension points, and what each takes. */
 export interface Items {
   agent: Agent
   channel: Channel
   check: Check
   command: Command
+  panel: Panel
   route: Route
   step: Step
   tool: AgentTool

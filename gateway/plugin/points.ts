@@ -9,6 +9,7 @@ export function newRegistries(): Registries {
     channel: new Registry(),
     check: new Registry(),
     command: new Registry(),
+    panel: new Registry(),
     route: new Registry(),
     step: new Registry(),
     tool: new Registry(),

@@ -76,6 +76,10 @@ export function services(
       export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
 
       workspace,
+      noteWork(id) {
+        chats.setUnapplied(known(id), true)
+        chats.touch(id)
+      },
       upload: (id, file) => upload(() => workspace(id), file),
       discardUpload: async (id, file) => discard(await workspace(id), file),
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),

@@ -8,6 +8,7 @@ const status = z.object({
   confinement: z.string(),
   problems: z.array(z.string()),
   agents: z.array(z.object({ name: z.string(), label: z.string() })),
+  panels: z.array(z.object({ name: z.string(), label: z.string() })),
   commands: z.array(
     z.object({ name: z.string(), usage: z.string().optional(), summary: z.string() }),
   ),
@@ -28,6 +29,7 @@ export function statusRoutes(host: Host): Route[] {
       handle: async () => ({
         ...(await host.status()),
         agents: host.items('agent').map(({ name, label }) => ({ name, label })),
+        panels: host.items('panel'),
         commands: host
           .items('command')
           .map(({ name, usage, summary }) => ({ name, usage, summary })),

@@ -23,6 +23,7 @@ export interface Status {
   ready: boolean
   problems: string[]
   agents: { name: string; label: string }[]
+  panels: { name: string; label: string }[]
   commands: { name: string; usage?: string; summary: string }[]
 }
 

@@ -12,6 +12,7 @@
   import Lazy from '../ui/Lazy.svelte'
   import Notice from '../ui/Notice.svelte'
   import Screen from '../ui/Screen.svelte'
+  import { currentPanel } from '../workbench/place.ts'
   import { setFeed, setSender } from './context.ts'
   import { Feed } from './feed.svelte.ts'
   import Header from './Header.svelte'
@@ -28,6 +29,7 @@
   const view = new View(feed)
   const isLoaded = $derived(feed.transcript !== undefined)
   const isUnread = $derived(feed.chat?.unread)
+  let hasBench = $state(false)
   let finding = $state(false)
   let visibility = $state<DocumentVisibilityState>()
 
@@ -38,6 +40,10 @@
   })
 
   $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))
+
+  $effect(() => {
+    if (currentPanel()) hasBench = true
+  })
 
   // A search result's link names its message.
   $effect(() => {
@@ -69,28 +75,53 @@
     <a class="button" href="/">Go to the chats</a>
   </Screen>
 {:else}
-  <div class="chat">
-    <div>
-      <Header bind:finding />
-      {#if finding}
-        <Lazy
-          load={() => import('./Find.svelte')}
-          props={{ view, close: () => (finding = false) }}
-        />
-      {/if}
+  <div class={['both', { split: currentPanel() }]}>
+    <div class="chat">
+      <div>
+        <Header bind:finding />
+        {#if finding}
+          <Lazy
+            load={() => import('./Find.svelte')}
+            props={{ view, close: () => (finding = false) }}
+          />
+        {/if}
+      </div>
+      <Timeline {view} {draft} />
+      <div class="stack dock">
+        <div class="stack narrow-only problems"><Problems /></div>
+        {#if feed.stream.problem}
+          <Notice level="warning" role="status" text="{feed.stream.problem} Reconnecting…" />
+        {/if}
+        <Composer {feed} {draft} onsend={() => view.toEnd()} />
+      </div>
     </div>
-    <Timeline {view} {draft} />
-    <div class="stack dock">
-      <div class="stack narrow-only problems"><Problems /></div>
-      {#if feed.stream.problem}
-        <Notice level="warning" role="status" text="{feed.stream.problem} Reconnecting…" />
-      {/if}
-      <Composer {feed} {draft} onsend={() => view.toEnd()} />
-    </div>
+    {#if hasBench}<Lazy load={() => import('../workbench/Workbench.svelte')} props={{}} />{/if}
   </div>
 {/if}
 
 <style>
+  .both {
+    display: grid;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    height: 100%;
+  }
+
+  @media (width < 56rem) {
+    .split .chat {
+      display: none;
+    }
+  }
+
+  @media (width >= 56rem) {
+    .split {
+      grid-template-columns: minmax(22rem, 2fr) minmax(0, 3fr);
+    }
+
+    .split .chat {
+      border-right: 1px solid var(--line);
+    }
+  }
+
   .chat {
     display: grid;
     grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);

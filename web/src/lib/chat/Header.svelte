@@ -1,15 +1,24 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left'
+  import PanelRight from '@lucide/svelte/icons/panel-right'
   import { dotted, titleOf } from '../format.ts'
+  import { offer } from '../shell/deeds.svelte.ts'
+  import { getOverview } from '../shell/overview.svelte.ts'
+  import { currentPanel, openPanel, panelPath } from '../workbench/place.ts'
   import ChatMenu from './ChatMenu.svelte'
   import { getFeed } from './context.ts'
   import Meters from './Meters.svelte'
   import TrustPicker from './TrustPicker.svelte'
 
   let { finding = $bindable() }: { finding: boolean } = $props()
-  const feed = getFeed()
+  const [feed, overview] = [getFeed(), getOverview()]
+  const panels = $derived(overview.status?.panels ?? [])
   const { chat } = $derived(feed)
   const title = $derived(chat ? titleOf(chat) : 'Chat')
+
+  offer(() =>
+    panels.map(({ name, label }) => ({ label: `Open ${label}`, run: () => openPanel(name) })),
+  )
 </script>
 
 <svelte:head>
@@ -26,6 +35,16 @@
   </div>
   {#if chat}
     <TrustPicker trust={chat.trust} />
+    {#if panels[0] && !currentPanel()}
+      <a
+        class="button quiet icon"
+        href={panelPath(panels[0].name)}
+        aria-label="Workbench"
+        title="Workbench"
+      >
+        <PanelRight size={18} />
+      </a>
+    {/if}
     <ChatMenu {chat} bind:finding />
   {/if}
 </header>

@@ -12,6 +12,7 @@
   import { offer } from '../shell/deeds.svelte.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Failure from '../ui/Failure.svelte'
+  import { currentPanel } from '../workbench/place.ts'
   import AgentPicker from './AgentPicker.svelte'
   import type { Draft } from './draft.svelte.ts'
   import DropZone from './DropZone.svelte'
@@ -38,7 +39,7 @@
 
   // On a phone this would raise the keyboard over what one came to read.
   afterNavigate(() => {
-    if (!touch.current) field.focus()
+    if (!touch.current && !currentPanel()) field.focus()
   })
 
   $effect(() => {

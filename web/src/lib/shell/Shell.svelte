@@ -5,6 +5,7 @@
   import { page } from '$app/state'
   import { setUnsent, Unsent } from '../chat/unsent.svelte.ts'
   import Lazy from '../ui/Lazy.svelte'
+  import { currentPanel } from '../workbench/place.ts'
   import { offer, runShortcut } from './deeds.svelte.ts'
   import { Overview, setOverview } from './overview.svelte.ts'
   import Sidebar from './Sidebar.svelte'
@@ -38,7 +39,7 @@
 {#if searching}
   <Lazy load={palette} props={{ close: () => (searching = false) }} />
 {/if}
-<div class={['shell', { home }]}>
+<div class={['shell', { home, benched: currentPanel() }]}>
   <div class="side" role={isAlone ? 'main' : 'complementary'}>
     {#if isAlone}<h1 class="unseen">Your chats</h1>{/if}
     <Sidebar search={() => (searching = true)} />
@@ -68,6 +69,17 @@
     .side {
       border-right: 1px solid var(--line);
       background: var(--sunken);
+    }
+  }
+
+  /* The chat and the workbench need the list's room. */
+  @media (56rem <= width < 100rem) {
+    .benched {
+      grid-template-columns: minmax(0, 1fr);
+    }
+
+    .benched .side {
+      display: none;
     }
   }
 </style>

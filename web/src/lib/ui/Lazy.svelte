@@ -1,5 +1,5 @@
 <!-- @component A component whose code is fetched only when it is wanted. -->
-<script lang="ts" generics="Props extends Record<string, unknown>">
+<script lang="ts" generics="Props extends object">
   import { untrack, type Component } from 'svelte'
   import Notice from './Notice.svelte'
 
