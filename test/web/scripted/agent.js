@@ -1,5 +1,7 @@
 // An ACP agent that plays the scene which a prompt names, and says any other prompt back.
 import { createInterface } from 'node:readline'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { ANSWERS } from './answers.js'
 
 const sessionId = 'main'
 const waiting = new Map()
@@ -84,6 +86,19 @@ const scenes = {
   },
 }
 
+/** Plays "Stream mixed in 100 pieces over 25 s". The answer ends with "The end." */
+async function stream(prompt) {
+  const [, shape, , pieces, , , seconds] = prompt.split(' ')
+  const text = `${ANSWERS[shape]()}\n\nThe end.`
+  const began = performance.now()
+  const upTo = (piece) => Math.round((text.length * piece) / pieces)
+  for (let piece = 1; piece <= pieces; piece++) {
+    const early = began + (seconds * 1000 * piece) / pieces - performance.now()
+    if (early > 0) await sleep(early)
+    say(text.slice(upTo(piece - 1), upTo(piece)))
+  }
+}
+
 const methods = {
   initialize: () => ({ protocolVersion: 1, agentCapabilities: {} }),
   'session/new': () => ({
@@ -92,7 +107,7 @@ const methods = {
   }),
   async 'session/prompt'({ prompt }) {
     const { text } = prompt.at(-1)
-    await (scenes[text] ?? say)(text)
+    await (scenes[text] ?? (text.startsWith('Stream ') ? stream : say))(text)
     return { stopReason: 'end_turn' }
   },
 }

@@ -1,4 +1,4 @@
-<!-- @component Markdown. Its libraries are a third of the app, so they load on first use. -->
+<!-- @component An agent's text. It is shown as written until the Markdown library has loaded. -->
 <script lang="ts" module>
   import type Component from './Rendered.svelte'
 
@@ -15,6 +15,8 @@
 </script>
 
 <script lang="ts">
+  /** A screenful or two. Laying out more would only delay what replaces it. */
+  const MEANWHILE = 20_000
   const { text }: { text: string } = $props()
   load()
 </script>
@@ -23,4 +25,7 @@
   <Rendered {text} />
 {:else if failed}
   <p class="verbatim">{text}</p>
+  <p class="note">Formatting could not be loaded. Reload the page to try again.</p>
+{:else}
+  <p class="verbatim">{text.slice(-MEANWHILE)}</p>
 {/if}

@@ -1,17 +1,34 @@
 <script lang="ts">
+  import { untrack } from 'svelte'
   import { Blocks } from './blocks.ts'
+  import Flow from './Flow.svelte'
   import './markdown.css'
-  import { sanitise } from './sanitise.ts'
 
-  const props: { text: string } = $props()
+  const [SHORTEST_REST_MS, LONGEST_REST_MS] = [100, 1000]
+  /** How many times as long as it took to draw the text, the page is then left alone. */
+  const REST = 12
+
+  const { text }: { text: string } = $props()
   const reader = new Blocks()
-  // Derived, so that a change around an unchanged text stops here.
-  const text = $derived(props.text)
-  const blocks = $derived(reader.of(text))
+  let shown = $state(untrack(() => text))
+  let resting = $state(false)
+  let element: HTMLElement | undefined
+  const blocks = $derived(reader.of(shown))
+
+  $effect.pre(() => {
+    if (!resting && text !== shown) void catchUp()
+  })
+
+  async function catchUp(): Promise<void> {
+    const began = performance.now()
+    resting = true
+    shown = text
+    await Promise.resolve()
+    // Layout is most of the cost, and this frame needs it anyway.
+    element?.getBoundingClientRect()
+    const rest = Math.max(SHORTEST_REST_MS, REST * (performance.now() - began))
+    setTimeout(() => (resting = false), Math.min(rest, LONGEST_REST_MS))
+  }
 </script>
 
-<div class="markdown">
-  {#each blocks as html, position (position)}
-    <div {@attach (block) => block.replaceChildren(sanitise(html))}></div>
-  {/each}
-</div>
+<div class="markdown" bind:this={element}><Flow {blocks} /></div>

@@ -1,0 +1,74 @@
+<!-- @component Some lines of a block of code: plain at once, and coloured when near the screen. -->
+<script lang="ts" module>
+  import { Library } from '../library.ts'
+  import type { Request, Run } from './worker.ts'
+
+  const shiki = new Library<Request, Run[]>(
+    () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+  )
+</script>
+
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { whenNear } from '../near.ts'
+  import type { Grammar } from './languages.ts'
+
+  interface Props {
+    text: string
+    before: () => string[]
+    grammar: Grammar | undefined
+    /** Lets the browser skip it while it is off the screen. */
+    lazy: boolean
+    onproblem: (problem: string) => void
+  }
+
+  const { text, before, grammar, lazy, onproblem }: Props = $props()
+  let near = $state(false)
+  let element: HTMLElement
+  /** The runs on the page, which hold the start of the text. One plain node holds the rest. */
+  let drawn: Run[] = []
+  const rest = new Text()
+
+  function draw(runs: Run[]): void {
+    let kept = 0
+    while (kept < drawn.length && drawn[kept]?.join() === runs[kept]?.join()) kept++
+    for (let extra = drawn.length - kept; extra > 0; extra--) rest.previousSibling?.remove()
+    rest.before(
+      ...runs.slice(kept).map(([textContent, className]) => {
+        if (!className) return textContent
+        return Object.assign(document.createElement('span'), { textContent, className })
+      }),
+    )
+    drawn = runs
+    rest.data = text.slice(textOf(runs).length)
+  }
+
+  const textOf = (runs: Run[]): string => runs.map(([part]) => part).join('')
+
+  $effect(() => {
+    if (!rest.parentNode) element.append(rest)
+    draw(text.startsWith(textOf(drawn)) ? drawn : [])
+  })
+
+  $effect(() => grammar && whenNear(element, () => (near = true)))
+
+  $effect(() => {
+    if (!near || !grammar) return
+    const request = { grammar, before: untrack(before), text }
+    let wanted = true
+    void shiki
+      .ask(request, () => wanted)
+      .then((outcome) => {
+        if (outcome?.problem) onproblem(outcome.problem)
+        else if (outcome?.result && rest.isConnected && text.startsWith(request.text))
+          draw(outcome.result)
+      })
+    return () => (wanted = false)
+  })
+</script>
+
+<code
+  bind:this={element}
+  class={{ lazy }}
+  style:--lines={lazy ? text.replace(/\n$/, '').split('\n').length : undefined}
+></code>
