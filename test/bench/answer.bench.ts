@@ -57,7 +57,7 @@ test.for([
   const ended = await page.evaluate(() => window.ended)
   const cost = (await busy()) - before
   const seen = await page.evaluate(() => window.seen)
-  expect(await page.locator('.problem').count()).toBe(0)
+  expect(await page.locator('.problem').allTextContents()).toEqual([])
   const lags = sent.map(
     ({ step, at }) => (seen.find((each) => each.step >= step)?.at ?? ended) - at,
   )

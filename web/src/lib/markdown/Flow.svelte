@@ -55,7 +55,7 @@
   {:else if block.type === 'checkbox'}
     <span class="box" {@attach inline([block])}></span>
   {:else if block.type === 'maths'}
-    <div {@attach inline([block])}></div>
+    <div class="formula" {@attach inline([block])}></div>
   {:else if block.type === 'unread'}
     <Listing label="Text" text={block.raw} problem={block.reason} />
   {/if}

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { beat } from './beat.ts'
   import { Blocks } from './blocks.ts'
-  import Flow from './Flow.svelte'
+  import Groups from './Groups.svelte'
   import './markdown.css'
 
   const [SHORTEST_REST_MS, LONGEST_REST_MS] = [100, 1000]
@@ -23,6 +24,7 @@
     const began = performance.now()
     resting = true
     shown = text
+    beat()
     await Promise.resolve()
     // Layout is most of the cost, and this frame needs it anyway.
     element?.getBoundingClientRect()
@@ -31,4 +33,4 @@
   }
 </script>
 
-<div class="markdown" bind:this={element}><Flow {blocks} /></div>
+<div class="markdown" bind:this={element}><Groups {blocks} /></div>

@@ -10,7 +10,7 @@ export interface Unread {
 
 export type Block = MarkedToken | Maths | Unread
 
-const LONGEST_MS = 1000
+const LONGEST_MS = 2000
 const DEEPEST = 24
 /** What one reading may ask the page to draw, counted in runs of text. */
 const MOST_WORK = 60_000

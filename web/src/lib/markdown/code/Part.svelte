@@ -9,8 +9,8 @@
 </script>
 
 <script lang="ts">
-  import { untrack } from 'svelte'
-  import { whenNear } from '../near.ts'
+  import { nextBeat } from '../beat.ts'
+  import { watchNear } from '../near.ts'
   import type { Grammar } from './languages.ts'
 
   interface Props {
@@ -24,6 +24,8 @@
 
   const { text, before, grammar, lazy, onproblem }: Props = $props()
   let near = $state(false)
+  let busy = $state(false)
+  let coloured = $state('')
   let element: HTMLElement
   /** The runs on the page, which hold the start of the text. One plain node holds the rest. */
   let drawn: Run[] = []
@@ -47,24 +49,35 @@
 
   $effect(() => {
     if (!rest.parentNode) element.append(rest)
-    draw(text.startsWith(textOf(drawn)) ? drawn : [])
+    if (text.startsWith(textOf(drawn))) return draw(drawn)
+    coloured = ''
+    draw([])
   })
-
-  $effect(() => grammar && whenNear(element, () => (near = true)))
 
   $effect(() => {
-    if (!near || !grammar) return
-    const request = { grammar, before: untrack(before), text }
-    let wanted = true
-    void shiki
-      .ask(request, () => wanted)
-      .then((outcome) => {
-        if (outcome?.problem) onproblem(outcome.problem)
-        else if (outcome?.result && rest.isConnected && text.startsWith(request.text))
-          draw(outcome.result)
-      })
-    return () => (wanted = false)
+    if (grammar && coloured !== text) return watchNear(element, (isNear) => (near = isNear))
   })
+
+  $effect(() => {
+    if (busy || !near || !grammar || coloured === text || !rest.isConnected) return
+    busy = true
+    void colour(grammar).finally(() => (busy = false))
+  })
+
+  async function colour(grammar: Grammar): Promise<void> {
+    // Code that streams past before anyone could read it is coloured if they scroll back.
+    const isWanted = (): boolean => near && rest.isConnected
+    await nextBeat()
+    if (!isWanted()) return
+    const request = { grammar, before: before(), text }
+    const outcome = await shiki.ask(request, isWanted)
+    await nextBeat()
+    if (outcome?.problem) onproblem(outcome.problem)
+    else if (outcome?.result && isWanted() && text.startsWith(request.text)) {
+      draw(outcome.result)
+      coloured = request.text
+    }
+  }
 </script>
 
 <code

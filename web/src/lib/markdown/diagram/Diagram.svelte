@@ -50,7 +50,7 @@
   }
 </script>
 
-<div {@attach (element) => whenNear(element, () => (near = true))}>
+<div class="diagram" {@attach (element) => whenNear(element, () => (near = true))}>
   <Listing
     label="Diagram"
     text={source}

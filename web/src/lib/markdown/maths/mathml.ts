@@ -6,6 +6,8 @@ export function sanitise(markup: string): DocumentFragment {
   // The content policy refuses a style in markup, and allows one that a script sets.
   const fragment = DOMPurify.sanitize(markup.replaceAll(' style="', ' data-style="'), {
     USE_PROFILES: { mathMl: true },
+    // Temml numbers an equation with one.
+    ADD_TAGS: ['span'],
     ADD_ATTR: ['form', 'linebreak'],
     FORBID_ATTR: ['href', 'id'],
     RETURN_DOM_FRAGMENT: true,

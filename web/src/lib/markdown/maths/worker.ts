@@ -19,7 +19,9 @@ function depthOf(markup: string): number {
 
 serve<Request, string>(({ tex, display }) => {
   try {
-    const options = { displayMode: display, throwOnError: true, trust: false }
+    // Temml's own arrow is a data: image, which the content policy refuses.
+    const macros = { '\\cancelto': '\\cancel{#2}^{#1}' }
+    const options = { macros, displayMode: display, throwOnError: true, trust: false }
     const result = temml.renderToString(tex, { ...options, maxSize: [20, 200] })
     if (result.length > LONGEST_MARKUP) return { problem: 'it is too large.' }
     return depthOf(result) > DEEPEST ? { problem: 'it is nested too deeply.' } : { result }

@@ -1,0 +1,21 @@
+/** While text streams, more of it comes within this time. */
+const PAUSE_MS = 300
+
+let waiting: PromiseWithResolvers<void> | undefined
+let timer: ReturnType<typeof setTimeout> | undefined
+
+/** Says that streamed text is being drawn. */
+export function beat(): void {
+  waiting?.resolve()
+  waiting = Promise.withResolvers()
+  clearTimeout(timer)
+  timer = setTimeout(() => {
+    waiting?.resolve()
+    waiting = undefined
+  }, PAUSE_MS)
+}
+
+/** Waits until streamed text is next drawn, so that a change shares its frame and costs no other. */
+export async function nextBeat(): Promise<void> {
+  await waiting?.promise
+}
