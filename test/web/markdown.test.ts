@@ -75,6 +75,7 @@ test.for([
   ['lists', `${'- '.repeat(100)}deep`],
   ['emphasis', `${'*a _b '.repeat(100)}deep${' b_ a*'.repeat(100)}`],
   ['cells', `${'|a'.repeat(2000)}\n${'|-'.repeat(2000)}\n${'b\n'.repeat(20_000)}`],
+  ['formulas', '$x$ '.repeat(20_000)],
   ['blocks of code', '```\n```\n'.repeat(5000)],
 ])('too many %s are shown as they were written', ([, text]) => {
   expect(read(text)).toMatchObject([{ type: 'unread', raw: text }])

@@ -21,7 +21,10 @@
     <!-- svelte-ignore a11y_missing_content -->
     <h2 class={{ minor: block.depth > 2 }} hidden={!block.text} {@attach inline(block.tokens)}></h2>
   {:else if block.type === 'list'}
-    <svelte:element this={block.ordered ? 'ol' : 'ul'} start={block.ordered ? block.start : null}>
+    <svelte:element
+      this={block.ordered ? 'ol' : 'ul'}
+      start={block.start === '' ? null : block.start}
+    >
       {#each block.items as item}
         {const parts = $derived(item.tokens as Block[])}
         {#if parts.length === 1 && parts.every(isLine)}

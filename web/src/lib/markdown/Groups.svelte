@@ -26,5 +26,7 @@
 
 <!-- eslint-disable svelte/require-each-key -- A group is known by its position. -->
 {#each groups as group}
-  <div class="group" style:--lines={linesOf(group)}><Flow blocks={group} /></div>
+  <div class="group" style:contain-intrinsic-block-size="auto {linesOf(group)}lh">
+    <Flow blocks={group} />
+  </div>
 {/each}

@@ -1,5 +1,5 @@
 import { Marked, Tokenizer, type MarkedToken, type TokensList } from 'marked'
-import { MATHS, type Maths } from './maths/delimiters.ts'
+import { mathsRules, type Maths } from './maths/delimiters.ts'
 
 /** Text that is shown as it was written, and why. */
 export interface Unread {
@@ -14,7 +14,7 @@ const LONGEST_MS = 2000
 const DEEPEST = 24
 /** What one reading may ask the page to draw, counted in runs of text. */
 const MOST_WORK = 60_000
-const WORK = { run: 1, block: 5, code: 100 }
+const WORK = { run: 1, block: 5, formula: 15, code: 100 }
 
 let left = { work: 0, depth: 0, until: 0 }
 
@@ -36,7 +36,7 @@ const usual = Tokenizer.prototype
 const marked = new Marked({
   breaks: true,
   extensions: [
-    ...MATHS,
+    ...mathsRules(() => spend(WORK.formula)),
     { name: 'blockStep', level: 'block', tokenizer: () => spend(WORK.block) },
     { name: 'inlineStep', level: 'inline', tokenizer: () => spend(WORK.run) },
   ],

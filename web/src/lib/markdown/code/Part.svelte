@@ -83,5 +83,7 @@
 <code
   bind:this={element}
   class={{ lazy }}
-  style:--lines={lazy ? text.replace(/\n$/, '').split('\n').length : undefined}
+  style:contain-intrinsic-block-size={lazy
+    ? `${text.replace(/\n$/, '').split('\n').length}lh`
+    : null}
 ></code>

@@ -25,7 +25,7 @@ function maths(match: RegExpExecArray | null, display: boolean): Maths | undefin
   return isProse ? undefined : { type: 'maths', raw: match[0], tex, display }
 }
 
-export const MATHS: TokenizerExtension[] = [
+const RULES: TokenizerExtension[] = [
   {
     name: 'maths',
     level: 'block',
@@ -52,3 +52,15 @@ export const MATHS: TokenizerExtension[] = [
     },
   },
 ]
+
+/** marked's rules for maths, which tell of each formula that they find. */
+export function mathsRules(onFound: () => void): TokenizerExtension[] {
+  return RULES.map((rule) => ({
+    ...rule,
+    tokenizer(...read) {
+      const found = rule.tokenizer.apply(this, read)
+      if (found) onFound()
+      return found
+    },
+  }))
+}
