@@ -22,6 +22,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
   },
+  // Lets a worker load each grammar and kind of diagram on first use.
+  worker: { format: 'es' },
   plugins: [
     shellFiles(),
     sveltekit({
@@ -37,6 +39,7 @@ export default defineConfig({
           'style-src': ['self'],
           'style-src-attr': ['unsafe-hashes', ANNOUNCER, WRAPPER],
           'img-src': ['self'],
+          'font-src': ['self'],
           'connect-src': ['self'],
           'frame-src': ['self'],
           'worker-src': ['self'],
