@@ -1,6 +1,6 @@
 <!-- @component One chat's page. It is made anew for each id. -->
 <script lang="ts">
-  import { untrack } from 'svelte'
+  import { onDestroy, untrack } from 'svelte'
   import { goto } from '$app/navigation'
   import { page } from '$app/state'
   import { api } from '../api.ts'
@@ -37,7 +37,10 @@
     view.toEnd()
   })
 
-  $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))
+  // At once, so that the chat is on its way while the page is being drawn.
+  const stop = feed.stream.start()
+  onDestroy(stop)
+  $effect(() => (feed.missing ? stop() : undefined))
 
   // A search result's link names its message.
   $effect(() => {

@@ -9,6 +9,7 @@
   import { Overview, setOverview } from './overview.svelte.ts'
   import Sidebar from './Sidebar.svelte'
 
+  const SETTLE_MS = 1000
   const { children }: { children: Snippet } = $props()
   const overview = setOverview(new Overview())
   const unsent = setUnsent(new Unsent())
@@ -16,9 +17,12 @@
   const home = $derived(page.url.pathname === '/')
   const isAlone = $derived(home && !wide.current)
   let searching = $state(false)
+  /** A phone that opens a chat draws the hidden list only later. The palette needs its actions. */
+  let settled = $state(false)
 
   onMount(() => overview.stream.start())
   onMount(() => unsent.start())
+  onMount(() => void setTimeout(() => (settled = true), SETTLE_MS))
   offer(() =>
     searching ? [] : [{ label: 'Search', keys: 'Mod+K', run: () => (searching = true) }],
   )
@@ -41,7 +45,7 @@
 <div class={['shell', { home }]}>
   <div class="side" role={isAlone ? 'main' : 'complementary'}>
     {#if isAlone}<h1 class="unseen">Your chats</h1>{/if}
-    <Sidebar search={() => (searching = true)} />
+    {#if home || wide.current || settled}<Sidebar search={() => (searching = true)} />{/if}
   </div>
   <main>{@render children()}</main>
 </div>
