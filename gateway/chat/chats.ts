@@ -43,8 +43,6 @@ export interface ChatFilter {
   /** Only the chats that come after this one in the list. */
   after?: string
   archived?: boolean
-  /** Only the chats with these words in their title. */
-  titled?: string
   limit: number
 }
 
@@ -91,12 +89,11 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
   }
 
   /** The pinned first, and then the most recently active. */
-  list({ origin, id, after, archived, titled, limit }: ChatFilter): ChatSummary[] {
+  list({ origin, id, after, archived, limit }: ChatFilter): ChatSummary[] {
     const given = Object.entries({
       'origin = ?': origin || null,
       'id = ?': id || null,
       'archived = ?': asNumber(archived),
-      'instr(lower(title), lower(?))': titled || null,
       '(pinned, activeAt, id) < (SELECT pinned, activeAt, id FROM chats WHERE id = ?)':
         after || null,
     }).filter(([, value]) => value !== null)

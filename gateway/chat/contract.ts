@@ -18,12 +18,7 @@ export interface Sending {
 export interface ChatDesk {
   open(): string
   /** The pinned first and then the most recently active, from after the chat `after`. */
-  list(filter: {
-    after?: string
-    archived?: boolean
-    titled?: string
-    limit: number
-  }): ChatSummary[]
+  list(filter: { after?: string; archived?: boolean; limit: number }): ChatSummary[]
   /** With the number of its latest event. */
   get(id: string): ChatSummary & { seq: number }
   change(id: string, listing: Listing): void
@@ -31,8 +26,8 @@ export interface ChatDesk {
   remove(id: string, by: Person, force: boolean): Promise<void>
   /** The chats whose summaries change from now on. */
   watch(signal: AbortSignal): AsyncIterable<ChatSummary[]>
-  /** The messages of every chat that have all of these words, the newest first. */
-  search(words: string, limit: number): Promise<Hit[]>
+  /** The chats whose titles have all of these words, and the messages that do. The newest first. */
+  search(words: string, limit: number): Promise<{ chats: ChatSummary[]; hits: Hit[] }>
 
   /** A prompt or a command, stored by the time that this returns. */
   send(id: string, person: Person, text: string, sending?: Sending): void

@@ -174,8 +174,8 @@ export type TurnOutcome = 'done' | 'stopped' | 'failed' | 'interrupted' | 'parke
 
 export type EventBody =
   | AgentEvent
-  /** Queued until a `prompt_state` says otherwise. `key` is the sender's own id for it, and `joins` the prompt that it is a piece of. */
-  | { type: 'prompt'; text: string; place?: string; key?: string; joins?: number }
+  /** Queued until a `prompt_state` says otherwise. `key` is the sender's own id for it, and `joins` the prompt that it is a piece of. Its last lines name its `files`. */
+  | { type: 'prompt'; text: string; place?: string; key?: string; joins?: number; files?: number }
   /** With `text`, it was edited while it waited. */
   | { type: 'prompt_state'; prompt: number; state: PromptState; text?: string }
   /** A shell line that an owner ran, whole, at its start and its end. `tool_output` comes between. */

@@ -108,8 +108,14 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
       const page = this.page(chat, after)
       after += page.length
       if (page.length) yield page.length === PAGE_EVENTS ? merged(page) : page
-      else await once(this.followers, chat, { signal }).catch(() => undefined)
+      else if ((await once(this.followers, chat, { signal }).catch(() => []))[0] === 'gone') return
     }
+  }
+
+  /** Deletes a chat's events, which ends those who follow them. */
+  forget(chat: string): void {
+    this.db.run('DELETE FROM events WHERE chat = ?', chat)
+    this.followers.emit(chat, 'gone')
   }
 
   latest<Type extends JournalEvent['type']>(

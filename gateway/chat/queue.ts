@@ -5,6 +5,7 @@ import { oneLine } from '../text.ts'
 import type { Chats } from './chats.ts'
 import { POSTERN, type Author, type PromptState } from './events.ts'
 import type { Journal } from './journal.ts'
+import { shownPrompt } from './transcript.ts'
 import type { Speaker } from './turns.ts'
 import { checkMessage } from './wording.ts'
 
@@ -74,7 +75,7 @@ export class Queue {
       throw new Refusal('too_many', message)
     }
     const first = this.gathering(chat, author, place)
-    const shown = shownOf(text, files)
+    const shown = shownPrompt(text, files)
     this.db.transaction(() => {
       const id = this.journal.write(chat, author, {
         type: 'prompt',
@@ -82,6 +83,7 @@ export class Queue {
         place,
         key,
         joins: first?.id,
+        files: files.length || undefined,
       })
       this.store({
         chat,
@@ -142,7 +144,7 @@ export class Queue {
     if (prompt.place ?? prompt.grants)
       throw new Refusal('conflict', 'Only a message that was written here can be edited.')
     checkMessage(text, files.length > 0)
-    const shown = shownOf(text, files)
+    const shown = shownPrompt(text, files)
     this.db.transaction(() => {
       this.store({ ...prompt, text, later, title: oneLine(shown, TITLE_CHARS) })
       this.journal.write(chat, by, {
@@ -173,9 +175,4 @@ export class Queue {
       JSON.stringify(prompt),
     )
   }
-}
-
-function shownOf(text: string, files: PromptFile[]): string {
-  const lines = files.map((file) => (file.voice ? '🎤 Voice note' : `📎 ${file.name}`))
-  return [text, ...lines].filter(Boolean).join('\n')
 }

@@ -9,22 +9,13 @@ import type { Database } from '../store/database.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Chats } from './chats.ts'
 import { POSTERN } from './events.ts'
+import type { Journal } from './journal.ts'
 import type { Runners } from './runners.ts'
 import type { Search } from './search.ts'
 
 const DAY_MS = 24 * 3600_000
 /** In an order that their references allow. What the chat spent stays, since limits count it. */
-const TABLES = [
-  'events',
-  'queue',
-  'turns',
-  'cards',
-  'undos',
-  'goals',
-  'bookmarks',
-  'decisions',
-  'pickers',
-]
+const TABLES = ['queue', 'turns', 'cards', 'undos', 'goals', 'bookmarks', 'decisions', 'pickers']
 
 export interface RemovalParts {
   db: Database
@@ -32,6 +23,7 @@ export interface RemovalParts {
   cards: Cards
   runners: Runners
   delivery: Delivery
+  journal: Journal
   search: Search
   workspaces: Workspaces
   settings: Settings
@@ -77,11 +69,12 @@ export class Removal {
 
   /** Returns the workspace that the chat had. */
   private erase(id: string, by: Person): string | null {
-    const { db, chats, cards, delivery, search, workspaces, audit } = this.parts
+    const { db, chats, cards, delivery, journal, search, workspaces, audit } = this.parts
     const { workspace } = chats.get(id)
     db.transaction(() => {
       for (const card of cards.open(id)) cards.withdraw(card, 'its chat was deleted.', by)
       delivery.forget(id)
+      journal.forget(id)
       search.forget(id)
       for (const table of TABLES) db.run(`DELETE FROM ${table} WHERE chat = ?`, id)
       db.run('DELETE FROM outbox WHERE subject GLOB ? AND NOT due', `${id}:*`)

@@ -4,8 +4,10 @@ import type { Session } from '../agent/session.ts'
 import type { Goals } from '../budget/goals.ts'
 import type { History } from '../undo/history.ts'
 import type { Attachments, Fetched } from '../files/incoming.ts'
+import { settlesWithin } from '../deadline.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import { Unapproved } from '../guard/agent-config.ts'
+import type { Workspace } from '../workspace/contract.ts'
 import { HEARD } from './recap.ts'
 import type { Card, Question } from './events.ts'
 import { ChatListener } from './listener.ts'
@@ -14,6 +16,9 @@ import { Seat, type SeatParts } from './seat.ts'
 import type { QuestionParts } from './questions.ts'
 import { Turn } from './turn.ts'
 import type { Speaker } from './turns.ts'
+
+/** Long enough for a quick line to be done before the message that was sent after it. */
+const ASIDE_MS = 3000
 
 export type RunnerParts = SeatParts &
   QuestionParts & { attachments: Attachments; goals: Goals; history: History }
@@ -32,9 +37,12 @@ export class Runner {
   private readonly held = new Map<Promise<unknown>, Session>()
   /** Aborted when the chat moves on, which makes a running check out of date. */
   private checking = new AbortController()
+  /** Shell lines, which may run for long beside the turns. */
+  private readonly asides = new Map<Promise<unknown>, AbortController>()
   private stops = 0
   private kicks = 0
   private closed = false
+  private retired = false
 
   constructor(
     private readonly chat: string,
@@ -57,6 +65,7 @@ export class Runner {
   /** Stores a prompt. It joins the running turn if the agent can steer, and runs next otherwise. */
   send(prompt: NewPrompt): void {
     const { db, cards, queue, budgets, journal } = this.parts
+    if (this.retired) throw new Refusal('not_found', 'This chat is being deleted.')
     db.transaction(() => {
       cards.withdrawAll(this.chat, 'continue', 'the chat has moved on.')
       budgets.forgetTimeCard(this.chat)
@@ -96,6 +105,22 @@ export class Runner {
     return this.inOrder(() => work(signal))
   }
 
+  /** Starts in order with the rest, like an errand, but what follows waits for it only a moment. */
+  async aside(work: (workspace: Workspace, signal: AbortSignal) => Promise<void>): Promise<void> {
+    let running: Promise<void> | undefined
+    await this.errand(async (stop) => {
+      const [workspace, ending] = [await this.seat.workspace(), new AbortController()]
+      stop.throwIfAborted()
+      const started = work(workspace, ending.signal).finally(() => {
+        this.asides.delete(started)
+        this.leaveIfUnused()
+      })
+      this.asides.set((running = started), ending)
+      await settlesWithin(started, ASIDE_MS)
+    })
+    await running
+  }
+
   /** Cancels the turn, and withdraws what has not run. Returns whether there was any of either. */
   stop(by: Person): boolean {
     const { db, cards, queue, goals } = this.parts
@@ -107,6 +132,7 @@ export class Runner {
     const reviewing = (card: Card): boolean => card.kind === 'review' && cards.isAwaited(card)
     if (open.some(reviewing)) requireApprover(by, 'stop a review, which puts its files back')
     this.stops++
+    for (const ending of this.asides.values()) ending.abort()
     this.seat.stopWaking()
     this.turn?.cancel(by)
     this.listener?.questions.forget()
@@ -119,7 +145,8 @@ export class Runner {
       }
       return goals.end(this.chat, `was stopped by ${by.name}`)
     })
-    return hadGoal || this.inTurn || prompts + open.length + this.chores.size + this.held.size > 0
+    const others = this.chores.size + this.held.size + this.asides.size
+    return hadGoal || this.inTurn || prompts + open.length + others > 0
   }
 
   /** Stops, and kills the agent with all that it started. */
@@ -153,12 +180,12 @@ export class Runner {
   /** Ends the chat's work for good, and then runs `last`. */
   retire<Result>(by: Person, last: () => Result): Promise<Result> {
     this.stop(by)
-    this.closed = true
+    this.closed = this.retired = true
     this.checking.abort()
     const { draining } = this
     return this.inOrder(async () => {
       await this.seat.dismiss(true)
-      await draining
+      await Promise.allSettled([draining, this.seat.furnishing, ...this.asides.keys()])
       // It may have been just about awake.
       await this.seat.dismiss(true)
       return last()
@@ -171,7 +198,9 @@ export class Runner {
     if (this.turn && !this.turn.over)
       this.turn.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
     this.listener?.questions.leave()
+    for (const ending of this.asides.values()) ending.abort()
     await this.seat.dismiss(false)
+    await Promise.allSettled(this.asides.keys())
     await this.turnEnded
     await this.concluding
   }
@@ -314,7 +343,8 @@ export class Runner {
   }
 
   leaveIfUnused(): void {
-    if (this.seat.vacant && !this.draining && !this.chores.size) this.onUnused()
+    if (this.seat.vacant && !this.draining && !this.chores.size && !this.asides.size)
+      this.onUnused()
   }
 }
 

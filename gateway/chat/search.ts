@@ -11,6 +11,7 @@ const SETTLE_MS = 5000
 const BATCH_EVENTS = 5000
 const [BEFORE_CHARS, EXCERPT_CHARS] = [40, 200]
 const MAX_TERMS = 20
+const TITLES = 10
 /** Markdown's marks, which are only in the way on one line. */
 const MARKUP = /^#+ |^```.*|^[|:\- ]+$|\*\*|`/gm
 /** Scripts that put no space between words. Each character is indexed as a word. */
@@ -48,12 +49,32 @@ export class Search {
     await this.catchUp(true)
     // In quotes nothing is an operator. A letter or two would begin half of all words.
     const query = terms.map((term) => `"${spaced(term)}"${term.length > 2 ? '*' : ''}`).join(' ')
-    const sql = `SELECT chat, title, seq, at, author, text
-      FROM (SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?) AS found
-      JOIN messages ON messages.id = found.rowid JOIN chats ON chats.id = chat ORDER BY at DESC`
+    // A fork has copies of messages, and the first of each is enough.
+    const sql = `SELECT min(messages.id) AS id, chat, title, seq, at, author, text
+      FROM (SELECT rowid FROM search WHERE search MATCH ?1 ORDER BY rowid DESC LIMIT 5 * ?2) AS found
+      JOIN messages ON messages.id = found.rowid JOIN chats ON chats.id = chat
+      GROUP BY at, seq, text ORDER BY at DESC LIMIT ?2`
     return this.db
       .all<Omit<Hit, 'excerpt'> & { text: string }>(sql, query, limit)
-      .map(({ text, ...hit }) => ({ ...hit, excerpt: excerptOf(text, terms) }))
+      .map(({ chat, title, seq, at, author, text }) => ({
+        chat,
+        title,
+        seq,
+        at,
+        author,
+        excerpt: excerptOf(text, terms),
+      }))
+  }
+
+  /** The chats whose titles hold all of the words, the latest active first. */
+  titled(words: string): string[] {
+    const terms = termsOf(words).map(plain)
+    const sql = 'SELECT id, title FROM chats WHERE title NOT NULL ORDER BY activeAt DESC'
+    const holdsAll = (title: string): boolean => terms.every((term) => title.includes(term))
+    return (terms.length ? this.db.all<{ id: string; title: string }>(sql) : [])
+      .filter(({ title }) => holdsAll(plain(title)))
+      .slice(0, TITLES)
+      .map(({ id }) => id)
   }
 
   forget(chat: string): void {
@@ -131,6 +152,10 @@ function termsOf(words: string): string[] {
     .map(([word, phrase]) => phrase ?? word)
     .filter((term) => /[\p{L}\p{N}]/u.test(term))
     .slice(0, MAX_TERMS)
+}
+
+function plain(text: string): string {
+  return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase()
 }
 
 function spaced(text: string): string {

@@ -36,9 +36,10 @@ export interface SeatParts {
 
 /** One chat's hold on a workspace and an agent: wakes the agent when needed, and lets it sleep. */
 export class Seat {
+  /** The making of the workspace, while that is under way. */
+  furnishing?: Promise<Workspace>
   private session?: Session
   private waking?: { signal: AbortSignal; done: Promise<Session> }
-  private furnishing?: Promise<Workspace>
   private interrupt = new AbortController()
   private users = 0
 

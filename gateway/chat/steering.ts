@@ -59,7 +59,7 @@ export class Steering {
         continue
       }
       // Files, and an agent's own commands, can come only at the start of a turn.
-      if (prompt.files.length || isAgentCommand(prompt.text)) return this.close()
+      if (prompt.files.length || isAgentCommand(prompt.text)) return
       this.offered.set(String(prompt.id), prompt)
       this.queue.mark(prompt, 'steering')
       const taken = await this.session

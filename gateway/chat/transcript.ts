@@ -24,6 +24,7 @@ type ItemBody =
       state: PromptState
       place?: string
       joins?: number
+      files?: number
     }
   | { type: 'text' | 'thought'; text: string; messageId?: string; parent?: string }
   | { type: 'tool'; tool: ToolCall }
@@ -89,6 +90,21 @@ function lastingKey(item: Item): string | undefined {
   return item.type === 'shell' ? `shell:${item.tool.id}` : undefined
 }
 
+/** A prompt as people see it: its words, and a line for each file. */
+export function shownPrompt(words: string, files: { name: string; voice?: boolean }[]): string {
+  const lines = files.map(({ name, voice }) =>
+    voice ? '🎤 Voice note' : `📎 ${name.replace(/\s/g, ' ')}`,
+  )
+  return [words, ...lines].filter(Boolean).join('\n')
+}
+
+export function wordsOf({ text, files = 0 }: { text: string; files?: number }): string {
+  return text
+    .split('\n')
+    .slice(0, -files || undefined)
+    .join('\n')
+}
+
 export function emptyTranscript(): Transcript {
   const lists = { items: [], waiting: [], options: [], commands: [] }
   return { seq: 0, credits: 0, undone: {}, positions: {}, growing: {}, ...lists }
@@ -134,13 +150,14 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
       for (const turn of event.turns) transcript.undone[turn] = event.undone
       return add({ type: 'undo', text: event.text, picks: event.picks })
     case 'prompt': {
-      const { author, text, place, joins } = event
+      const { author, text, place, joins, files } = event
       transcript.waiting.push({
         type: 'prompt',
         author,
         text,
         place,
         joins,
+        files,
         state: 'queued',
         ...stamp,
       })

@@ -118,7 +118,8 @@ export class Turn {
 
   /** The agent has read a message that was steered into the turn. */
   join(id: string): void {
-    const { grants, speaker } = this.steering.read(id) ?? {}
+    const { grants, speaker, text } = this.steering.read(id) ?? {}
+    if (text && !grants) this.parts.turns.addWords(this.id, text)
     if (grants) this.grants.add(grants)
     this.hear(speaker)
   }
@@ -164,7 +165,7 @@ export class Turn {
       chats.beginTurn(chat)
       chats.setSession(chat, this.session.id)
       if (told) chats.setNote(chat, null)
-      turns.add({ ...this.id, title, speaker, session }, { text, files })
+      turns.add({ ...this.id, title, speaker, session }, { text, files, note: told })
       spend.add(chat, speaker, { turns: 1 })
       queue.mark(this.prompt, 'started')
       journal.write(chat, author, { type: 'turn_start' })

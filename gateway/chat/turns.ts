@@ -55,10 +55,12 @@ export interface TurnFacts extends TurnId, Notes {
   prompt?: Asked
 }
 
-/** What began a turn, as the agent read it. */
+/** What a turn was asked, with the messages that joined it, as the agent read it. */
 interface Asked {
   text: string
   files: PromptFile[]
+  /** What Postern told it ahead of that. */
+  note: string | null
 }
 
 type Row = Omit<TurnFacts, 'speaker' | 'prompt'> & { speaker: string; prompt: string | null }
@@ -82,6 +84,19 @@ export class Turns {
     const columns = Object.keys(notes).map((name) => `${name} = ?`)
     const sql = `UPDATE turns SET ${columns.join()} WHERE chat = ? AND number = ?`
     this.db.run(sql, ...Object.values(notes), chat, number)
+  }
+
+  addWords({ chat, number }: TurnId, text: string): void {
+    const sql = `UPDATE turns SET prompt = json_set(prompt, '$.text', (prompt ->> 'text') || ?)
+      WHERE chat = ? AND number = ?`
+    this.db.run(sql, `\n\n${text}`, chat, number)
+  }
+
+  /** Whether a message that has run, or waits to, names this upload. */
+  haveSent(chat: string, upload: string): boolean {
+    const sql = `SELECT 1 FROM turns WHERE chat = ?1 AND instr(prompt, ?2)
+      UNION ALL SELECT 1 FROM queue WHERE chat = ?1 AND instr(json, ?2)`
+    return this.db.get(sql, chat, `"source":${JSON.stringify(upload)}`) !== undefined
   }
 
   addCredits({ chat, number }: TurnId, credits: number): void {

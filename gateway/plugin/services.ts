@@ -13,6 +13,8 @@ import type { Queue } from '../chat/queue.ts'
 import type { Removal } from '../chat/removal.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Search } from '../chat/search.ts'
+import type { Turns } from '../chat/turns.ts'
+import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
@@ -32,6 +34,7 @@ export interface ServiceParts {
   removal: Removal
   runners: Runners
   search: Search
+  turns: Turns
   usage: UsageDesk
 }
 
@@ -47,12 +50,15 @@ export function services(
   return {
     chats: {
       open: () => chats.create(agents.defaultName),
-      list: ({ after, archived, titled, limit }) => chats.list({ after, archived, titled, limit }),
+      list: ({ after, archived, limit }) => chats.list({ after, archived, limit }),
       get: (id) => ({ ...chats.summary(known(id)), seq: journal.lastSeq(id) }),
       change: (id, listing) => chats.setListing(known(id), listing),
       remove: (id, by, force) => parts.removal.remove(id, by, force),
       watch: (signal) => watch(chats, until(signal)),
-      search: (words, limit) => parts.search.find(words, limit),
+      search: async (words, limit) => ({
+        hits: await parts.search.find(words, limit),
+        chats: parts.search.titled(words).map((id) => chats.summary(id)),
+      }),
 
       send: (id, person, text, { key, files, later } = {}) =>
         inbox.send(id, person, { text, later, files: files?.map(uploadedFile) }, key),
@@ -63,6 +69,8 @@ export function services(
       withdraw(id, seq, by) {
         queue.mark(queue.changeable(id, seq), 'withdrawn', by)
         if (!queue.size(id)) cards.withdrawAll(id, 'retry', 'its message was withdrawn.')
+        // It may have been holding back the ones behind it.
+        else runners.of(id).kick()
       },
       wake: (id) => runners.of(id).chore(async (session) => void (await session.option('model'))),
 
@@ -77,7 +85,11 @@ export function services(
 
       workspace,
       upload: (id, file) => upload(() => workspace(id), file),
-      discardUpload: async (id, file) => discard(await workspace(id), file),
+      async discardUpload(id, file) {
+        if (parts.turns.haveSent(id, file))
+          throw new Refusal('conflict', 'That file has gone with a message, so it stays.')
+        await discard(await workspace(id), file)
+      },
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
     },
     cards: {

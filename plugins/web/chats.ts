@@ -16,7 +16,6 @@ const hit = z.object({
   author: z.string(),
   excerpt: z.string(),
 })
-const TITLES = 10
 
 /** The list of chats, and finding one in it. */
 export function chatRoutes({ chats }: Host): Route[] {
@@ -78,10 +77,7 @@ export function chatRoutes({ chats }: Host): Route[] {
         limit: z.coerce.number().int().min(1).max(200).default(30),
       }),
       returns: z.object({ chats: z.array(chat), hits: z.array(hit) }),
-      handle: async ({ query: { words, limit } }) => ({
-        chats: chats.list({ titled: words, limit: TITLES }),
-        hits: await chats.search(words, limit),
-      }),
+      handle: ({ query }) => chats.search(query.words, query.limit),
     }),
   ]
 }

@@ -70,12 +70,14 @@ test('retention is off by default, and never deletes a pin or unapplied work', a
   const env = { POSTERN_PROJECT: repository({ 'a.txt': 'a' }), POSTERN_TRUST: 'edits' }
   const gateway = await startGateway({ env })
   const chats = {}
-  for (const name of ['talk', 'applied', 'work', 'pinned', 'recent'])
+  for (const name of ['talk', 'applied', 'work', 'redone', 'pinned', 'recent'])
     chats[name] = await gateway.newChat()
   await chats.talk.ask('hello')
   await chats.work.ask('write b.txt')
   await chats.applied.ask('write c.txt')
   await chats.applied.command('/apply')
+  await chats.redone.ask('write d.txt')
+  for (const command of ['/undo', '/apply', '/redo']) await chats.redone.command(command)
   await gateway.call(`PATCH /api/chats/${chats.pinned.id}`, { pinned: true })
   await gateway.stop()
   const sql = 'UPDATE chats SET activeAt = 1 WHERE id != ?'
@@ -84,14 +86,16 @@ test('retention is off by default, and never deletes a pin or unapplied work', a
 
   await gateway.start()
   await gateway.logged(/Tidied up/)
-  expect(await ids(gateway, 'archived=false')).toHaveLength(5)
+  expect(await ids(gateway, 'archived=false')).toHaveLength(6)
   await gateway.act('storage', 'retain', { days: '30 days' })
   await gateway.stop()
   const from = gateway.output.length
   await gateway.start()
   await gateway.logged(/Tidied up/, from)
   expect(await ids(gateway, 'archived=false')).toEqual([chats.pinned.id, chats.recent.id])
-  expect(await ids(gateway, 'archived=true')).toEqual([chats.work.id])
+  expect(await ids(gateway, 'archived=true')).toEqual(
+    expect.arrayContaining([chats.work.id, chats.redone.id]),
+  )
 })
 
 test('search finds words as people type them, in old chats and in a running turn', async () => {
@@ -111,7 +115,8 @@ test('search finds words as people type them, in old chats and in a running turn
   expect(await found('NOT OR')).toEqual(['NOT done, OR not yet.'])
   for (const words of ['"crash page"', '*', '"', 'text:cafe', 'a\0b', 'NEAR(('])
     expect(await found(words), words).toEqual([])
-  expect((await search(gateway, 'OLD')).chats).toMatchObject([{ id: 'old' }])
+  await gateway.call('PATCH /api/chats/old', { title: 'Über Привет bug' })
+  expect((await search(gateway, 'bug привет uber')).chats).toMatchObject([{ id: 'old' }])
 
   const chat = await gateway.newChat()
   await chat.send('count 1000')
@@ -121,6 +126,6 @@ test('search finds words as people type them, in old chats and in a running turn
     expect((await search(gateway, number)).hits).toMatchObject([{ chat: chat.id, seq }])
   }
   const exported = await gateway.json('/api/chats/old/export?format=json')
-  expect(exported.chat.title).toBe('old')
+  expect(exported.chat.title).toBe('Über Привет bug')
   expect(exported.events.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])
 })

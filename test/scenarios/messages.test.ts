@@ -52,16 +52,31 @@ test('an upload reaches the agent under a safe name, and again with /retry', asy
 
   await chat.send('/retry')
   await chat.turnEnd(2)
-  await chat.send("/retry 2 say('reworded')")
+  await chat.send("/retry 2: say('reworded')")
   await chat.turnEnd(3)
   expect([chat.text(2), chat.text(3)]).toEqual(['inside1\n', 'reworded'])
   expect(chat.transcript.undone).toEqual({ 1: true, 2: true })
   expect(chat.items('prompt').at(-1).text).toContain(`📎 ${name}`)
 
   await expect(chat.send('x', { files: ['a-../../runs'] })).rejects.toThrow(/not the id/)
-  await gateway.call(`DELETE /api/chats/${chat.id}/attachments/${encodeURIComponent(id)}`)
-  await chat.send('x', { files: [id] })
+  const discard = (upload) =>
+    gateway.call(`DELETE /api/chats/${chat.id}/attachments/${encodeURIComponent(upload)}`)
+  expect((await discard(id)).status).toBe(409)
+  const unused = await attach(chat, 'b.txt', Buffer.from('b'))
+  await discard(unused.id)
+  await chat.send('x', { files: [unused.id] })
   await chat.until(() => chat.notices().join().includes('no longer in the workspace'))
+})
+
+test('/retry repeats what the agent was told, and takes a leading number for a word', async () => {
+  const chat = await (await startPuppetGateway()).newChat()
+  await chat.ask("say('first')")
+  await chat.send('/sh echo $((6 * 7))')
+  await chat.ask("say('second')")
+  await chat.send("/retry 1 ; say(sh('tail -n 1 $TMPDIR/prompts.log'))")
+  expect(await chat.turnEnd(3)).toMatchObject({ outcome: 'done' })
+  expect(chat.transcript.undone).toEqual({ 2: true })
+  expect(chat.text(3)).toContain('42')
 })
 
 test('an upload that is too large is refused before it is sent, and a cut one is not kept', async () => {
@@ -125,6 +140,7 @@ test('/sh streams, can be stopped, is told to the agent, and is closed after a c
 
   await chat.send('/sh sleep 600')
   await chat.until(() => line(2))
+  expect((await chat.ask("say('not held up')")).text).toBe('not held up')
   await gateway.crashAndRestart()
   const again = gateway.chat(chat.id)
   await again.until(() => line(2, again)?.status === 'failed')

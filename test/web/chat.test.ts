@@ -85,7 +85,7 @@ test('a message is kept through a reload and a lost answer, and delivered once',
   await button(page, 'Send').click()
   await send(page, 'second')
   await send(page, 'on second thoughts, no')
-  await shows(page, 'Kept here, and sent once Postern is in reach')
+  await shows(page, 'This is kept, and is sent by itself.')
   await button(page, 'Discard').last().click()
   await page.goto('about:blank')
   await gateway.start()

@@ -125,3 +125,28 @@ test('with Kiro, a model is picked before the first message', async ({ visit }) 
   await composer(page).fill(`/${chat.transcript.commands[0].name}`)
   await option(page, chat.transcript.commands[0].name).first().waitFor()
 })
+
+test('an upload goes on while another chat is open, and two tabs share a draft', async ({
+  visit,
+}) => {
+  const { page, id } = await inChat(visit, DESKTOP)
+  const release = Promise.withResolvers()
+  await page.route('**/attachments?*', (route) => release.promise.then(() => route.continue()))
+  await composer(page).fill('Look')
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'a.txt', mimeType: 'text/plain', buffer: Buffer.from('a') })
+  await button(page, 'New chat').click()
+  await page.waitForURL((url) => !url.pathname.includes(id))
+  await page.goBack()
+  await page.getByRole('progressbar').waitFor()
+  await composer(page).fill('Look at this')
+  release.resolve()
+  await page.getByText('1 kB').waitFor()
+
+  const other = await page.context().newPage()
+  await other.goto(`/chats/${id}`)
+  await button(other, 'Send').click()
+  await shows(page, 'Look at this 📎 a.txt')
+  await expect.poll(() => composer(page).inputValue()).toBe('')
+})

@@ -32,8 +32,6 @@ test('Chromium would install the app', async ({ visit }) => {
 test('the app opens with the gateway down, keeps no data, and catches up', async ({ visit }) => {
   const { gateway, page, id } = await inChat(visit, PHONE)
   await controlled(page)
-  await page.goto(`/chats/${id}`)
-  await page.getByText('What shall we work on?').waitFor()
   expect(
     (await kept(page)).filter((path) => !/^\/(_app\/immutable\/|[\w-]+\.(svg|png)$)/.test(path)),
   ).toEqual(['/'])

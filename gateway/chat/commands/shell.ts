@@ -50,7 +50,6 @@ async function run({ chats, journal, runners, audit }: ShellParts, call: Call): 
   if (Buffer.byteLength(line) > LINE_BYTES || line.includes('\0'))
     throw new Refusal('invalid', 'A shell line can be at most 100 kB long, and hold no NUL.')
   const chat = call.chat()
-  const runner = runners.of(chat)
   const tool: ToolCall = {
     id: newId(),
     title: 'Shell',
@@ -58,9 +57,7 @@ async function run({ chats, journal, runners, audit }: ShellParts, call: Call): 
     status: 'in_progress',
     command: reveal(line),
   }
-  await runner.errand(async (signal) => {
-    const workspace = await runner.seat.workspace()
-    signal.throwIfAborted()
+  await runners.of(chat).aside(async (workspace, signal) => {
     audit.record('shell.run', person, { chat, line })
     chats.setUnapplied(chat, true)
     chats.touch(chat)
@@ -70,6 +67,8 @@ async function run({ chats, journal, runners, audit }: ShellParts, call: Call): 
     const { output, exitCode } = await execute(workspace, line, signal, show).catch(
       (error: unknown) => ({ output: messageOf(error), exitCode: undefined }),
     )
+    // An /apply may have come meanwhile.
+    chats.setUnapplied(chat, true)
     const status = exitCode === 0 ? 'completed' : 'failed'
     journal.write(chat, person, { type: 'shell', tool: { ...tool, status, output, exitCode } })
 

@@ -48,7 +48,7 @@ export function undoCommands(parts: UndoParts): Command[] {
     },
     {
       name: 'retry',
-      usage: '[turn] [new words]',
+      usage: '[turn:] [new words]',
       summary: 'Take back the last turn, and send its message again',
       run: (call) => retry(parts, call),
     },
@@ -101,15 +101,19 @@ function undo(parts: UndoParts, call: Call): Promise<void> | void {
   )
 }
 
-/** With a turn's number, that turn and all after it. Words take the place of the message's own. */
+/**
+ * With a turn's number, that turn and all after it. New words take the place of the message and of
+ * what joined it. A colon parts the two, since words may well begin with a number.
+ */
 function retry(parts: UndoParts, call: Call): Promise<void> {
   const { person, place } = call
-  const [, args = '', words = ''] = /^(\d+(?=\s|$))?\s*(.*)$/s.exec(call.args) ?? []
+  const [, args = '', words = ''] = /^(?:(\d+)(?:$|:(?!\d)))?\s*(.*)$/s.exec(call.args) ?? []
   const first = (): TurnFacts => (args ? standing(parts, { ...call, args }) : latest(parts, call))
-  const { text: before, files } = first().prompt ?? { text: '', files: [] }
+  const { text: before = '', files = [], note } = first().prompt ?? {}
   const text = words || before
   checkMessage(text, files.length > 0)
   return rewind(parts, call, first, (chat) => {
+    if (note) parts.chats.addNote(chat, note)
     const speaker = speakerOf(person, place)
     parts.runners.of(chat).send({ author: person, speaker, place: place?.key, text, files })
   })
@@ -152,6 +156,7 @@ function change(
   return parts.runners.of(chat).asleep(async () => {
     await parts.receipts.catchUp(chat)
     requireReviewed(parts, chat)
+    parts.chats.setUnapplied(chat, true)
     return work(chat)
   })
 }

@@ -79,6 +79,12 @@ const scenes = {
     update('usage_update', { used: 82, size: 200 })
     event({ type: 'usage', credits: 12.5 })
   },
+  async 'Read slowly'() {
+    for (let file = 1; file <= 600; file++) {
+      tool({ id: `${file}`, title: `Slowly read ${file}.`, kind: 'read', status: 'completed' })
+      if (file % 10 === 0) await new Promise((resolve) => setTimeout(resolve, 30))
+    }
+  },
   async 'Read everything'() {
     for (let file = 1; file <= 2000; file++) {
       tool({ id: `${file}`, title: `Read file ${file}.`, kind: 'read', status: 'completed' })

@@ -52,9 +52,9 @@ export function isStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status
 }
 
-/** Whether the gateway itself has said no. Otherwise the request may never have reached it. */
+/** Whether the gateway has said no to the request itself, so that sending it again would not help. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof ApiError && error.status !== undefined
+  return error instanceof ApiError && (error.status ?? 500) < 500
 }
 
 export function messageOf(error: unknown): string {

@@ -5,7 +5,7 @@
   import { page } from '$app/state'
   import { api } from '../api.ts'
   import Composer from '../composer/Composer.svelte'
-  import { Draft } from '../composer/draft.svelte.ts'
+  import { draftOf } from '../composer/draft.svelte.ts'
   import type { JournalEvent } from '../gateway.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Problems from '../shell/Problems.svelte'
@@ -23,7 +23,7 @@
   const props: { id: string } = $props()
   const id = untrack(() => props.id)
   const unsent = getUnsent()
-  const draft = new Draft(id)
+  const draft = draftOf(id)
   const feed = setFeed(new Feed(id, getOverview(), notice))
   const view = new View(feed)
   const isLoaded = $derived(feed.transcript !== undefined)

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { goto } from '$app/navigation'
   import { api } from '../api.ts'
+  import { draftOf } from '../composer/draft.svelte.ts'
   import { titleOf } from '../format.ts'
   import type { ChatSummary } from '../gateway.ts'
-  import { keep } from '../kept.ts'
   import Confirm from '../ui/Confirm.svelte'
   import Notice from '../ui/Notice.svelte'
 
@@ -13,7 +13,7 @@
     const { id, unapplied } = chat
     // Forced only where the warning was shown.
     await api.remove(id, unapplied)
-    keep(`draft:${id}:`)
+    draftOf(id).clear()
     await goto('/')
   }
 </script>

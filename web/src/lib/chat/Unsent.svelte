@@ -1,6 +1,7 @@
 <!-- @component A chat's messages that the gateway does not have yet. -->
 <script lang="ts">
   import type { Draft } from '../composer/draft.svelte.ts'
+  import { shownPrompt } from '../gateway.ts'
   import Bubble from '../items/Bubble.svelte'
   import Copy from '../items/Copy.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -20,9 +21,11 @@
   {const { text, files, refusal } = $derived(message)}
   {const isStuck = $derived(Boolean(refusal ?? unsent.problem))}
   <Bubble
-    text={[text, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join('\n')}
+    text={shownPrompt(text, files)}
     pending={isStuck}
-    caption={!refusal && unsent.problem ? 'Kept here, and sent once Postern is in reach' : ''}
+    caption={!refusal && unsent.problem
+      ? `${unsent.problem} This is kept, and is sent by itself.`
+      : ''}
   >
     {#if refusal}<Notice level="error" role="alert" text="Not sent. {refusal}" />{/if}
     {#snippet actions()}

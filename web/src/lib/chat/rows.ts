@@ -23,7 +23,9 @@ export function rowsOf(items: Item[]): Row[] {
     return row.children
   }
 
-  for (const item of items) {
+  for (const [position, item] of items.entries()) {
+    // What follows says the same, and an edited message would otherwise stand there twice.
+    if (item.type === 'command' && items[position + 1]?.type === 'undo') continue
     const row: Row = { key: String(item.seq), turn: item.turn, item, children: [] }
     const parent = parentOf(item)
     const siblings = parent === undefined ? rows : childrenOf(item.turn, parent)

@@ -33,8 +33,10 @@ export class View {
   /** Call it before new items are drawn. A page that stays open all night must not grow for ever. */
   trim(isNew: boolean): void {
     if (!isNew && (this.to < Infinity || this.end - this.from <= MOST)) return
-    if (this.scroll.following) this.from = Math.max(0, this.end - FIRST)
-    else this.to = this.from + MOST
+    if (!this.scroll.following) return void (this.to = this.from + MOST)
+    this.from = Math.max(0, this.end - FIRST)
+    // Otherwise the shrinking would be taken for the reader's scrolling up.
+    void tick().then(() => this.scroll.toEnd())
   }
 
   showEarlier(): Promise<void> {

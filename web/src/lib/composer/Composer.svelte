@@ -18,13 +18,12 @@
   import Files from './Files.svelte'
   import Menu from './Suggestions.svelte'
   import { Suggestions, type Suggestion } from './suggestions.svelte.ts'
-  import { Uploads } from './uploads.svelte.ts'
 
   const props: { feed: Feed; draft: Draft; onsend: () => void } = $props()
   const { feed, draft } = untrack(() => props)
   const menu = $props.id()
   const [overview, unsent] = [getOverview(), getUnsent()]
-  const uploads = new Uploads(feed.id, draft)
+  const { uploads } = draft
   const suggestions = new Suggestions(feed.id, draft, commands)
   const stopping = new Action()
   const isShell = $derived(draft.text.startsWith('!') && !draft.files.length)
@@ -101,8 +100,8 @@
     field.setSelectionRange(caret, caret)
   }
 
-  function noteCaret(): void {
-    suggestions.caret = field.selectionEnd
+  function noteCaret(event: { currentTarget: HTMLTextAreaElement }): void {
+    suggestions.caret = event.currentTarget.selectionEnd
   }
 
   function onpaste(event: ClipboardEvent): void {
@@ -143,7 +142,7 @@
     aria-autocomplete="list"
     aria-controls={isOpen ? menu : undefined}
     aria-activedescendant={isOpen ? `${menu}-${suggestions.chosen}` : undefined}
-    placeholder={feed.busy ? 'Steer the agent…' : 'Message the agent, or type / @ !'}
+    placeholder={feed.transcript?.turn ? 'Steer the agent…' : 'Message the agent, or type / @ !'}
     autocapitalize={isShell ? 'off' : undefined}
     spellcheck={!isShell}
     bind:this={field}

@@ -1,5 +1,6 @@
 import type { Uploaded } from '../gateway.ts'
 import { keep, kept } from '../kept.ts'
+import { Uploads } from './uploads.svelte.ts'
 
 interface Written {
   text: string
@@ -8,14 +9,30 @@ interface Written {
 
 const BLANK: Written = { text: '', files: [] }
 
-/** What is being written to one chat. It outlives a reload. */
+const drafts = new Map<string, Draft>()
+
+/** There is one for each chat, so that an upload goes on while another chat is on the page. */
+export function draftOf(chat: string): Draft {
+  const draft = drafts.get(chat) ?? new Draft(chat)
+  drafts.set(chat, draft)
+  return draft
+}
+
+export function forgetDrafts(): void {
+  for (const draft of drafts.values()) draft.clear()
+}
+
+/** What is being written to one chat. It outlives a reload, and is the same in every tab. */
 export class Draft {
+  readonly uploads: Uploads
   private written = $state.raw(BLANK)
   private readonly name: string
 
   constructor(chat: string) {
     this.name = `draft:${chat}:`
-    this.written = kept<Written>(this.name)[0]?.[1] ?? BLANK
+    this.uploads = new Uploads(chat, this)
+    this.read()
+    addEventListener('storage', ({ key }) => key?.endsWith(this.name) && this.read())
   }
 
   get text(): string {
@@ -42,6 +59,10 @@ export class Draft {
 
   clear(): void {
     this.store(BLANK)
+  }
+
+  private read(): void {
+    this.written = kept<Written>(this.name)[0]?.[1] ?? BLANK
   }
 
   private store(written: Written): void {

@@ -1,7 +1,6 @@
 import { api, chatPath, messageOf, resultOf } from '../api.ts'
 import { size } from '../format.ts'
 import type { Uploaded } from '../gateway.ts'
-import type { Draft } from './draft.svelte.ts'
 
 const MAX_BYTES = 100e6
 const MAX_FILES = 20
@@ -21,7 +20,7 @@ export class Uploads {
 
   constructor(
     private readonly chat: string,
-    private readonly draft: Draft,
+    private readonly draft: { files: Uploaded[] },
   ) {}
 
   add(files: Iterable<File>): void {

@@ -3,7 +3,7 @@
   import { Action } from '../action.svelte.ts'
   import { getFeed, getSender } from '../chat/context.ts'
   import { dotted, nameOf } from '../format.ts'
-  import type { ItemOf, PromptState } from '../gateway.ts'
+  import { wordsOf, type ItemOf, type PromptState } from '../gateway.ts'
   import Failure from '../ui/Failure.svelte'
   import Bubble from './Bubble.svelte'
   import Copy from './Copy.svelte'
@@ -43,10 +43,10 @@
 
 {#if editing}
   <Rewrite
-    text={prompt.text}
+    text={wordsOf(prompt)}
     submit="Send again"
     hint="This takes back its turn and all later ones, with what they did to the files."
-    save={(words) => send(`/retry ${prompt.turn} ${words}`)}
+    save={(words) => send(`/retry ${prompt.turn}: ${words}`)}
     close={() => (editing = false)}
   />
 {:else}

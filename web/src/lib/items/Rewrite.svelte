@@ -17,8 +17,7 @@
 
   const { text, submit, hint, save, close, rescue }: Props = $props()
   const saving = new Action()
-  // The lines that name its files are no part of its words, and the files stay with it.
-  const before = untrack(() => text.replace(/((^|\n)(📎|🎤) .*)+$/u, ''))
+  const before = untrack(() => text)
   let words = $state(before)
   let isSettled = false
 

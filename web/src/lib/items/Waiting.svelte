@@ -4,7 +4,7 @@
   import { api } from '../api.ts'
   import { getFeed } from '../chat/context.ts'
   import { dotted, nameOf } from '../format.ts'
-  import type { ItemOf } from '../gateway.ts'
+  import { wordsOf, type ItemOf } from '../gateway.ts'
   import Failure from '../ui/Failure.svelte'
   import Bubble from './Bubble.svelte'
   import Rewrite from './Rewrite.svelte'
@@ -19,7 +19,7 @@
 
 {#if editing}
   <Rewrite
-    text={prompt.text}
+    text={wordsOf(prompt)}
     submit="Save"
     save={(text) => api.edit(id, prompt.seq, { text })}
     close={() => (editing = false)}

@@ -33,9 +33,12 @@
   const hits = $derived((words && found.value?.hits) || [])
   // The listed chats show at once, and the gateway adds the old and the archived.
   const chats = $derived.by(() => {
-    const all = [...(overview.chats ?? []), ...(found.value?.chats ?? [])]
-    const each = [...new Map(all.map((chat) => [chat.id, chat])).values()]
-    return each.filter((chat) => matches(titleOf(chat))).slice(0, words ? 2 * RECENT : RECENT)
+    const listed = (overview.chats ?? []).filter((chat) => matches(titleOf(chat)))
+    const all = [...listed, ...(found.value?.words === words ? found.value.chats : [])]
+    return [...new Map(all.map((chat) => [chat.id, chat])).values()].slice(
+      0,
+      words ? 2 * RECENT : RECENT,
+    )
   })
   const first = $derived(chats[0]?.id ?? offered[0]?.label ?? (hits[0] ? pathOf(hits[0]) : ''))
   // The best line is the chosen one again whenever another has become the best.

@@ -3,6 +3,7 @@
   import Settings from '@lucide/svelte/icons/settings'
   import { Action } from '../action.svelte.ts'
   import { api } from '../api.ts'
+  import { forgetDrafts } from '../composer/draft.svelte.ts'
   import { forgetAll } from '../kept.ts'
   import { session } from '../session.svelte.ts'
   import Failure from '../ui/Failure.svelte'
@@ -14,6 +15,7 @@
   async function signOut(): Promise<void> {
     if (!confirm('Sign out? You will need to pair this browser again to come back.')) return
     await api.signOut()
+    forgetDrafts()
     forgetAll()
     session.signedOut = true
   }
