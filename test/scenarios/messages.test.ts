@@ -73,10 +73,11 @@ test('/retry repeats what the agent was told, and takes a leading number for a w
   await chat.ask("say('first')")
   await chat.send('/sh echo $((6 * 7))')
   await chat.ask("say('second')")
-  await chat.send("/retry 1 ; say(sh('tail -n 1 $TMPDIR/prompts.log'))")
-  expect(await chat.turnEnd(3)).toMatchObject({ outcome: 'done' })
+  await chat.send('/retry 1 file is enough')
+  await chat.turnEnd(3)
   expect(chat.transcript.undone).toEqual({ 2: true })
-  expect(chat.text(3)).toContain('42')
+  const { text } = await chat.ask("say(sh('sed -n 3p $TMPDIR/prompts.log'))")
+  expect(text).toMatch(/42.*Exit code 0.*"1 file is enough"/)
 })
 
 test('an upload that is too large is refused before it is sent, and a cut one is not kept', async () => {
