@@ -46,6 +46,8 @@ describe.for(SIZES)('%s', ([, size]) => {
     expect(await answer.locator('p').first().textContent()).toBe(
       'It costs $5 and $10, and waits 2n.',
     )
+    // The stroke is drawn by Temml's styles, and without it the formula means something else.
+    expect((await answer.locator('.tml-cancel').boundingBox()).width).toBeGreaterThan(0)
     await answer.locator('.keyword', { hasText: 'const' }).waitFor()
     await answer.locator('.inserted').waitFor()
     expect(await group(answer, 'ts').textContent()).toBe(CODE)

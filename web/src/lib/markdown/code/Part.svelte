@@ -48,6 +48,7 @@
   const textOf = (runs: Run[]): string => runs.map(([part]) => part).join('')
 
   $effect(() => {
+    // eslint-disable-next-line svelte/no-dom-manipulating -- Svelte draws nothing inside it.
     if (!rest.parentNode) element.append(rest)
     if (text.startsWith(textOf(drawn))) return draw(drawn)
     coloured = ''

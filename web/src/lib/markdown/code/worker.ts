@@ -50,7 +50,10 @@ function read(
 }
 
 function placeAfter(grammar: Grammar, parts: string[]): Place {
-  if (places > MOST_PLACES) [root.next, places] = [new Map(), 0]
+  if (places > MOST_PLACES) {
+    root.next.clear()
+    places = 0
+  }
   return parts.reduce((place, part) => {
     const key = `${grammar} ${part}`
     let next = place.next.get(key)

@@ -8,7 +8,7 @@ export function sanitise(markup: string): DocumentFragment {
     USE_PROFILES: { mathMl: true },
     // Temml numbers an equation with one.
     ADD_TAGS: ['span'],
-    ADD_ATTR: ['form', 'linebreak'],
+    ADD_ATTR: ['class', 'form', 'linebreak'],
     FORBID_ATTR: ['href', 'id'],
     RETURN_DOM_FRAGMENT: true,
   })
