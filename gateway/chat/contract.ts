@@ -39,8 +39,13 @@ export interface ChatDesk {
 
   /** The whole journal, as it is stored. */
   read(id: string): Iterable<JournalEvent>
-  /** The journal after a cursor and then live, a page at a time. */
-  follow(id: string, after: number, signal: AbortSignal): AsyncIterable<JournalEvent[]>
+  /** The journal after a cursor and then live, a page at a time. `everyMs` gathers and merges. */
+  follow(
+    id: string,
+    after: number,
+    signal: AbortSignal,
+    everyMs?: number,
+  ): AsyncIterable<JournalEvent[]>
   /** The transcript of the last turns, or of those that end at the event `upTo`. */
   page(id: string, turns: number, upTo?: number): Page
   /** The whole chat as Markdown. */

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from '../store/database.ts'
 import {
   AGENT,
@@ -101,14 +102,25 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
 
   /**
    * Everything after the cursor, then whatever comes, a page at a time and at the reader's pace.
-   * A reader who is far behind gets neighbouring text merged.
+   * Neighbouring text is merged for a reader who is far behind, or wants a page only `everyMs`.
    */
-  async *follow(chat: string, after: number, signal: AbortSignal): AsyncGenerator<JournalEvent[]> {
+  async *follow(
+    chat: string,
+    after: number,
+    signal: AbortSignal,
+    everyMs = 0,
+  ): AsyncGenerator<JournalEvent[]> {
     while (!signal.aborted) {
       const page = this.page(chat, after)
+      const isBehind = page.length === PAGE_EVENTS
       after += page.length
-      if (page.length) yield page.length === PAGE_EVENTS ? merged(page) : page
-      else if ((await once(this.followers, chat, { signal }).catch(() => []))[0] === 'gone') return
+      if (page.length) {
+        yield isBehind || everyMs ? merged(page) : page
+        if (everyMs && !isBehind) await sleep(everyMs)
+      } else {
+        const [news] = await once(this.followers, chat, { signal }).catch(() => [])
+        if (news === 'gone') return
+      }
     }
   }
 

@@ -72,10 +72,12 @@ export function services(
         // It may have been holding back the ones behind it.
         else runners.of(id).kick()
       },
-      wake: (id) => runners.of(id).chore(async (session) => void (await session.option('model'))),
+      async wake(id) {
+        await runners.of(id).chore((session) => session.option('model'))
+      },
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
-      follow: (id, after, signal) => journal.follow(id, after, until(signal)),
+      follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),
       page(id, turns, upTo) {
         // The chat's credits count what has been streamed, stored or not.
         journal.store(known(id))

@@ -2,7 +2,15 @@ import { z } from 'zod'
 import { route, type Host, type Route, type Socket } from '../../gateway/api.ts'
 import { idOf } from './shapes.ts'
 
-const cursor = z.object({ after: z.coerce.number().int().min(0).default(0) })
+const cursor = z.object({
+  after: z.coerce.number().int().min(0).default(0),
+  every: z.coerce
+    .number()
+    .min(0)
+    .max(10_000)
+    .default(0)
+    .describe('Rest this many ms after sending, and merge the text that comes meanwhile'),
+})
 
 export function socketRoutes({ chats }: Host): Route[] {
   return [
@@ -12,7 +20,8 @@ export function socketRoutes({ chats }: Host): Route[] {
       query: cursor,
       socket(request) {
         const { id } = chats.get(idOf(request))
-        return (socket, closed) => relay(chats.follow(id, request.query.after, closed), socket)
+        const { after, every } = request.query
+        return (socket, closed) => relay(chats.follow(id, after, closed, every), socket)
       },
     }),
     route({

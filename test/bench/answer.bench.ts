@@ -1,6 +1,5 @@
 import { expect } from 'vitest'
 import { conversation, inChat, PHONE, SCRIPTED as env, test } from '../support/browser.ts'
-import { section } from '../web/scripted/answers.js'
 import { measure } from './measure.ts'
 
 /** Slows the page down, and returns a reading of its main thread's busy time in ms. */
@@ -64,24 +63,4 @@ test.for([
   const name = `100 KB, ${shape}, ${pieces} pieces in 25 s`
   await measure(`${name}: main thread`, { unit: 's', runs: 1, goal }, () => cost / 1000)
   await measure(`${name}: furthest behind`, { unit: 'ms', runs: 1 }, () => Math.max(...lags))
-})
-
-test('a chat of short answers opens', async ({ visit }) => {
-  const { gateway, page, id } = await inChat(visit, PHONE, { env })
-  const chat = gateway.chat(id)
-  for (let turn = 1; turn <= 25; turn++) await chat.ask(section(turn))
-  await conversation(page).locator('.keyword').last().waitFor()
-  await throttle(page)
-  const options = { unit: 'ms', goal: '400 ms' }
-  await measure('Open the last 50 items, every answer with code', options, async () => {
-    await page.getByRole('link', { name: 'All chats' }).click()
-    await conversation(page).waitFor({ state: 'detached' })
-    return page.locator(`a[href="/chats/${id}"]`).evaluate(async (link) => {
-      const began = performance.now()
-      link.click()
-      while (!document.querySelector('.markdown')) await new Promise(requestAnimationFrame)
-      await new Promise((painted) => setTimeout(painted))
-      return performance.now() - began
-    })
-  })
 })

@@ -47,20 +47,24 @@ async function phoneFor(browser, gateway) {
   return async (work) => {
     const context = await browser.newContext({ ...options, storageState })
     const page = await context.newPage()
+    // A new window has work of its own, which is no part of loading a page.
+    await page.goto('/healthz')
+    await page.waitForTimeout(1000)
     const session = await context.newCDPSession(page)
     await session.send('Emulation.setCPUThrottlingRate', { rate: 4 })
     await page.addInitScript(() => {
-      // Resolves with the time of the frame after the one in which the check first holds.
-      window.drawn = (check) =>
+      // Resolves with the time at which the first frame that has such an element was drawn.
+      const drawn = (selector) =>
         new Promise((resolve) => {
-          const look = () =>
-            check() ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look)
-          requestAnimationFrame(look)
+          new MutationObserver((_, observer) => {
+            if (!document.querySelector(selector)) return
+            observer.disconnect()
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now())))
+          }).observe(document, { childList: true, subtree: true })
         })
-      window.usable = window.drawn(() => document.querySelector('textarea'))
-      window.ended = window.drawn(() =>
-        document.querySelector('.column > :nth-last-child(3) .markdown'),
-      )
+      window.blank = drawn('pre')
+      window.usable = drawn('textarea')
+      window.ended = drawn('.markdown')
     })
     return work(page).finally(() => context.close())
   }
@@ -95,6 +99,12 @@ test('loading', async ({ browser }) => {
       }),
     )
   }
+  await measure('For scale, a page of one line', { unit: 'ms' }, () =>
+    onPhone(async (page) => {
+      await page.goto('/healthz?again', { waitUntil: 'commit' })
+      return page.evaluate(() => window.blank)
+    }),
+  )
   await measure('First visit to a usable composer', { unit: 'ms', goal: '500' }, () =>
     onPhone(async (page) => {
       await page.goto('/chats/empty', { waitUntil: 'commit' })

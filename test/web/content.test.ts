@@ -67,7 +67,7 @@ describe.for(SIZES)('%s', ([, size]) => {
     await expect.poll(gap).toBeLessThan(2)
     expect(await box.getByRole('button').count()).toBeLessThan(100)
 
-    const mark = box.getByText('Read file 1900.')
+    const mark = box.getByText('Read file 1970.')
     while (!(await mark.count())) await box.evaluate((each) => each.scrollTo(0, 0))
     await mark.evaluate((each) => each.scrollIntoView({ block: 'center' }))
     const place = await mark.boundingBox()

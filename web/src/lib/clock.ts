@@ -11,3 +11,6 @@ export function clock(everyMs: number): () => number {
     return Date.now()
   }
 }
+
+/** One for all that counts seconds, so that a tick costs one frame. */
+export const bySecond = clock(1000)

@@ -1,5 +1,9 @@
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
 
+// Making one takes far longer than using it.
+let moments: Intl.DateTimeFormat | undefined
+let days: Intl.DateTimeFormat | undefined
+
 export function titleOf(chat: { title: string | null } | undefined): string {
   return chat?.title ?? 'New chat'
 }
@@ -31,7 +35,8 @@ export function counted(count: number, noun: string): string {
 }
 
 export function moment(at: number): string {
-  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+  moments ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+  return moments.format(at)
 }
 
 export function credits(amount: number): string {
@@ -43,7 +48,8 @@ export function age(at: number, now: number): string {
   if (ms < MINUTE) return 'now'
   if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`
   if (ms < DAY) return `${Math.floor(ms / HOUR)} h`
-  return new Date(at).toLocaleDateString(undefined, { day: 'numeric', month: 'short' })
+  days ??= new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' })
+  return days.format(at)
 }
 
 /** Joins the facts that are known. */

@@ -17,7 +17,7 @@ export function isSubmit(event: KeyboardEvent): boolean {
 }
 
 /** Such as `Mod+Shift+O`, where Mod is ⌘ on Apple's devices and Ctrl elsewhere. */
-export function keysOf({ key = '', ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+export function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const held = [(isApple ? metaKey : ctrlKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift']
   return [...held, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join('+')
 }

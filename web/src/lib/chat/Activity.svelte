@@ -1,12 +1,11 @@
 <!-- @component What the turn is doing. A screen reader hears this, not each streamed word. -->
 <script lang="ts">
-  import { clock } from '../clock.ts'
+  import { bySecond as now } from '../clock.ts'
   import { duration } from '../format.ts'
   import type { Transcript } from '../gateway.ts'
   import Pulse from '../ui/Pulse.svelte'
 
   const { transcript, asking }: { transcript: Transcript; asking: boolean } = $props()
-  const now = clock(1000)
 </script>
 
 <p class="unseen" aria-live="polite">

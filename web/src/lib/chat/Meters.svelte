@@ -1,6 +1,6 @@
 <!-- @component The context in use, the credits spent, and how long the turn has run. -->
 <script lang="ts">
-  import { clock } from '../clock.ts'
+  import { bySecond as now } from '../clock.ts'
   import { credits, dotted, duration } from '../format.ts'
   import type { Transcript } from '../gateway.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
@@ -8,7 +8,6 @@
 
   const NEARLY_FULL = 80
   const [feed, overview] = [getFeed(), getOverview()]
-  const now = clock(1000)
   const { context, credits: spent = 0, turn }: Partial<Transcript> = $derived(feed.transcript ?? {})
   const facts = $derived(
     dotted(

@@ -102,6 +102,7 @@
   .box {
     position: absolute;
     inset: 0;
+    contain: strict;
     overflow: hidden auto;
     overscroll-behavior: contain;
     outline-offset: -2px;

@@ -3,7 +3,7 @@
   import type { Draft } from '../composer/draft.svelte.ts'
   import { shownPrompt } from '../gateway.ts'
   import Bubble from '../items/Bubble.svelte'
-  import Copy from '../items/Copy.svelte'
+  import Copy from '../ui/Copy.svelte'
   import Notice from '../ui/Notice.svelte'
   import { getUnsent, type Outgoing } from './unsent.svelte.ts'
 

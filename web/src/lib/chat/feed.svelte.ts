@@ -16,6 +16,9 @@ import { Stream } from '../stream.svelte.ts'
 /** How many turns are asked for: to open a chat, to scroll back, and to reach far back. */
 const [FIRST_TURNS, NEXT_TURNS, FAR_TURNS] = [10, 30, 200]
 
+/** An agent can send a thousand words a second, each of which would wake the page. */
+const EVERY_MS = 80
+
 /** One chat: its last turns, then its journal by cursor, folded in once a frame. */
 export class Feed {
   transcript = $state<Transcript>()
@@ -53,7 +56,7 @@ export class Feed {
         this.notFound = isStatus(error, 404)
         throw error
       })
-      return `${chatPath(this.id)}/events?after=${this.cursor}`
+      return `${chatPath(this.id)}/events?after=${this.cursor}&every=${EVERY_MS}`
     },
     receive: (event) => {
       this.cursor = event.seq

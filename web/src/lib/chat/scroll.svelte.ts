@@ -61,6 +61,21 @@ export class Scroll {
     this.lastTop = box.scrollTop
   }
 
+  /** How many rows at either end are so far off the screen that they can be dropped. */
+  farRows(): { above: number; below: number } {
+    const rows = this.rows()
+    const isFar = (row: HTMLElement): boolean => {
+      const { top, bottom } = row.getBoundingClientRect()
+      // What someone is writing in must stay.
+      return (bottom < -2 * innerHeight || top > 3 * innerHeight) && !row.querySelector('form')
+    }
+    const [first, last] = [
+      rows.findIndex((row) => !isFar(row)),
+      rows.findLastIndex((row) => !isFar(row)),
+    ]
+    return first < 0 ? { above: 0, below: 0 } : { above: first, below: rows.length - 1 - last }
+  }
+
   /** The elements that each show an item. */
   rows(): HTMLElement[] {
     return [...(this.box?.querySelectorAll<HTMLElement>('[data-seq]') ?? [])]

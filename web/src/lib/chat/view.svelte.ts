@@ -3,8 +3,8 @@ import { Action } from '../action.svelte.ts'
 import type { Feed } from './feed.svelte.ts'
 import { Scroll } from './scroll.svelte.ts'
 
-/** In items: what is drawn at a time, and the most that stays drawn. */
-const [FIRST, STEP, MOST] = [15, 12, 240]
+/** In items: what is drawn at first and at each step, and the most that a live chat piles up. */
+const [FIRST, STEP, MOST] = [12, 8, 240]
 
 /** The stretch of a chat that is drawn. It slides as the reader scrolls, so length costs nothing. */
 export class View {
@@ -42,18 +42,20 @@ export class View {
   showEarlier(): Promise<void> {
     return this.reading.run(async () => {
       if (this.from <= this.first) await this.feed.readEarlier()
+      const { below } = this.scroll.farRows()
       this.scroll.keepPlace(() => {
         this.from = Math.max(this.first, this.from - STEP)
-        if (Math.min(this.to, this.end) > this.from + MOST) this.to = this.from + MOST
+        if (below) this.to = Math.min(this.to, this.end) - below
       })
       // Ahead of need, so that scrolling does not wait for the network.
-      if (this.from - this.first < 3 * STEP) this.feed.readEarlier().catch(() => undefined)
+      if (this.from - this.first < 6 * STEP) this.feed.readEarlier().catch(() => undefined)
     })
   }
 
   showLater(): void {
+    const { above } = this.scroll.farRows()
     this.scroll.keepPlace(() => {
-      this.from = Math.max(this.from, Math.min(this.to + STEP, this.end) - MOST)
+      this.from += above
       this.to = this.to + STEP < this.end ? this.to + STEP : Infinity
     })
   }

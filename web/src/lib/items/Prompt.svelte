@@ -6,7 +6,7 @@
   import { wordsOf, type ItemOf, type PromptState } from '../gateway.ts'
   import Failure from '../ui/Failure.svelte'
   import Bubble from './Bubble.svelte'
-  import Copy from './Copy.svelte'
+  import Copy from '../ui/Copy.svelte'
   import Rewrite from './Rewrite.svelte'
 
   const STATES: Partial<Record<PromptState, string>> = {

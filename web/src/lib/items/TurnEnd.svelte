@@ -5,7 +5,7 @@
   import type { ItemOf } from '../gateway.ts'
   import Failure from '../ui/Failure.svelte'
   import Notice from '../ui/Notice.svelte'
-  import Copy from './Copy.svelte'
+  import Copy from '../ui/Copy.svelte'
 
   const OUTCOMES = {
     done: 'Done',
@@ -33,6 +33,8 @@
   const { end, receipted, undone, latest }: Props = $props()
   const [feed, send] = [getFeed(), getSender()]
   const retrying = new Action()
+  /** Only once it is wanted: a page's first date takes as long as drawing several turns. */
+  let title = $state<string>()
   const cost = $derived(dotted(took(end.ms), end.credits > 0 && credits(end.credits)))
 
   function answer(): string {
@@ -46,7 +48,7 @@
 
 {#if end.reason}<Notice level={LEVELS[end.outcome]} text={end.reason} />{/if}
 <div>
-  <p class="note" title={moment(end.at)}>
+  <p class="note" {title} onpointerenter={() => (title = moment(end.at))}>
     {dotted(OUTCOMES[end.outcome], !receipted && cost, !receipted && undone && 'Undone')}
   </p>
   <Copy text={answer} label="Copy answer" />

@@ -33,7 +33,8 @@
   function onkeydown(event: KeyboardEvent): void {
     // Fetched while its shortcut is still being pressed, so that it misses no letter.
     if (event.key === 'Control' || event.key === 'Meta') palette().catch(() => undefined)
-    runShortcut(event)
+    // A browser's autofill sends this event with no key.
+    if (event.key) runShortcut(event)
   }
 </script>
 

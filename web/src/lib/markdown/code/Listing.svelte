@@ -1,7 +1,7 @@
 <!-- @component A block of code, with its label and a Copy button. Children stand in for the code. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
-  import { copy } from '../../copy.ts'
+  import Copy from '../../ui/Copy.svelte'
   import { grammarOf } from './languages.ts'
   import Part from './Part.svelte'
 
@@ -20,29 +20,19 @@
   const PART = /(?:[^\n]{1,2000}\n?|\n){1,40}/g
   const LONGEST = 2_000_000
   const MOST_PARTS = 500
-  const SAID_MS = 2000
 
   const { label, text, language = '', problem, actions, children, replaced }: Props = $props()
   const parts = $derived(text.slice(0, LONGEST).match(PART)?.slice(0, MOST_PARTS) ?? [])
   const isCut = $derived(parts.reduce((sum, { length }) => sum + length, 0) < text.length)
   const grammar = $derived(grammarOf(language))
   let uncoloured = $state('')
-  let said = $state('')
-
-  async function copyAll(): Promise<void> {
-    said = await copy(text).then(
-      () => 'Copied',
-      () => 'The browser refused to copy',
-    )
-    setTimeout(() => (said = ''), SAID_MS)
-  }
 </script>
 
 <div class="listing">
   <div class="bar">
     <span>{label}</span>
     {@render actions?.()}
-    <button aria-live="polite" onclick={copyAll}>{said || 'Copy'}</button>
+    <Copy text={() => text} />
   </div>
   {@render children?.()}
   {#if !replaced}
