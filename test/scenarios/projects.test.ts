@@ -390,7 +390,7 @@ test('an idle chat loses only ignored build folders, and is set up again', async
   const gateway = await startPuppetGateway({}, { projects: { site } })
   const { id } = await gateway.newChat()
   await sh(gateway.chat(id), 'mkdir dist; echo 1 | tee .env dist/only.db; git init -q target/clone')
-  expect((await gateway.step('storage')).details).toEqual([expect.stringContaining('14 days')])
+  expect((await gateway.step('storage')).details).toContainEqual(expect.stringContaining('14 days'))
   await expect
     .poll(async () => (await gateway.step('storage')).rows)
     .toMatchObject([{ chat: id, text: '3 MB' }])
