@@ -13,6 +13,8 @@ import type { Queue } from '../chat/queue.ts'
 import type { Removal } from '../chat/removal.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Search } from '../chat/search.ts'
+import type { Turns } from '../chat/turns.ts'
+import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
@@ -32,6 +34,7 @@ export interface ServiceParts {
   removal: Removal
   runners: Runners
   search: Search
+  turns: Turns
   usage: UsageDesk
 }
 
@@ -47,12 +50,15 @@ export function services(
   return {
     chats: {
       open: () => chats.create(agents.defaultName),
-      list: ({ after, archived, titled, limit }) => chats.list({ after, archived, titled, limit }),
+      list: ({ after, archived, limit }) => chats.list({ after, archived, limit }),
       get: (id) => ({ ...chats.summary(known(id)), seq: journal.lastSeq(id) }),
       change: (id, listing) => chats.setListing(known(id), listing),
       remove: (id, by, force) => parts.removal.remove(id, by, force),
       watch: (signal) => watch(chats, until(signal)),
-      search: (words, limit) => parts.search.find(words, limit),
+      search: async (words, limit) => ({
+        hits: await parts.search.find(words, limit),
+        chats: parts.search.titled(words).map((id) => chats.summary(id)),
+      }),
 
       send: (id, person, text, { key, files, later } = {}) =>
         inbox.send(id, person, { text, later, files: files?.map(uploadedFile) }, key),
@@ -63,11 +69,15 @@ export function services(
       withdraw(id, seq, by) {
         queue.mark(queue.changeable(id, seq), 'withdrawn', by)
         if (!queue.size(id)) cards.withdrawAll(id, 'retry', 'its message was withdrawn.')
+        // It may have been holding back the ones behind it.
+        else runners.of(id).kick()
       },
-      wake: (id) => runners.of(id).chore(async (session) => void (await session.option('model'))),
+      async wake(id) {
+        await runners.of(id).chore((session) => session.option('model'))
+      },
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
-      follow: (id, after, signal) => journal.follow(id, after, until(signal)),
+      follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),
       page(id, turns, upTo) {
         // The chat's credits count what has been streamed, stored or not.
         journal.store(known(id))
@@ -81,7 +91,11 @@ export function services(
         chats.touch(id)
       },
       upload: (id, file) => upload(() => workspace(id), file),
-      discardUpload: async (id, file) => discard(await workspace(id), file),
+      async discardUpload(id, file) {
+        if (parts.turns.haveSent(id, file))
+          throw new Refusal('conflict', 'That file has gone with a message, so it stays.')
+        await discard(await workspace(id), file)
+      },
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
     },
     cards: {

@@ -1,11 +1,11 @@
 <!-- @component One chat's page. It is made anew for each id. -->
 <script lang="ts">
-  import { untrack } from 'svelte'
+  import { onDestroy, untrack } from 'svelte'
   import { goto } from '$app/navigation'
   import { page } from '$app/state'
   import { api } from '../api.ts'
   import Composer from '../composer/Composer.svelte'
-  import { Draft } from '../composer/draft.svelte.ts'
+  import { draftOf } from '../composer/draft.svelte.ts'
   import type { JournalEvent } from '../gateway.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Problems from '../shell/Problems.svelte'
@@ -24,7 +24,7 @@
   const props: { id: string } = $props()
   const id = untrack(() => props.id)
   const unsent = getUnsent()
-  const draft = new Draft(id)
+  const draft = draftOf(id)
   const feed = setFeed(new Feed(id, getOverview(), notice))
   const view = new View(feed)
   const isLoaded = $derived(feed.transcript !== undefined)
@@ -39,7 +39,10 @@
     view.toEnd()
   })
 
-  $effect(() => (feed.missing ? undefined : untrack(() => feed.stream.start())))
+  // At once, so that the chat is on its way while the page is being drawn.
+  const stop = feed.stream.start()
+  onDestroy(stop)
+  $effect(() => (feed.missing ? stop() : undefined))
 
   $effect(() => {
     if (currentPanel()) hasBench = true

@@ -10,6 +10,7 @@
   import { Overview, setOverview } from './overview.svelte.ts'
   import Sidebar from './Sidebar.svelte'
 
+  const SETTLE_MS = 1000
   const { children }: { children: Snippet } = $props()
   const overview = setOverview(new Overview())
   const unsent = setUnsent(new Unsent())
@@ -17,9 +18,12 @@
   const home = $derived(page.url.pathname === '/')
   const isAlone = $derived(home && !wide.current)
   let searching = $state(false)
+  /** A phone that opens a chat draws the hidden list only later. The palette needs its actions. */
+  let settled = $state(false)
 
   onMount(() => overview.stream.start())
   onMount(() => unsent.start())
+  onMount(() => void setTimeout(() => (settled = true), SETTLE_MS))
   offer(() =>
     searching ? [] : [{ label: 'Search', keys: 'Mod+K', run: () => (searching = true) }],
   )
@@ -30,7 +34,8 @@
   function onkeydown(event: KeyboardEvent): void {
     // Fetched while its shortcut is still being pressed, so that it misses no letter.
     if (event.key === 'Control' || event.key === 'Meta') palette().catch(() => undefined)
-    runShortcut(event)
+    // A browser's autofill sends this event with no key.
+    if (event.key) runShortcut(event)
   }
 </script>
 
@@ -42,7 +47,7 @@
 <div class={['shell', { home, benched: currentPanel() }]}>
   <div class="side" role={isAlone ? 'main' : 'complementary'}>
     {#if isAlone}<h1 class="unseen">Your chats</h1>{/if}
-    <Sidebar search={() => (searching = true)} />
+    {#if home || wide.current || settled}<Sidebar search={() => (searching = true)} />{/if}
   </div>
   <main>{@render children()}</main>
 </div>
