@@ -76,6 +76,8 @@ export interface Host {
   toolsFolder(): string
   /** Where plugins run programs that hold a secret. No agent runs there, and no chat can look in. */
   backstage(): Workspace
+  /** A folder that an owner has named, confined as a workspace is. Refuses the state and chats' own. */
+  granted(folder: string): Workspace
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
   /** How the gateway stands, for an owner to see. */

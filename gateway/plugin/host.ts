@@ -63,6 +63,7 @@ export function hostFor(
       return join(state.tools, name)
     },
     backstage: () => parts.workspaces.backstage(),
+    granted: (folder) => parts.workspaces.granted(folder),
     status: async () => ({
       agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
       ready: !(await agents.problem()),

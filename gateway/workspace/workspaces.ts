@@ -7,6 +7,7 @@ import type { StateFolder } from '../store/state-folder.ts'
 import type { Site } from './confine/confinement.ts'
 import { ConfinedWorkspace } from './confined.ts'
 import type { Workspace } from './contract.ts'
+import { grantable } from './grantable.ts'
 import { Locks } from './locks.ts'
 import { shell } from './programs.ts'
 import { runScript } from './script.ts'
@@ -19,6 +20,7 @@ const LAST_GID = 42_000
 const CHECKS = 'checks'
 const WARY = { id: 'projects', gid: FIRST_GID - 2 }
 const BACKSTAGE = { id: 'backstage', gid: FIRST_GID - 3 }
+const GRANTED = { id: 'granted', gid: FIRST_GID - 4 }
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE =
@@ -105,6 +107,15 @@ export class Workspaces {
     return this.open(siteAt(this.state, BACKSTAGE))
   }
 
+  /** A folder that an owner has granted. Programs run there with no more than a chat's rights. */
+  granted(folder: string): Workspace {
+    const sql = "SELECT origin ->> 'source' AS source FROM workspaces WHERE origin ->> 'direct'"
+    const direct = this.db.all<{ source: string }>(sql).map(({ source }) => source)
+    const source = grantable(folder, this.state, direct)
+    const origin = { name: '', source, direct: true, repositories: [] }
+    return this.open(siteAt(this.state, { ...GRANTED, origin }))
+  }
+
   /** The workspace with its checkpoints in reach, as `home`. Only the gateway's own programs run so. */
   keeper(id: string): ConfinedWorkspace {
     return this.open(keeperSite(siteAt(this.state, this.facts(id))))
@@ -170,7 +181,7 @@ export class Workspaces {
   /** Ends the processes that an earlier gateway left behind. */
   async killStrays(): Promise<void> {
     const rows = this.db.all<Pick<Row, 'id' | 'gid'>>('SELECT id, gid FROM workspaces')
-    const sites = [...rows, BACKSTAGE].map((row) => siteAt(this.state, row))
+    const sites = [...rows, BACKSTAGE, GRANTED].map((row) => siteAt(this.state, row))
     await this.spawner.killStrays([checksSite(this.state), ...sites])
   }
 

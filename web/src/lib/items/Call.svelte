@@ -1,6 +1,7 @@
 <!-- @component Exactly what a call does. People approve by this, so it wraps and is never cut. -->
 <script lang="ts">
   import type { ToolCall } from '../gateway.ts'
+  import Link from '../panels/files/Link.svelte'
   import Revealed from '../ui/Revealed.svelte'
   import Diff from './Diff.svelte'
 
@@ -13,9 +14,11 @@
   const { call, folded = false }: Props = $props()
 </script>
 
-{#each [call.command, !call.diffs && call.paths?.join('\n'), call.input] as text, position (position)}
-  {#if text}<pre><Revealed {text} /></pre>{/if}
-{/each}
+{#if call.command}<pre><Revealed text={call.command} /></pre>{/if}
+{#if !call.diffs && call.paths?.length}
+  <pre>{#each call.paths as path, at (at)}{at ? '\n' : ''}<Link {path} />{/each}</pre>
+{/if}
+{#if call.input}<pre><Revealed text={call.input} /></pre>{/if}
 {#each call.diffs ?? [] as diff, position (position)}
   <Diff {diff} {folded} />
 {/each}

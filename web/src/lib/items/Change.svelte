@@ -1,7 +1,7 @@
 <!-- @component One line on what became of a file. -->
 <script lang="ts">
   import type { FileChange } from '../gateway.ts'
-  import Revealed from '../ui/Revealed.svelte'
+  import Link from '../panels/files/Link.svelte'
   import Lines from './Lines.svelte'
 
   interface Props {
@@ -15,7 +15,9 @@
 
 <span class="change">
   <span class="name">
-    <span class="mono path"><Revealed text={file.path} /></span>
+    <span class="mono path">
+      <Link path={file.path} plain={fate !== undefined || file.change === 'deleted'} />
+    </span>
     {#if file.change !== 'changed'}
       <span class="note">{file.change}{file.from ? ` from ${file.from}` : ''}</span>{/if}
     {#if fate}<span class="note fate">{fate}</span>{/if}

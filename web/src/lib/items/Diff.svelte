@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FileDiff } from '../gateway.ts'
   import Fold from '../ui/Fold.svelte'
-  import Revealed from '../ui/Revealed.svelte'
+  import Link from '../panels/files/Link.svelte'
   import Lines from './Lines.svelte'
   import Patch from './Patch.svelte'
 
@@ -18,12 +18,15 @@
 </script>
 
 {#snippet summary()}
-  <span class="mono"><Revealed text={diff.path} /></span>
+  <span class="mono"><Link path={diff.path} plain={folded} /></span>
   <Lines added={count('+')} removed={count('-')} />
 {/snippet}
 
 {#if folded}
-  <Fold {summary} {open}><Patch patch={diff.patch} /></Fold>
+  <Fold {summary} {open}>
+    <Patch patch={diff.patch} />
+    <p class="note"><Link path={diff.path} label="Open the file" /></p>
+  </Fold>
 {:else}
   <p>{@render summary()}</p>
   <Patch patch={diff.patch} whole />

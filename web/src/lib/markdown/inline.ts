@@ -1,6 +1,7 @@
 // Elements are made one by one, and the agent's words only ever become text nodes.
 import type { Token, Tokens } from 'marked'
 import type { Attachment } from 'svelte/attachments'
+import { linked } from '../panels/files/link.ts'
 import type { Block } from './lex.ts'
 import { formula } from './maths/formula.ts'
 
@@ -41,7 +42,7 @@ function contentOf(tokens: Token[]): Content[] {
       case 'del':
         return element(token.type, contentOf(token.tokens))
       case 'codespan':
-        return element('code', [token.text])
+        return linked(element('code', [token.text]))
       case 'br':
         return element('br', [])
       case 'checkbox':
@@ -63,6 +64,7 @@ function link(token: Tokens.Link | Tokens.Image, content: Content[]): Content | 
   const href = 'autolink' in token && token.autolink ? token.href : decode(token.href)
   if (!SAFE_LINK.test(href)) return content
   const anchor = element('a', content.length ? content : [href])
+  for (const inner of anchor.querySelectorAll('a')) inner.replaceWith(...inner.childNodes)
   if (token.title) anchor.title = decode(token.title)
   return Object.assign(anchor, { href, target: '_blank', rel: 'noopener noreferrer' })
 }

@@ -1,0 +1,21 @@
+<!-- @component A path that opens in the Files panel, if it is shown in a chat. -->
+<script lang="ts">
+  import { page } from '$app/state'
+  import Revealed from '../../ui/Revealed.svelte'
+  import { fileLink } from './link.ts'
+
+  const { path, label, plain }: { path: string; label?: string; plain?: boolean } = $props()
+</script>
+
+{#if page.params.id && !plain}
+  <a href={fileLink(path)} data-sveltekit-reset="false"><Revealed text={label ?? path} /></a>
+{:else if !label}
+  <Revealed text={path} />
+{/if}
+
+<style>
+  a {
+    color: inherit;
+    text-decoration-color: var(--muted);
+  }
+</style>

@@ -1,0 +1,43 @@
+// Unsaved edits. Each is kept in the browser as it is typed, and all of its tabs share them.
+import { SvelteMap } from 'svelte/reactivity'
+import { keep, kept } from '../../kept.ts'
+
+export interface Edit {
+  text: string
+  /** That of the file when the editing began. */
+  version?: string
+  /** Set if the browser had no room for it, so that it lasts only as long as the page. */
+  fleeting?: boolean
+}
+
+const PREFIX = 'edit:'
+const edits = new SvelteMap(kept<Edit>(PREFIX))
+
+addEventListener('storage', ({ key, newValue }) => {
+  const [, name] = /^postern:(edit:.*)/s.exec(key ?? '') ?? []
+  if (!name || edits.get(name)?.fleeting) return
+  if (newValue) edits.set(name, JSON.parse(newValue) as Edit)
+  else edits.delete(name)
+})
+addEventListener('beforeunload', (event) => {
+  if ([...edits.values()].some(({ fleeting }) => fleeting)) event.preventDefault()
+})
+
+export function editOf(chat: string, path: string): Edit | undefined {
+  return edits.get(`${PREFIX}${chat}:${path}`)
+}
+
+/** With no edit, it is forgotten. */
+export function setEdit(chat: string, path: string, edit?: Edit): void {
+  const name = `${PREFIX}${chat}:${path}`
+  const isKept = keep(name, edit && { text: edit.text, version: edit.version })
+  if (edit) edits.set(name, { ...edit, fleeting: !isKept })
+  else edits.delete(name)
+}
+
+export function editedPaths(chat: string): string[] {
+  const start = `${PREFIX}${chat}:`
+  return [...edits.keys()].flatMap((name) =>
+    name.startsWith(start) ? name.slice(start.length) : [],
+  )
+}

@@ -1,0 +1,23 @@
+// All of this panel that a chat loads before it is opened.
+const PATH =
+  /^((?:\/?[\p{L}\p{N}_.@+$[\]-]+\/)*[\p{L}\p{N}_.@+$[\]-]*\.([a-z]\w*))(?:(?::|#L)(\d+)(?:[:-]L?\d+)?)?$/u
+/** What tells a name with no folder and no line from `console.log`. */
+const ENDINGS =
+  /^([cm]?[jt]sx?|json|md|txt|ya?ml|toml|html|s?css|svelte|vue|py|rs|go|rb|java|kt|swift|php|cs|c|h|cpp|sh|sql|xml|csv|pdf|png|jpe?g|svg)$/
+
+/** It is relative to the chat's page. */
+export function fileLink(path: string, line?: number | string): string {
+  return `?${new URLSearchParams({ panel: 'files', path })}${line ? `#L${line}` : ''}`
+}
+
+/** Inline code, as a link if it reads like `src/a.ts:12` and is in a chat. */
+export function linked(code: HTMLElement): HTMLElement {
+  const text = code.textContent
+  const [, path, ending = '', line] = (text.length < 300 && PATH.exec(text)) || []
+  if (!path || !(line || path.includes('/') || ENDINGS.test(ending))) return code
+  if (!location.pathname.startsWith('/chats/')) return code
+  const anchor = Object.assign(document.createElement('a'), { href: fileLink(path, line) })
+  anchor.dataset.sveltekitReset = 'false'
+  anchor.append(code)
+  return anchor
+}

@@ -1,0 +1,22 @@
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1)
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')))
+}
+
+export function joined(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`)
+}
+
+/** With the characters spelt out that would hide or reorder it. */
+export function shown(path: string): string {
+  return path.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
+    return `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}⟩`
+  })
+}
