@@ -39,8 +39,8 @@ const HELPERS = `
     inside "$up"
     mkdir -p "\${1%/*}"
   }
+  draftAt() { draft=$1; trap 'rm -f "$draft"' EXIT; }
   receive() {
-    trap 'rm -f "$draft"' EXIT
     head -c $(($1 + 1)) >"$draft"
     [ $(wc -c <"$draft") -eq "$1" ] || ${fail('cut')}
   }`
@@ -76,7 +76,7 @@ export const committed = script(`
 /** A path, the size of the input, and a name for the draft. */
 export const create = script(`
   vacant "$1"; makeParent "$1"
-  draft=\${1%/*}/$3; receive "$2"
+  draftAt "\${1%/*}/$3"; receive "$2"
   vacant "$1"; mv "$draft" "$1"`)
 
 /** The same, and the hash that the file must still have. It is compared at the last moment. */
@@ -84,7 +84,7 @@ export const replace = script(`
   [ -f "$1" ] || ${fail('changed')}
   inside "$1"
   [ -w "$real" ] || ${fail('readOnly')}
-  draft=\${real%/*}/$3; cp -p "$real" "$draft"; receive "$2"
+  draftAt "\${real%/*}/$3"; cp -p "$real" "$draft"; receive "$2"
   hash=$({ sha256sum 2>/dev/null || shasum -a 256; } <"$real")
   [ "\${hash%% *}" = "$4" ] || ${fail('changed')}
   mv -f "$draft" "$real"`)

@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import { startGateway } from './gateway.ts'
+
+/** The Files panel's routes for one chat, and where its workspace is. */
+export async function filesOf(gateway, id) {
+  const url = (route, query) => `/api/chats/${id}/${route}?${new URLSearchParams(query)}`
+  const call = (method, route, query, body) => gateway.call(`${method} ${url(route, query)}`, body)
+  await call('GET', 'folder')
+  const [, workspace] = /Workspace: (\w+)/.exec(await gateway.chat(id).command('/status'))
+  return {
+    gateway,
+    url,
+    folder: join(gateway.state, 'workspaces', workspace, 'work'),
+    list: (path) => call('GET', 'folder', { path }),
+    open: (path) => call('GET', 'file', { path }),
+    committed: (path) => call('POST', 'file/committed', {}, { path }),
+    write: (path, text, more) =>
+      call('PUT', 'file', { path, bytes: Buffer.byteLength(text), ...more }, Buffer.from(text)),
+    makeFolder: (path) => call('POST', 'folder', {}, { path }),
+    move: (path, to) => call('PATCH', 'file', {}, { path, to }),
+    remove: (path) => call('DELETE', 'file', { path }),
+    async search(query) {
+      const lines = await (await gateway.fetch(url('matches', query))).text()
+      return lines.split('\n').flatMap((line) => (line ? JSON.parse(line) : []))
+    },
+  }
+}
+
+export async function startFiles(env, config) {
+  const gateway = await startGateway({ env, config })
+  return filesOf(gateway, (await gateway.newChat()).id)
+}
