@@ -53,12 +53,12 @@ function script(body: string): (...args: string[]) => Program {
 export const list = script(`
   left=$1; inside "$2"; cd "$real"
   show() { printf '%s%s\\0' "$1" "$2"; left=$((left - 1)); [ $left -gt 0 ] || exit 0; }
-  set -- .[!.]* ..?* *
-  total=$#
-  for unmatched in '.[!.]*' '..?*' '*'; do exists "$unmatched" || total=$((total - 1)); done
-  printf '%s\\0' $total
+  set -- *; exists "./$1" || shift
+  set -- .[!.]* "$@"; exists "./$1" || shift
+  set -- ..?* "$@"; exists "./$1" || shift
+  printf '%s\\0' $#
   for name in .[!.]*/ ..?*/ */; do [ ! -d "./$name" ] || show d "\${name%/}"; done
-  for name; do [ -d "./$name" ] || ! exists "./$name" || show f "$name"; done`)
+  for name; do [ -d "./$name" ] || show f "$name"; done`)
 
 /** The most bytes to print, and a path. Prints a line with the size, and then a file that fits. */
 export const open = script(`

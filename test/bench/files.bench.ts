@@ -10,7 +10,9 @@ const FILES = 50_000
 
 test('the Files panel under bubblewrap, 50,000 files', async ({ visit, skip }) => {
   needConfinement('bubblewrap', { skip })
-  const { gateway, page, id } = await inChat(visit, DESKTOP, { env: { POSTERN_CONFINE: 'bubblewrap' } })
+  const { gateway, page, id } = await inChat(visit, DESKTOP, {
+    env: { POSTERN_CONFINE: 'bubblewrap' },
+  })
   const files = await filesOf(gateway, id)
   for (let index = 0; index < FILES; index++) {
     const text = `// file${index};\n${`let n = ${index}\n`.repeat(50)}`
@@ -21,11 +23,20 @@ test('the Files panel under bubblewrap, 50,000 files', async ({ visit, skip }) =
     await reader.read()
     await reader.cancel()
   }
-  const [quick, search] = [{ unit: 'ms', goal: '100' }, { unit: 'ms', goal: '300' }]
-  await measure('Listing a folder of 100 files', quick, (run) => timed(() => files.list(`src/${run}`)))
+  const [quick, search] = [
+    { unit: 'ms', goal: '100' },
+    { unit: 'ms', goal: '300' },
+  ]
+  await measure('Listing a folder of 100 files', quick, (run) =>
+    timed(() => files.list(`src/${run}`)),
+  )
   await measure('Reading a file', quick, (run) => timed(() => files.open(`src/${run}/${run}.ts`)))
-  await measure('The first result, for a text in 111 files', search, (run) => timed(() => firstResult(`file${100 + run}`)))
-  await measure('A whole search that finds nothing', { unit: 'ms' }, () => timed(() => firstResult('absent')))
+  await measure('The first result, for a text in 111 files', search, (run) =>
+    timed(() => firstResult(`file${100 + run}`)),
+  )
+  await measure('A whole search that finds nothing', { unit: 'ms' }, () =>
+    timed(() => firstResult('absent')),
+  )
 
   /** From a click to the frame that shows a text, by the page's own clock. */
   const shownAfter = (target, text) =>
@@ -43,10 +54,15 @@ test('the Files panel under bubblewrap, 50,000 files', async ({ visit, skip }) =
   )
   await page.goto(`/chats/${id}?panel=files&path=src/0`)
   await measure('Opening a file in Chromium', quick, (run) =>
-    shownAfter(page.getByRole('link', { name: `${run * 500}.ts`, exact: true }), `file${run * 500};`),
+    shownAfter(
+      page.getByRole('link', { name: `${run * 500}.ts`, exact: true }),
+      `file${run * 500};`,
+    ),
   )
 
   await files.makeFolder('many')
   execFileSync('sh', ['-c', 'seq 100000 | xargs touch'], { cwd: join(files.folder, 'many') })
-  await measure('Listing a folder of 100,000 entries', { unit: 'ms' }, () => timed(() => files.list('many')))
+  await measure('Listing a folder of 100,000 entries', { unit: 'ms' }, () =>
+    timed(() => files.list('many')),
+  )
 })

@@ -1,5 +1,15 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -49,7 +59,9 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
     expect(saved.version).toBe((await files.open('run.sh')).version)
     expect(lstatSync(join(files.folder, 'run.sh')).mode & 0o777).toBe(0o751)
     expect((await files.write('run.sh', 'three', { version })).status).toBe(409)
-    expect((await files.write('run.sh', 'cut', { version: saved.version, bytes: 9 })).status).toBe(400)
+    expect((await files.write('run.sh', 'cut', { version: saved.version, bytes: 9 })).status).toBe(
+      400,
+    )
     expect(read(files.folder, 'run.sh')).toBe('two')
     expect(readdirSync(files.folder)).toEqual(['.git', 'link', 'run.sh'])
     expect((await files.gateway.json('/api/chats')).chats[0].unapplied).toBe(true)
@@ -58,9 +70,15 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
   test('a change during a slow save wins, and a cut upload leaves nothing', async (context) => {
     const { gateway, folder, ...files } = await start(context)
     const { version } = await files.write('a', 'one')
-    const headers = { authorization: `Bearer ${gateway.token}`, 'content-type': 'application/octet-stream' }
+    const headers = {
+      authorization: `Bearer ${gateway.token}`,
+      'content-type': 'application/octet-stream',
+    }
     async function begin(query) {
-      const put = request(gateway.url + files.url('file', { bytes: 2, ...query }), { method: 'PUT', headers })
+      const put = request(gateway.url + files.url('file', { bytes: 2, ...query }), {
+        method: 'PUT',
+        headers,
+      })
       put.on('error', () => {}).write('x')
       await expect.poll(() => readdirSync(folder).length).toBe(3)
       return put
@@ -104,19 +122,21 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
     expect((await files.open(join(files.folder, 'mine'))).path).toBe('mine')
   })
 
-  test('a FIFO, 1 GB, 100,000 entries and a name that is not UTF-8 are answered', async (context) => {
+  test('a FIFO, 1 GB and a name that is not UTF-8 are answered', async (context) => {
     const files = await start(context)
     execFileSync('mkfifo', [join(files.folder, 'pipe')])
     expect((await files.open('pipe')).error).toMatch(/a pipe/)
     expect((await files.write('pipe', 'x', { version: '0'.repeat(64) })).status).toBe(409)
-    writeFiles(files.folder, { huge: '', 'many/zz/a': '' })
+    writeFiles(files.folder, { huge: '' })
     truncateSync(join(files.folder, 'huge'), 1e9)
-    expect(await files.open('huge')).toEqual({ status: 200, path: 'huge', isFolder: false, bytes: 1e9 })
+    expect(await files.open('huge')).toEqual({
+      status: 200,
+      path: 'huge',
+      isFolder: false,
+      bytes: 1e9,
+    })
     writeFileSync(Buffer.concat([Buffer.from(`${files.folder}/`), Buffer.of(0xe9)]), '')
     expect((await files.open('\uFFFD')).error).toMatch(/not UTF-8/)
-    execFileSync('sh', ['-c', 'seq 99999 | xargs touch'], { cwd: join(files.folder, 'many') })
-    const { entries, total } = await files.list('many')
-    expect([entries.length, total, entries[0].name]).toEqual([2000, 100_000, 'zz'])
   })
 
   test('search takes patterns, and keeps to what git does not ignore', async (context) => {
@@ -134,7 +154,9 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
     symlinkSync(scratch({ secret: '-needle' }), join(files.folder, 'out'))
     execFileSync('mkfifo', [join(files.folder, 'pipe')])
     const paths = async (query) =>
-      (await files.search({ text: '-needle', ...query })).map(({ path }) => path).sort((a, b) => a.localeCompare(b))
+      (await files.search({ text: '-needle', ...query }))
+        .map(({ path }) => path)
+        .sort((a, b) => a.localeCompare(b))
     expect(await paths()).toEqual(['new\nline', 'src/a.ts', 'src/deep/b.js'])
     expect(await paths({ include: 'src', exclude: 'deep/' })).toEqual(['src/a.ts'])
     expect(await paths({ include: '*.{js,ts}', matchCase: true })).toEqual(['src/deep/b.js'])
@@ -150,9 +172,18 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
 
   test('reading HEAD runs nothing that was planted', async (context) => {
     const files = await start(context, { POSTERN_PROJECT: repository({ 'src/a': 'old' }) })
-    const planted = '[core]\nfsmonitor = touch ran\n[diff "x"]\ntextconv = touch ran\n[filter "x"]\nsmudge = touch ran'
-    writeFiles(files.folder, { 'src/a': 'new', b: '', '.gitattributes': '* diff=x filter=x', '.git/config': planted })
-    expect([textOf(await files.committed('src/a')), textOf(await files.committed('b'))]).toEqual(['old', ''])
+    const planted =
+      '[core]\nfsmonitor = touch ran\n[diff "x"]\ntextconv = touch ran\n[filter "x"]\nsmudge = touch ran'
+    writeFiles(files.folder, {
+      'src/a': 'new',
+      b: '',
+      '.gitattributes': '* diff=x filter=x',
+      '.git/config': planted,
+    })
+    expect([textOf(await files.committed('src/a')), textOf(await files.committed('b'))]).toEqual([
+      'old',
+      '',
+    ])
     expect(existsSync(join(files.folder, 'ran'))).toBe(false)
   })
 
@@ -161,11 +192,24 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
     const [state, direct] = [join(base, 'state'), repository({ 'src/a': '' })]
     mkdirSync(state)
     symlinkSync(state, join(links, 'state'))
-    const refused = [state, base, join(state, 'workspaces'), join(links, 'state'), direct, join(direct, 'src')]
-    const files = await start(context, { POSTERN_HOME: state }, {
-      files: { folders: [`${notes}/`, ...refused, links] },
-      projects: { own: { source: direct, direct: true } },
-    })
+    const refused = [
+      state,
+      base,
+      join(state, 'workspaces'),
+      join(links, 'state'),
+      direct,
+      join(direct, 'src'),
+    ]
+    const files = await start(
+      context,
+      { POSTERN_HOME: state },
+      {
+        files: { folders: [`${notes}/`, ...refused, links] },
+        projects: { own: { source: direct } },
+      },
+    )
+    const inProject = await (await files.gateway.newChat()).goTo('/project own direct')
+    await inProject.file('src/a')
     expect((await files.list('')).granted).toContain(notes)
     const { version, path } = await files.open(`${notes}//a.md`)
     expect((await files.write(path, 'b', { version })).status).toBe(200)
@@ -173,9 +217,18 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
     expect((await files.move(path, 'a.md')).status).toBe(400)
     expect((await files.remove(notes)).status).toBe(400)
     expect((await files.list(`${notes}-other`)).status).toBe(403)
-    for (const folder of refused) expect((await files.list(folder)).error).toMatch(/cannot be granted/)
+    for (const folder of refused)
+      expect((await files.list(folder)).error).toMatch(/cannot be granted/)
     symlinkSync(state, join(notes, 'link'))
     expect([403, 404]).toContain((await files.open(`${notes}/link/config.json`)).status)
     expect((await files.gateway.json('/api/status')).problems.join()).toMatch(/cannot be granted/)
   })
+})
+
+test('of 100,000 entries the first are listed, and all are counted', async () => {
+  const files = await startFiles()
+  await files.makeFolder('many/zz')
+  execFileSync('sh', ['-c', 'seq 99999 | xargs touch'], { cwd: join(files.folder, 'many') })
+  const { entries, total } = await files.list('many')
+  expect([entries.length, total, entries[0].name]).toEqual([2000, 100_000, 'zz'])
 })

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decode, encode } from '../../web/src/lib/panels/files/codec.ts'
 
@@ -25,7 +25,7 @@ test.for([
   ['CR', 'a\rb\rc', 'a\rx\ré\rc', 'utf8'],
   ['a BOM and no final line end', '\uFEFFa\nb', '\uFEFFa\nx\né', 'utf8'],
   ['mixed line ends', 'a\nb\r\nc\n\r\n\nd\r', 'a\nx\r\né\nc\n\r\n\nd\r', 'utf8'],
-  ['Windows-1252', 'caf\xe9\x81\x80\nb\n', 'caf\xe9\x81\x80\nx\n\xe9\n', 'latin1'],
+  ['Windows-1252', 'caf\xe9 \x81\x80\nb\n', 'caf\xe9 \x81\x80\nx\n\xe9\n', 'latin1'],
   ['UTF-16', '\uFEFF😀\r\nb\r\n', '\uFEFF😀\r\nx\r\né\r\n', 'utf16le'],
 ])('an edit keeps %s', ([, before, after, encoding]) => {
   const result = edited(Buffer.from(before, encoding), (text) => text.replace('b', 'x\né'))

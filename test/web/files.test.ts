@@ -2,7 +2,18 @@ import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { findProgram } from '../../gateway/workspace/programs.ts'
-import { button, conversation, DESKTOP, group, inChat, send, SIZES, test, violations } from '../support/browser.ts'
+import {
+  button,
+  conversation,
+  DESKTOP,
+  group,
+  inChat,
+  SCRIPTED,
+  send,
+  SIZES,
+  test,
+  violations,
+} from '../support/browser.ts'
 import { filesOf } from '../support/files.ts'
 import { ROOT, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
@@ -21,8 +32,8 @@ trailer <</Root 1 0 R>>`
 const link = (within, name) => within.getByRole('link', { name, exact: true })
 const SHOT = (page, name) => page.screenshot({ path: `/tmp/files-shots/${name}.png` })
 
-async function withFiles(visit, size, content) {
-  const env = { POSTERN_PROJECT: repository(content), POSTERN_TRUST: 'edits' }
+async function withFiles(visit, size, content, agent) {
+  const env = { POSTERN_PROJECT: repository(content), POSTERN_TRUST: 'edits', ...agent }
   const { gateway, page, id } = await inChat(visit, size, { env })
   const { folder } = await filesOf(gateway, id)
   const editor = page.getByRole('textbox', { name: /^Text of/ })
@@ -56,7 +67,7 @@ for (const [name, size] of SIZES) {
     await link(page, 'All files').click()
     await SHOT(page, `${name}-tree`)
     await link(page.getByRole('navigation', { name: 'Unsaved' }), 'src/a.ts').click()
-    await page.getByLabel('View', { exact: true }).selectOption('Changes since saving')
+    await page.getByLabel('View', { exact: true }).selectOption('Diff: last save')
     await button(page, 'Revert').waitFor()
     for (const colorScheme of ['dark', 'light']) {
       await page.emulateMedia({ colorScheme })
@@ -67,7 +78,7 @@ for (const [name, size] of SIZES) {
     await button(page, 'Saved').waitFor()
     expect(onDisk('src/a.ts')).toBe(`${before}!`)
 
-    await page.getByLabel('View', { exact: true }).selectOption('Changes since HEAD')
+    await page.getByLabel('View', { exact: true }).selectOption('Diff: HEAD')
     await button(page, 'Revert').click()
     await editor.press('Control+s')
     await expect.poll(() => onDisk('src/a.ts')).toBe(before)
@@ -75,10 +86,15 @@ for (const [name, size] of SIZES) {
 }
 
 test('the agent’s changes show, and are never saved over unasked', async ({ visit }) => {
-  const { page, folder, editor, tree, open, onDisk, type } = await withFiles(visit, DESKTOP, { 'a.txt': 'one' })
+  const { page, folder, editor, tree, open, onDisk, type } = await withFiles(visit, DESKTOP, {
+    'a.txt': 'one',
+  })
   await open('a.txt')
   await send(page, 'write new.txt Hello')
   await link(tree, 'new.txt').waitFor()
+  await link(group(page, '1 file changed'), 'new.txt').click()
+  await editor.getByText('Hello').waitFor()
+  await link(tree, 'a.txt').click()
   writeFiles(folder, { 'a.txt': 'two' })
   await editor.getByText('two').waitFor()
 
@@ -142,7 +158,11 @@ test('create, rename, upload, download and delete', async ({ visit }) => {
   await editor.getByText('unsaved').waitFor()
 
   await button(page, 'New or upload').click()
-  const chosen = ['a', 'up.bin'].map((name) => ({ name, mimeType: 'text/plain', buffer: Buffer.of(0, 255) }))
+  const chosen = ['a', 'up.bin'].map((name) => ({
+    name,
+    mimeType: 'text/plain',
+    buffer: Buffer.of(0, 255),
+  }))
   await page.getByRole('dialog').locator('[type=file]').setInputFiles(chosen)
   await page.getByText('a: Something of that name is there already.').waitFor()
   expect([onDisk('a'), onDisk('up.bin')]).toEqual(['kept', '\0\xff'])
@@ -152,7 +172,10 @@ test('create, rename, upload, download and delete', async ({ visit }) => {
   const downloading = page.waitForEvent('download')
   await link(page.getByRole('dialog'), 'Download').click()
   const download = await downloading
-  expect([download.suggestedFilename(), readFileSync(await download.path(), 'latin1')]).toEqual(['up.bin', '\0\xff'])
+  expect([download.suggestedFilename(), readFileSync(await download.path(), 'latin1')]).toEqual([
+    'up.bin',
+    '\0\xff',
+  ])
 
   await button(page, 'Menu of notes').click()
   await button(page, 'Delete…').click()
@@ -164,11 +187,8 @@ test('create, rename, upload, download and delete', async ({ visit }) => {
 test('paths in the chat, and search results, open at their line', async ({ visit, skip }) => {
   need(findProgram('rg'), 'ripgrep is not installed', { skip })
   const lines = Array.from({ length: 500 }, (_, at) => `line${at + 1};`).join('\n')
-  const { page, editor } = await withFiles(visit, DESKTOP, { 'src/a.ts': lines })
+  const { page, editor } = await withFiles(visit, DESKTOP, { 'src/a.ts': lines }, SCRIPTED)
   const marked = () => editor.locator('.cm-activeLine').innerText()
-  await send(page, 'write b.txt Hello')
-  await link(group(page, '1 file changed'), 'b.txt').click()
-  await editor.getByText('Hello').waitFor()
   await send(page, 'See `src/a.ts:300`, `a.ts` and `console.log`')
   await link(conversation(page), 'src/a.ts:300').click()
   await expect.poll(marked).toBe('line300;')

@@ -163,8 +163,8 @@
         <select aria-label="View" bind:value={() => mode, (value) => (chosen = value || 'text')}>
           {#if hasPreview}<option value="preview">Preview</option>{/if}
           <option value="text">Text</option>
-          <option value="saved">Changes since saving</option>
-          <option value="head">Changes since HEAD</option>
+          <option value="saved">Diff: last save</option>
+          <option value="head">Diff: HEAD</option>
         </select>
         {#if mode !== 'preview'}
           <button class="button quiet icon" aria-label="Find in this file" onclick={() => finds++}>
