@@ -30,7 +30,6 @@ endstream endobj
 trailer <</Root 1 0 R>>`
 
 const link = (within, name) => within.getByRole('link', { name, exact: true })
-const SHOT = (page, name) => page.screenshot({ path: `/tmp/files-shots/${name}.png` })
 
 async function withFiles(visit, size, content, agent) {
   const env = { POSTERN_PROJECT: repository(content), POSTERN_TRUST: 'edits', ...agent }
@@ -65,13 +64,11 @@ for (const [name, size] of SIZES) {
     await editor.getByText('other').waitFor()
     await page.reload()
     await link(page, 'All files').click()
-    await SHOT(page, `${name}-tree`)
     await link(page.getByRole('navigation', { name: 'Unsaved' }), 'src/a.ts').click()
     await page.getByLabel('View', { exact: true }).selectOption('Diff: last save')
     await button(page, 'Revert').waitFor()
     for (const colorScheme of ['dark', 'light']) {
       await page.emulateMedia({ colorScheme })
-      await SHOT(page, `${name}-${colorScheme}`)
       expect(await violations(page)).toEqual([])
     }
     await button(page, 'Save').click()
@@ -103,7 +100,6 @@ test('the agent’s changes show, and are never saved over unasked', async ({ vi
   await editor.press('Control+s')
   await button(page, 'Compare').click()
   await editor.getByText('three').waitFor()
-  await SHOT(page, 'clash')
   await page.reload()
   await button(page, 'Replace it with mine').waitFor()
   expect(onDisk('a.txt')).toBe('three')
@@ -138,6 +134,7 @@ test('two tabs share an edit, and a full browser says so', async ({ visit }) => 
   await type(' and a good deal more')
   await page.getByText('no room to keep this edit').waitFor()
   await link(page, 'All files').click()
+  await editor.waitFor({ state: 'detached' })
   await page.goBack()
   await editor.getByText('two and a good deal more').waitFor()
 })
@@ -201,10 +198,8 @@ test('paths in the chat, and search results, open at their line', async ({ visit
   await expect.poll(marked).toBe('line420;')
   await link(page, '42 line42;').click()
   await expect.poll(marked).toBe('line42;')
-  await SHOT(page, 'search')
   await editor.press('Control+f')
   await page.getByRole('textbox', { name: 'Replace' }).waitFor()
-  await SHOT(page, 'find')
   await page.getByLabel('Exclude').fill('src')
   await page.getByText('0 lines found', { exact: true }).waitFor()
 })
@@ -229,7 +224,6 @@ test('Markdown, pictures, PDF and HTML are previewed', async ({ visit }) => {
   }
   await open('a.pdf')
   expect(await preview.locator('canvas').textContent()).toBe('Hello paper')
-  await SHOT(page, 'pdf')
   await link(page, 'bad.pdf').click()
   await preview.getByText('This PDF cannot be shown: Invalid PDF').waitFor()
   await open('a.html')
