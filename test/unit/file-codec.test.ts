@@ -9,7 +9,7 @@ function edited(before, change) {
   return Buffer.from(encode(change(file.text), file))
 }
 
-test('whatever opens as text comes back byte for byte', () => {
+test('whatever opens as text comes back byte for byte', async () => {
   const pieces = ['\r', '\n', '\r\n', 'a', '\xef\xbb\xbf', '\xff\xfe', '\xfe\xff', '\xc3\xa9', '\0']
   const piece = fc.oneof(fc.constantFrom(...pieces), fc.nat(255).map(String.fromCharCode))
   const property = fc.property(fc.array(piece), (parts) => {
@@ -17,7 +17,7 @@ test('whatever opens as text comes back byte for byte', () => {
     if (decode(before)) expect(edited(before, (text) => text)).toEqual(before)
     else expect(before.includes(0)).toBe(true)
   })
-  fc.assert(property, { numRuns: 3000 })
+  await fc.assert(property, { numRuns: 3000 })
 })
 
 test.for([

@@ -43,7 +43,7 @@ async function withFiles(visit, size, content, agent) {
     tree: page.getByRole('navigation', { name: 'Files', exact: true }),
     open: (path, hash = '') => page.goto(`/chats/${id}?panel=files&path=${path}${hash}`),
     onDisk: (path) => readFileSync(join(folder, path), 'latin1'),
-    async type(text) {
+    type: async (text) => {
       await editor.press('Control+End')
       await page.keyboard.type(text)
     },
