@@ -1,17 +1,23 @@
 <!-- @component The entries of an unfolded folder. -->
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
-  import { untrack } from 'svelte'
+  import { untrack, type Snippet } from 'svelte'
   import { Loaded } from '../../loaded.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
   import FirstFew from '../../ui/FirstFew.svelte'
   import type { Listing } from './api.ts'
-  import Branch from './Branch.svelte'
   import type { Entry, Explorer } from './explorer.svelte.ts'
   import { fileLink } from './link.ts'
   import { joined, shown } from './paths.ts'
 
-  const { explorer, folder }: { explorer: Explorer; folder: string } = $props()
+  interface Props {
+    explorer: Explorer
+    folder: string
+    /** Draws a folder within it. */
+    branch: Snippet<[string]>
+  }
+
+  const { explorer, folder, branch }: Props = $props()
   const { unfolded } = $derived(explorer)
   const listing = new Loaded<Listing>()
   let loading: Promise<unknown> | undefined
@@ -65,7 +71,7 @@
       </button>
     </div>
     {#if isFolder && unfolded.has(path)}
-      <div class="within"><Branch {explorer} folder={path} /></div>
+      <div class="within">{@render branch(path)}</div>
     {/if}
   </li>
 {/snippet}

@@ -65,6 +65,8 @@
 
 <svelte:document bind:visibilityState={visibility} />
 
+{#snippet branch(folder: string)}<Branch {explorer} {folder} {branch} />{/snippet}
+
 <div class={['files', { open: explorer.current }]} data-sveltekit-reset="false">
   <div class="side">
     <div class="bar">
@@ -89,7 +91,7 @@
       <Failure of={explorer.uploading} />
       {#if explorer.uploading.busy}<p class="note" role="status">Uploading…</p>{/if}
       {#if text}<Search files={explorer.files} {text} />{/if}
-      <nav aria-label="Files" hidden={Boolean(text)}><Branch {explorer} folder="" /></nav>
+      <nav aria-label="Files" hidden={Boolean(text)}>{@render branch('')}</nav>
     </div>
     {#if edited.length}
       <nav class="unsaved" aria-label="Unsaved">
