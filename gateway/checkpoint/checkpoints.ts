@@ -5,6 +5,7 @@ import { messageOf, Refusal } from '../errors.ts'
 import { moveAside } from '../project/aside.ts'
 import { fromBytes, toBytes } from '../project/operator.ts'
 import { oneLine } from '../text.ts'
+import type { Patch, Versions } from '../work/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { Locks } from '../workspace/locks.ts'
 import { shell } from '../workspace/programs.ts'
@@ -44,6 +45,7 @@ export class Checkpoints {
   private readonly jobs = new Locks()
   private readonly keepers: Keepers
   private readonly seeded = new Set<string>()
+  private readonly pinned = new Set<string>()
 
   constructor(
     private readonly workspaces: Workspaces,
@@ -68,11 +70,35 @@ export class Checkpoints {
     })
   }
 
+  /** Spares a workspace's one checkpoint from pruning. */
+  async pin(ws: string, id: string): Promise<void> {
+    if (this.pinned.has(ws)) return
+    await this.inTurn(ws, 'The checkpoint cannot be kept', (keeper) =>
+      this.keepers.run(keeper, 'pin', { id: partsOf(id).files }),
+    )
+    this.pinned.add(ws)
+  }
+
   async changes(ws: string, from: string, to: string): Promise<FileChange[]> {
     const span = filesOf({ from, to })
     if (span.from === span.to) return []
     return this.inTurn(ws, 'The changes cannot be listed', (keeper) =>
       this.keepers.run(keeper, 'changes', span),
+    )
+  }
+
+  /** The changes, each with what `patch` takes. */
+  async versions(ws: string, from: string, to: string): Promise<(FileChange & Versions)[]> {
+    return this.inTurn(ws, 'The changes cannot be listed', (keeper) =>
+      this.keepers.run(keeper, 'versions', filesOf({ from, to })),
+    )
+  }
+
+  async patch(ws: string, { before, after }: Versions): Promise<Patch> {
+    if (![before, after].every((blob) => /^([\da-f]{40})?$/.test(blob)))
+      throw new Refusal('invalid', 'That is not the id of a file’s content.')
+    return this.inTurn(ws, 'The change cannot be shown', (keeper) =>
+      this.keepers.run(keeper, 'patch', { before, after }),
     )
   }
 

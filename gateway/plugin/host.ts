@@ -12,13 +12,14 @@ import type { Settings } from '../settings/settings.ts'
 import type { Steps } from '../setup/steps.ts'
 import { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
+import { workDesk, type WorkParts } from '../work/desk.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
 import type { Storage } from '../workspace/storage.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Host } from './contract.ts'
 import { services, type ServiceParts } from './services.ts'
 
-export interface HostParts extends OwnerParts, ServiceParts {
+export interface HostParts extends OwnerParts, ServiceParts, WorkParts {
   address: Address
   audit: Audit
   confinement: Confinement
@@ -48,6 +49,7 @@ export function hostFor(
   return {
     ...life,
     ...services(parts, life.signal),
+    work: workDesk(parts),
     fetch: outboundFetch,
     mask: (text) => settings.secrets.blot(settings.secrets.mask(text)),
     audit: (event, by, details) => audit.record(`${name}.${event}`, by, details),

@@ -2,16 +2,11 @@ import { isGitUrl } from '../settings/core.ts'
 import { oneLine } from '../text.ts'
 import { shell } from '../workspace/programs.ts'
 import { LONG_MS } from '../workspace/script.ts'
-import { pipe } from '../workspace/transfer.ts'
 import type { Application } from './application.ts'
 import { commitAll, leftBehind, type Commit } from './commit.ts'
-import { SEND_HISTORY } from './copy.ts'
+import { known, sendToProject } from './exchange.ts'
 import { gitLogin } from './operator.ts'
 
-// In the project. The pack is the agent's word, so every object and link in it is checked.
-const KNOWN = `cd "./$1"; shift
-  for commit; do if git cat-file -e "$commit^{commit}" 2>/dev/null; then echo "$commit"; fi; done`
-const TAKE_HISTORY = 'cd "./$1"; git index-pack --stdin --strict >/dev/null'
 // No branch is ever moved: it may be checked out, or the user may have built on it.
 const ADD_BRANCH = `cd "./$1"; id=$2 commit=$3 own=$4 base=$5 push=$6
   has() { git show-ref -q --verify "refs/heads/$1"; }
@@ -66,16 +61,6 @@ export async function asBranches(work: Application): Promise<{ done: string[]; l
   return { done, left }
 }
 
-/** Those of the commits that the project has. */
-async function known(
-  { operator, folder }: Application,
-  prefix: string,
-  commits: string[],
-): Promise<string[]> {
-  const output = await operator.run(folder, KNOWN, { args: [prefix, ...commits] })
-  return output.split('\n').filter(Boolean)
-}
-
 async function addBranch(
   work: Application,
   prefix: string,
@@ -83,9 +68,7 @@ async function addBranch(
   { commit, own }: Commit,
 ): Promise<{ name: string; commit: string; summary: string }> {
   const { operator, workspace, project, folder } = work
-  const has = (await known(work, prefix, [base])).map((each) => `^${each}\n`).join('')
-  const sender = await workspace.spawn(shell(SEND_HISTORY, prefix))
-  await pipe(sender, `${commit}\n${has}`, operator.spawn(folder, TAKE_HISTORY, [prefix]))
+  await sendToProject(work, prefix, commit, await known(work, prefix, [base]))
   const args = [prefix, workspace.id, commit, own, base, isGitUrl(project.source) ? 'push' : '']
   const output = await operator.run(folder, ADD_BRANCH, {
     args,

@@ -8,7 +8,7 @@ import type { Snapshot } from './reader.ts'
 // A pack and not a bundle, because a bundle cannot carry a shallow clone.
 export const SEND_HISTORY = `cd "./$1"
   git pack-objects -q --revs --stdout --delta-base-offset --missing=allow-promisor`
-const TAKE_HISTORY = 'cd "./$1"; git index-pack --stdin >/dev/null'
+export const TAKE_HISTORY = 'cd "./$1"; git index-pack --stdin >/dev/null'
 const SEND_FILES = 'tar -cf - --no-recursion --null -T -'
 const TAKE_FILES = 'tar -xpf - --no-same-owner'
 

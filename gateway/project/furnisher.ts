@@ -3,7 +3,7 @@ import { digest } from '../ids.ts'
 import { isGitUrl } from '../settings/core.ts'
 import { shorten } from '../text.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Workspaces } from '../workspace/workspaces.ts'
+import type { Origin, Workspaces } from '../workspace/workspaces.ts'
 import type { Clones } from './clones.ts'
 import { runProjectCommand } from './commands.ts'
 import { carryExcludes, copyProject, setIdentity } from './copy.ts'
@@ -113,6 +113,11 @@ export class Furnisher {
     const { origin } = this.parts.workspaces.facts(workspace.id)
     const same = this.parts.projects.all().filter(({ source }) => source === origin?.source)
     return same.find(({ name }) => name === origin?.name) ?? same[0]
+  }
+
+  /** The same, even once the project has been taken out of the settings. */
+  sourceOf(workspace: Workspace, { name, source }: Origin): Project {
+    return this.projectOf(workspace) ?? { name, source, copy: [] }
   }
 
   private async probeGates(projects: Project[]): Promise<void> {

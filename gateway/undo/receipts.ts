@@ -61,6 +61,7 @@ export class Receipts {
     const { turns, journal } = this.parts
     try {
       turns.note(turn, { [which]: await taking })
+      if (which === 'filesBefore') this.pinFirst(turn.chat)
       return true
     } catch (error) {
       turns.note(turn, { covered: 0 })
@@ -108,6 +109,13 @@ export class Receipts {
     const { journal } = this.parts
     const receipt = currentReceipt(journal, chat)
     if (receipt) journal.write(chat, POSTERN, { type: 'receipt', receipt: { ...receipt, check } })
+  }
+
+  /** The whole change is counted from it. No turn waits for this, and the next one tries again. */
+  private pinFirst(chat: string): void {
+    const { chats, turns, checkpoints } = this.parts
+    const [{ workspace }, first] = [chats.get(chat), turns.firstCheckpoint(chat)]
+    if (workspace && first) checkpoints.pin(workspace, first).catch(() => undefined)
   }
 
   private async account(

@@ -97,11 +97,7 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
   if (origin.direct)
     return call.reply('This chat works directly in the project, so it is all there.')
   const message = call.args || (chats.get(chat).title ?? 'Work from a chat')
-  const project = parts.furnisher.projectOf(workspace) ?? {
-    name: origin.name,
-    source: origin.source,
-    copy: [],
-  }
+  const project = parts.furnisher.sourceOf(workspace, origin)
   const work = { operator, workspace, origin, project, message }
   const text = await parts.runners.of(chat).errand(async () => {
     await parts.receipts.catchUp(chat)

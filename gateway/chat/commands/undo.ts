@@ -6,6 +6,7 @@ import { Refusal } from '../../errors.ts'
 import { count } from '../../text.ts'
 import { fork, type ForkParts } from '../../undo/fork.ts'
 import type { Receipts } from '../../undo/receipts.ts'
+import { spanOf } from '../../undo/span.ts'
 import type { Queue } from '../queue.ts'
 import type { Runners } from '../runners.ts'
 import { speakerOf, type TurnFacts } from '../turns.ts'
@@ -70,14 +71,12 @@ export function undoCommands(parts: UndoParts): Command[] {
 }
 
 async function diff(parts: UndoParts, call: Call): Promise<void> {
-  const { turns, checkpoints, journal } = parts
+  const { checkpoints, journal } = parts
   const { chat, workspace } = workspaceOf(parts, call)
   const turn = call.args ? named(parts, call) : undefined
-  if (turn && !turn.covered) throw new Refusal('conflict', 'There is no checkpoint of that turn.')
-  const from = turn ? turn.filesBefore : turns.firstCheckpoint(chat)
-  const to = from && (turn?.filesAfter ?? (await checkpoints.take(workspace.id)))
-  if (!from || !to) return call.reply('No file has been changed.')
-  const { diffs, cut } = await checkpoints.diffs(workspace.id, from, to, DIFF_CHARS)
+  const span = await spanOf(parts, chat, workspace.id, turn)
+  if (!span) return call.reply('No file has been changed.')
+  const { diffs, cut } = await checkpoints.diffs(workspace.id, span.from, span.to, DIFF_CHARS)
   if (!diffs.length && !cut) return call.reply('No file has been changed.')
   const title = turn ? `Changed by “${turn.title}”` : 'Changed since this chat began'
   journal.write(chat, call.person, { type: 'diff', title, diffs: diffs.map(shownDiff), cut })

@@ -1,6 +1,8 @@
 import type { FileChange, FileDiff } from '../../chat/events.ts'
+import type { Patch, Versions } from '../../work/contract.ts'
 import { requireKept } from './history.ts'
 import { outsideOf } from './last.ts'
+import { hunksOf, PATCH_BYTES, patchIn } from './patch.ts'
 import { isWithin, toText } from './paths.ts'
 import { git, readPaths } from './store.ts'
 import { differing, editTree, pathOf, readDifference, type Entry } from './trees.ts'
@@ -27,6 +29,8 @@ interface Told extends FileChange {
 
 const KINDS: Record<string, FileChange['change']> = { A: 'added', D: 'deleted', R: 'renamed' }
 const HEADER_BYTES = 300
+/** Every checkpoint holds it, as its anchors. */
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
 
 /** Two checkpoints, without what has merely come into or gone out of their sight. */
 export async function compare({ from, to }: Span): Promise<Comparison> {
@@ -87,6 +91,10 @@ function allTold(comparison: Comparison): Told[] {
 }
 
 export async function changes(span: Span): Promise<FileChange[]> {
+  return (await versions(span)).map(({ before: _before, after: _after, ...change }) => change)
+}
+
+export async function versions(span: Span): Promise<(FileChange & Versions)[]> {
   const comparison = await compare(span)
   const pattern = /([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?[^\0]+\0/g
   const counts = [...diffTree(comparison, ['-z', '--numstat']).matchAll(pattern)]
@@ -97,6 +105,8 @@ export async function changes(span: Span): Promise<FileChange[]> {
       ...(from && { from: toText(from) }),
       added: Number(counts[place]?.[1]) || 0,
       removed: Number(counts[place]?.[2]) || 0,
+      before: comparison.before.get(from ?? path)?.blob ?? '',
+      after: comparison.after.get(path)?.blob ?? '',
     }))
     .sort((one, other) => (one.path < other.path ? -1 : 1))
 }
@@ -130,7 +140,8 @@ export async function diffs(
   return { diffs: shown, cut: false }
 }
 
-function hunksOf(part = ''): string {
-  const start = part.indexOf('\n@@ ')
-  return start < 0 ? '' : part.slice(start + 1).replace(/\n$/, '')
+/** One file's hunks. It takes no longer for being one of many. */
+export function patch({ before, after }: Versions): Patch {
+  const blobs = [before, after].map((blob) => `${blob || EMPTY_BLOB}^{blob}`)
+  return patchIn(git(['diff', ...blobs], { maxBytes: PATCH_BYTES }).output)
 }

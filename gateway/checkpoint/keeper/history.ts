@@ -6,7 +6,7 @@ import { git, readNote, STORE, writeNote } from './store.ts'
 
 export interface HistoryLimits {
   checkpoints: number
-  /** On disk, for what the latest checkpoint does not hold. */
+  /** On disk, for what neither the latest nor the pinned checkpoint holds. */
   historyBytes: number
 }
 
@@ -35,8 +35,17 @@ export function remember(id: string, bytes: number): void {
   writeNote('history', { ...history, addedBytes: addedBytes + bytes } satisfies History)
 }
 
+/** Keeps one checkpoint for good, if it is still there. */
+export function pin({ id }: { id: string }): void {
+  if (readHistory().ids.includes(id)) writeNote('pinned', [id])
+}
+
+function pinned(): string[] {
+  return readNote<string[]>('pinned') ?? []
+}
+
 export function requireKept(wanted: string[]): void {
-  const kept = new Set(readHistory().ids)
+  const kept = new Set([...readHistory().ids, ...pinned()])
   if (!wanted.every((id) => kept.has(id)))
     throw new Error('that checkpoint is no longer kept. The oldest are dropped to save space.')
 }
@@ -52,14 +61,17 @@ export function needsPruning(limits: HistoryLimits): boolean {
 export function prune(limits: HistoryLimits): void {
   const history = readHistory()
   const { ids, dropped } = history
-  const room = bytesOf(ids.slice(-1)) + limits.historyBytes
-  while (ids.length > ALWAYS_KEPT && (ids.length > limits.checkpoints || bytesOf(ids) > room))
+  const lasting = pinned()
+  const andPinned = (some: string[]): string[] => [...new Set([...lasting, ...some])]
+  const room = bytesOf(andPinned(ids.slice(-1))) + limits.historyBytes
+  const isTooMuch = (): boolean => ids.length > limits.checkpoints || bytesOf(andPinned(ids)) > room
+  while (ids.length > ALWAYS_KEPT && isTooMuch())
     dropped.push(...ids.splice(0, Math.min(ids.length >> 1, ids.length - ALWAYS_KEPT)))
   if (dropped.length) {
     // First, so that none is taken for kept if this is cut off.
     writeNote('history', history)
-    freeAllBut(ids)
-    for (const id of dropped) forgetOutside(id)
+    freeAllBut(andPinned(ids))
+    for (const id of dropped) if (!lasting.includes(id)) forgetOutside(id)
   }
   writeNote('history', { ids, addedBytes: 0, dropped: [] } satisfies History)
 }

@@ -1,8 +1,8 @@
 // The keeper: a confined program that does jobs on a workspace's checkpoints, one to a line. This
 // folder imports nothing of the gateway's but types, so that it is built apart and starts quickly.
 import { writeFileSync } from 'node:fs'
-import { changes, diffs } from './compare.ts'
-import { needsPruning, prune } from './history.ts'
+import { changes, diffs, patch, versions } from './compare.ts'
+import { needsPruning, pin, prune } from './history.ts'
 import { hasInput, readLine } from './input.ts'
 import { plan } from './plan.ts'
 import { restore } from './restore.ts'
@@ -16,8 +16,11 @@ const jobs = {
     needsPruning: needsPruning(request.limits),
   }),
   prune,
+  pin,
   changes,
+  versions,
   diffs,
+  patch,
   plan,
   restore,
   noteAside: ({ paths }: { paths: string[] }) => addPaths('aside', paths),
