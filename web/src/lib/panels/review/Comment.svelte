@@ -1,0 +1,37 @@
+<script lang="ts">
+  import Trash from '@lucide/svelte/icons/trash-2'
+  import { keyOf, placeOf, type Comment, type Comments } from './comments.svelte.ts'
+
+  const { comment, comments }: { comment: Comment; comments: Comments } = $props()
+
+  function focusIfNew(box: HTMLElement): void {
+    if (comments.opened !== keyOf(comment)) return
+    comments.opened = undefined
+    box.focus()
+  }
+</script>
+
+<div>
+  <textarea
+    aria-label="Comment on {placeOf(comment)}"
+    placeholder="What should change here?"
+    value={comment.text}
+    oninput={({ currentTarget }) => comments.set({ ...comment, text: currentTarget.value })}
+    {@attach focusIfNew}></textarea>
+  <button
+    class="button quiet icon"
+    aria-label="Delete the comment"
+    onclick={() => comments.remove(comment)}
+  >
+    <Trash size={16} />
+  </button>
+</div>
+
+<style>
+  div {
+    display: flex;
+    align-items: start;
+    padding: 0.5rem 0 0.5rem 0.5rem;
+    background: var(--accent-soft);
+  }
+</style>
