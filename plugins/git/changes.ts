@@ -19,6 +19,8 @@ const DIFF = `read_path; side=$1
   git diff --no-color --no-ext-diff --no-textconv --no-renames --submodule=short "$@" | head -c ${PATCH_BYTES}`
 const TOO_LARGE = `xargs -0 sh -c 'find "$@" -prune -size +${STAGED_MB * 1024}k -print0' sh 2>/dev/null || true`
 const STAGE = 'git update-index --add --remove --replace -z --stdin'
+// Apart, because the other way fails where a link has taken the place of a folder.
+const STAGE_DELETED = 'git update-index --force-remove -z --stdin'
 const UNSTAGE =
   'git update-index -z --index-info; git update-index -q --unmerged --refresh >/dev/null || true'
 
@@ -58,9 +60,12 @@ export async function stage(repository: Repository, id?: string): Promise<void> 
       'conflict',
       'That is a repository of its own. Remove its .git to stage its files.',
     )
-  const input = chosen.map(({ path }) => `./${path}\0`).join('')
-  if (!input) return
-  const [large] = (await repository.read(TOO_LARGE, { input })).split('\0')
+  const listOf = (gone: boolean): string =>
+    chosen
+      .flatMap(({ path, unstaged }) => ((unstaged === 'D') === gone ? `./${path}\0` : []))
+      .join('')
+  const [input, deleted] = [listOf(false), listOf(true)]
+  const [large] = (input && (await repository.read(TOO_LARGE, { input }))).split('\0')
   if (large) {
     const name = nameOf({ path: large.slice(2) })
     const cure = 'Add it to .gitignore, or stage it in a terminal.'
@@ -69,7 +74,8 @@ export async function stage(repository: Repository, id?: string): Promise<void> 
       `${name} is over ${STAGED_MB} MB, so nothing was staged. ${cure}`,
     )
   }
-  await repository.change(STAGE, { input })
+  if (deleted) await repository.change(STAGE_DELETED, { input: deleted })
+  if (input) await repository.change(STAGE, { input })
 }
 
 export async function unstage(repository: Repository, id?: string): Promise<void> {

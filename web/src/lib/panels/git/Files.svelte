@@ -91,7 +91,7 @@
 {/if}
 
 {#if discarding}
-  {const { id, path, change } = discarding}
+  {const { id, path, change } = $derived(discarding)}
   <Confirm
     title={change === 'new' ? 'Delete this file?' : 'Discard this change?'}
     submit={change === 'new' ? 'Delete' : 'Discard'}

@@ -115,7 +115,7 @@
       <div class="stack foot">
         {#if listing}
           <ul class="stack" aria-label="Comments">
-            {#each comments.written as comment (keyOf(comment))}
+            {#each comments.all as comment (keyOf(comment))}
               <li>
                 <p class="note">{placeOf(comment)}</p>
                 <p class="mono one-line">{comment.quote}</p>

@@ -40,11 +40,12 @@ export class Comments {
   opened?: string
   private readonly start: string
 
-  readonly written = $derived(
-    [...this.byKey.values()]
-      .filter(({ text }) => text.trim())
-      .sort((one, other) => one.path.localeCompare(other.path) || one.line - other.line),
+  readonly all = $derived(
+    [...this.byKey.values()].sort(
+      (one, other) => one.path.localeCompare(other.path) || one.line - other.line,
+    ),
   )
+  readonly written = $derived(this.all.filter(({ text }) => text.trim()))
 
   constructor(chat: string) {
     this.start = `comment:${chat}:`
