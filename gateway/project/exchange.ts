@@ -20,8 +20,8 @@ const PUSH_TO_FOLDER = `
   if git symbolic-ref -q "refs/heads/$2" >/dev/null; then echo "$2 is only another name for a branch" >&2; exit 1; fi
   LC_ALL=C git fetch --no-tags --no-prune --no-recurse-submodules --no-write-fetch-head \\
     --no-auto-maintenance . "$1:refs/heads/$2"`
-const PUSH_TO_ADDRESS =
-  'LC_ALL=C git push --no-follow-tags --no-recurse-submodules origin "$1:refs/heads/$2"'
+const PUSH_TO_ADDRESS = `export GIT_HTTP_LOW_SPEED_LIMIT=1 GIT_HTTP_LOW_SPEED_TIME=60
+  LC_ALL=C git push --no-follow-tags --no-recurse-submodules origin "$1:refs/heads/$2"`
 
 // In the workspace.
 const TIPS = `git for-each-ref --format='%(objectname)' refs/heads refs/remotes`

@@ -176,6 +176,35 @@ test('a push makes a branch or moves it forward, and never touches a checked-out
   git(project, 'fsck', '--strict')
 })
 
+test('a project with no commit keeps its branch, and a shallow one is pulled from', async () => {
+  const empty = scratch()
+  git(empty, 'init', '-b', 'main')
+  const first = await handleOf(await chatOn(empty))
+  commitFiles(first.folder, { a: 'a' })
+  expect(await first.post('push', { branch: 'main' })).toEqual(refused(409, 'checked out'))
+  expect(await first.post('push', { branch: 'work' })).toEqual(OK)
+
+  const [deep, shallow] = [repository({ a: 'a' }), scratch()]
+  commitFiles(deep, { a: 'b' })
+  git(shallow, 'clone', '--depth=1', `file://${deep}`, '.')
+  const second = await handleOf(await chatOn(shallow))
+  commitFiles(shallow, { a: 'c' })
+  commitFiles(second.folder, { b: 'b' })
+  expect(await pull(second)).toEqual({ ...OK, merged: true })
+  expect(await second.post('push', { branch: 'work' })).toEqual(OK)
+  expect(tip(shallow, 'work')).toBe(tip(second.folder))
+})
+
+test('a direct chat commits in the project itself', async () => {
+  const project = repository({ a: 'a' })
+  const { post } = await handleOf(await (await chatOn(project)).goTo('/project 1 direct'))
+  writeFiles(project, { a: 'b' })
+  await post('stage')
+  expect(await post('commit', { message: 'Here' })).toEqual(OK)
+  expect(git(project, 'show', 'main:a')).toBe('b')
+  expect(await post('fetch')).toEqual(refused(409, 'works directly'))
+})
+
 test('a project that is given by address is pulled from and pushed to', async () => {
   const [author, remote] = [repository({ a: 'a\n' }), scratch()]
   git(remote, 'clone', '--bare', author, '.')

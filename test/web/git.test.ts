@@ -25,8 +25,7 @@ async function inPanel(visit, size, project) {
   return { ...handle, gateway, page, list, dialog: page.getByRole('dialog') }
 }
 
-async function expectAccessible(page, shot) {
-  await page.screenshot({ path: `/tmp/gitshots/${shot}-${page.viewportSize().width}.png` })
+async function expectAccessible(page) {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme })
     expect(await violations(page)).toEqual([])
@@ -44,7 +43,7 @@ test.for(SIZES)(
     await button(group(list('Not staged'), 'a.txt'), 'Stage').click()
     await button(list('Staged'), 'a.txt').click()
     await list('Staged').getByText('two').waitFor()
-    await expectAccessible(page, 'status')
+    await expectAccessible(page)
 
     await button(group(page, 'b.txt'), 'Discard').click()
     await button(dialog, 'Cancel').click()
@@ -65,7 +64,7 @@ test.for(SIZES)(
 
     await page.getByTitle('Branches').click()
     await button(dialog, 'Switch to main').waitFor()
-    await expectAccessible(page, 'branches')
+    await expectAccessible(page)
     await dialog.getByRole('textbox').fill('counting')
     await button(dialog, 'Create').click()
     await button(page, 'counting').waitFor()
@@ -97,7 +96,7 @@ test.for(SIZES)(
     await button(hunks.first(), 'Theirs').click()
     expect(await button(page, 'Resolve').isDisabled()).toBe(true)
     await button(hunks.last(), 'Both').click()
-    await expectAccessible(page, 'conflict')
+    await expectAccessible(page)
     await button(page, 'Resolve').click()
     await button(group(page, 'logo.png'), 'Take ours').click()
     await button(dialog, 'Replace the file').click()

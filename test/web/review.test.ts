@@ -19,7 +19,7 @@ function on(files) {
 
 test.for(SIZES)(
   'comments on lines outlast a reload, and go as one prompt (%s)',
-  async ([name, size], { visit }) => {
+  async ([, size], { visit }) => {
     const { gateway, page, id } = await inChat(
       visit,
       size,
@@ -37,7 +37,6 @@ test.for(SIZES)(
     await b.getByText('<b>new</b>').click()
     await page.keyboard.type('Never mind')
     await button(b, 'Delete the comment').click()
-    await page.screenshot({ path: `/tmp/gitshots/review-${name}.png` })
 
     await button(page, 'Side by side').click()
     await page.reload()
@@ -46,7 +45,6 @@ test.for(SIZES)(
       ['let b = 2', 'let b = 22'].map((text) => a.getByText(text, { exact: true }).boundingBox()),
     )
     expect([left.y, left.x < right.x]).toEqual([right.y, true])
-    await page.screenshot({ path: `/tmp/gitshots/split-${name}.png` })
     for (const colorScheme of ['dark', 'light']) {
       await page.emulateMedia({ colorScheme })
       expect(await violations(page)).toEqual([])

@@ -95,7 +95,7 @@
           <Notice
             level="info"
             role="status"
-            text="A turn is running. Changes here wait for its end."
+            text="A turn is running. Until it ends, you can only look."
           />
         {:else if git.outcome}
           <Notice level="info" role="status" text={git.outcome} />

@@ -31,7 +31,11 @@
       <Hunks {of} {split} comment={(line) => comments.open(spotOf(file, line), turn)}>
         {#snippet below(line)}
           {const comment = $derived(line.sign !== '@' && comments.at(spotOf(file, line)))}
-          {#if comment}<Comment {comment} {comments} />{/if}
+          {#if comment}<Comment
+              {comment}
+              {comments}
+              label={split && `${comment.removed ? 'Removed line' : 'Line'} ${comment.line}`}
+            />{/if}
         {/snippet}
       </Hunks>
     {/snippet}
