@@ -2,8 +2,10 @@ import type { Plugin } from '../gateway/api.ts'
 import agents from './agents/index.ts'
 import demo from './demo/index.ts'
 import files from './files/index.ts'
+import git from './git/index.ts'
 import kiro from './kiro/index.ts'
 import push from './push/index.ts'
+import review from './review/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
@@ -23,5 +25,7 @@ export const bundled: Plugin[] = [
   tunnel,
   sandbox,
   files,
+  review,
+  git,
   voice,
 ]

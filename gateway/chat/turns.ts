@@ -9,6 +9,8 @@ export interface Speaker extends Person {
   /** As rules know it: a room with all of its threads, or `web`. */
   place: string
   private: boolean
+  /** They asked only for words, so their turn has the trust `ask`. */
+  wordsOnly?: boolean
 }
 
 export function speakerOf(

@@ -57,7 +57,8 @@ export class Judge {
       if (!isHarmless) chats.setUnapplied(this.chat, true)
       // What could not be undone is not left to trust.
       const isSafe = isHarmless || ((await covered) && !(await this.escapesReview(act)))
-      const lowered = isSafe ? {} : { trust: 'ask' as const }
+      const wordsOnly = turn?.speakers.some((speaker) => speaker.wordsOnly)
+      const lowered = isSafe && !wordsOnly ? {} : { trust: 'ask' as const }
       const chat = { ...chats.get(this.chat), ...lowered }
       const situations = this.speakers(turn).map((speaker) => guard.situationOf(chat, speaker))
       return guard.decide(act, situations, this.files, chat)

@@ -15,6 +15,7 @@ import type { Log } from '../log.ts'
 import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { Tunnel } from '../tunnel/contract.ts'
+import type { WorkDesk } from '../work/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
 /** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
@@ -125,6 +126,7 @@ export interface Host {
   }
 
   chats: ChatDesk
+  work: WorkDesk
 
   cards: {
     /** Resolves with the closed card. If the plugin stops first, the card is withdrawn. */

@@ -28,6 +28,7 @@
 
 <section aria-label="Workbench" hidden={!currentPanel()}>
   <header>
+    <h1 class="unseen narrow-only">Workbench</h1>
     <nav aria-label="Panels" data-sveltekit-reset="false">
       {#each panels as { name, label } (name)}
         <a
