@@ -5,7 +5,7 @@ import { shellFiles } from './shell-files.ts'
 
 const CHUNKS = [
   // SvelteKit fills this in before the rest may run. Merged with the rest, a 404 reloads for ever.
-  { name: 'payload', test: /runtime\/client\/payload/, priority: 1 },
+  { name: 'payload', test: /runtime\/client\/payload|preload-helper/, priority: 1 },
   // The list and a chat, with all that they import. One file comes sooner than a chain of them.
   {
     name: 'first',

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { applyEvent, emptyTranscript } from '../../gateway/chat/transcript.ts'
 import { WebSocket } from 'ws'
 import { startGateway } from '../support/gateway.ts'
 import { startPuppetGateway } from '../support/puppet.ts'
@@ -136,7 +137,10 @@ test('a socket gives the journal from its cursor, however slowly it is read', as
 
   late.resume()
   await expect.poll(() => frames.at(-1)?.type).toBe('turn_end')
-  expect(frames).toEqual(chat.events.slice(after))
+  // A reader who is far behind gets text merged, so the frames themselves may differ.
+  const folded = emptyTranscript()
+  for (const event of [...chat.events.slice(0, after), ...frames]) applyEvent(folded, event)
+  expect(folded).toEqual(chat.transcript)
 })
 
 test('chats are listed newest first, a page at a time, and exported whole', async () => {

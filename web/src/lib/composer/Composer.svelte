@@ -94,6 +94,11 @@
     } else if (isSubmit(event)) send(event, event.altKey)
   }
 
+  /** Chromium also sends a blur while Svelte takes the box away, when no state may be tracked. */
+  function noteFocus(has: boolean): void {
+    untrack(() => (focused = has))
+  }
+
   function placeCaret(): void {
     const { caret } = suggestions
     flushSync()
@@ -146,7 +151,8 @@
     autocapitalize={isShell ? 'off' : undefined}
     spellcheck={!isShell}
     bind:this={field}
-    bind:focused
+    onfocus={() => noteFocus(true)}
+    onblur={() => noteFocus(false)}
     bind:value={draft.text}
     oninput={noteCaret}
     onselectionchange={noteCaret}
