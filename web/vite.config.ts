@@ -1,6 +1,6 @@
 import adapter from '@sveltejs/adapter-static'
 import { sveltekit } from '@sveltejs/kit/vite'
-import { defineConfig, type Plugin } from 'vite'
+import { defineConfig } from 'vite'
 import { shellFiles } from './shell-files.ts'
 
 const CHUNKS = [
@@ -12,21 +12,6 @@ const CHUNKS = [
     test: /src\/routes\/(\+|\(app\)\/(\+|chats))|kit\/src\/runtime\/client\/client-entry/,
   },
 ]
-
-/** Has Chromium compile that file on another thread as it arrives, and not bit by bit on first use. */
-const compileEagerly: Plugin = {
-  name: 'compile-eagerly',
-  generateBundle: {
-    // The hint counts only on the very first line.
-    order: 'post',
-    handler(_, bundle) {
-      for (const file of Object.values(bundle)) {
-        if (file.type === 'chunk' && file.name === 'first')
-          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`
-      }
-    },
-  },
-}
 
 /** The inline style of the element through which SvelteKit announces a new page. */
 const ANNOUNCER = 'sha256-S8qMpvofolR8Mpjy4kQvEm7m1q8clzU4dfDH0AmvZjo='
@@ -44,7 +29,6 @@ export default defineConfig({
   worker: { format: 'es' },
   plugins: [
     shellFiles(),
-    compileEagerly,
     sveltekit({
       adapter: adapter({ pages: '../dist/web', fallback: 'index.html', precompress: true }),
       compilerOptions: { runes: true },

@@ -28,7 +28,7 @@ describe.for(SIZES)('%s', ([, size]) => {
     await shows(page, /^Done · .* · 0\.42 credits/)
     await shows(page, 'exit 1')
     await page.getByRole('cell', { name: '250 ms' }).waitFor()
-    await page.getByText('Script 1 · 12% context').waitFor()
+    await page.getByText('12% context · 0.42 credits').waitFor()
 
     await send(page, '/pick')
     await page.getByRole('button', { name: 'In the code' }).click()

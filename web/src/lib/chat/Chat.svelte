@@ -9,11 +9,11 @@
   import type { JournalEvent } from '../gateway.ts'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Problems from '../shell/Problems.svelte'
-  import Lazy from '../ui/Lazy.svelte'
   import Notice from '../ui/Notice.svelte'
   import Screen from '../ui/Screen.svelte'
   import { setFeed, setSender } from './context.ts'
   import { Feed } from './feed.svelte.ts'
+  import Find from './Find.svelte'
   import Header from './Header.svelte'
   import Timeline from './Timeline.svelte'
   import Unsent from './Unsent.svelte'
@@ -76,10 +76,7 @@
     <div>
       <Header bind:finding />
       {#if finding}
-        <Lazy
-          load={() => import('./Find.svelte')}
-          props={{ view, close: () => (finding = false) }}
-        />
+        <Find {view} close={() => (finding = false)} />
       {/if}
     </div>
     <Timeline {view} {draft} />

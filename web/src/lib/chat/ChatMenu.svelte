@@ -6,8 +6,9 @@
   import type { ChatSummary, Listing } from '../gateway.ts'
   import { offer, type Deed } from '../shell/deeds.svelte.ts'
   import Failure from '../ui/Failure.svelte'
-  import Lazy from '../ui/Lazy.svelte'
   import Popover from '../ui/Popover.svelte'
+  import Delete from './Delete.svelte'
+  import Rename from './Rename.svelte'
 
   let { chat, finding = $bindable() }: { chat: ChatSummary; finding: boolean } = $props()
   const id = $props.id()
@@ -68,15 +69,9 @@
   <Failure of={changing} />
 </Popover>
 {#if dialog === 'rename'}
-  <Lazy
-    load={() => import('./Rename.svelte')}
-    props={{ chat, close: () => (dialog = undefined) }}
-  />
+  <Rename {chat} close={() => (dialog = undefined)} />
 {:else if dialog}
-  <Lazy
-    load={() => import('./Delete.svelte')}
-    props={{ chat, close: () => (dialog = undefined) }}
-  />
+  <Delete {chat} close={() => (dialog = undefined)} />
 {/if}
 
 <style>
