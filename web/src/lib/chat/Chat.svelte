@@ -15,6 +15,7 @@
   import { currentPanel } from '../workbench/place.ts'
   import { setFeed, setSender } from './context.ts'
   import { Feed } from './feed.svelte.ts'
+  import Find from './Find.svelte'
   import Header from './Header.svelte'
   import Timeline from './Timeline.svelte'
   import Unsent from './Unsent.svelte'
@@ -83,10 +84,7 @@
       <div>
         <Header bind:finding />
         {#if finding}
-          <Lazy
-            load={() => import('./Find.svelte')}
-            props={{ view, close: () => (finding = false) }}
-          />
+          <Find {view} close={() => (finding = false)} />
         {/if}
       </div>
       <Timeline {view} {draft} />
