@@ -40,6 +40,8 @@ function blocksOf(item: Item): string[] {
       return cardBlocks(item.card)
     case 'file':
       return ['**File sent**', fenced(item.path)]
+    case 'widget':
+      return [`**Widget: ${item.widget.title}**`, fenced(item.widget.html, 'html')]
     case 'receipt': {
       const { files, check } = item.receipt
       const lines = [files.map(changeLine), check?.report || []].flat()

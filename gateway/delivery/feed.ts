@@ -13,6 +13,7 @@ import {
   itemContent,
   promptContent,
   receiptContent,
+  widgetContent,
   type Content,
 } from './views.ts'
 
@@ -26,6 +27,8 @@ export interface FeedParts {
   pickers: Pickers
   /** Where a file that was sent is kept. */
   spooled(id: string): string
+  /** The web app's address. */
+  url(): string
 }
 
 /**
@@ -110,6 +113,9 @@ export class Feed {
       if (item.state !== 'queued' && item.state !== 'steering') this.showPrompt(item)
     } else if (item?.type === 'file') {
       this.sendFile(item)
+    } else if (item?.type === 'widget') {
+      const page = `${this.parts.url()}/chats/${this.stage.chat}`
+      this.put(`item:${item.seq}`, widgetContent(item, page))
     } else if (item?.type === 'receipt') {
       this.offer(`receipt:${item.receipt.turn}`, receiptContent(item.receipt), item.receipt.picks)
     } else if (item?.type === 'undo') {

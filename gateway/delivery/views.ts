@@ -96,6 +96,12 @@ export function diffContent(
   return { content: out, file }
 }
 
+/** The address stands in the text, since apps refuse to link a word to `localhost`. */
+export function widgetContent({ seq, widget }: ItemOf<'widget'>, page: string): Content {
+  const out = new Writer().add('Widget: ').styled({ style: 'code' }, widget.title)
+  return out.add(`\n${page}#${seq}\nIt opens in an owner’s browser.`)
+}
+
 /** The card or picker, and the position of the choice that a button stands for. */
 export function readButton(data: string): { id: string; position: number } {
   const [, id = '', position] = /^(.+):(\d+)$/.exec(data) ?? []

@@ -1,5 +1,10 @@
 import type { Readable, Writable } from 'node:stream'
 
+export interface TerminalSize {
+  cols: number
+  rows: number
+}
+
 export interface Program {
   /** A name to find on PATH, or a path. */
   command: string
@@ -10,8 +15,8 @@ export interface Program {
   readable?: string[]
   /** The one folder, relative to HOME, that every workspace shares: where the agent signs in. */
   signIn?: string
-  /** Runs it on a terminal, for a program that prompts. All of its output is then on stdout. */
-  terminal?: boolean
+  /** Runs it on a terminal, of this size or a very wide one. All of its output is then on stdout. */
+  terminal?: true | TerminalSize
 }
 
 export interface Exit {
@@ -28,6 +33,8 @@ export interface Child {
   exited: Promise<Exit>
   /** Ends it and everything that it started: politely at first, unless `now`. */
   stop(now?: boolean): Promise<void>
+  /** Only on a terminal. */
+  resize?(size: TerminalSize): void
 }
 
 export interface RunOptions {

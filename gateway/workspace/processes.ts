@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 export interface ProcessEntry {
   pid: number
   parent: number
+  session: number
   gid: number
   /** Tells a process from a later one with the same pid. */
   startedAt: string
@@ -26,6 +27,16 @@ export function withDescendants(all: ProcessEntry[], roots: Iterable<number>): P
   return all.filter((entry) => found.has(entry.pid))
 }
 
+/** The same, with the jobs on their terminals that have lost their parents. */
+export function withJobs(all: ProcessEntry[], roots: number[]): ProcessEntry[] {
+  const sessions = new Set(withDescendants(all, roots).map((entry) => entry.session))
+  const members = all.filter((entry) => sessions.has(entry.session))
+  return withDescendants(
+    all,
+    members.map((entry) => entry.pid),
+  )
+}
+
 export function variableOf({ pid }: ProcessEntry, name: string): string | undefined {
   const entries = readProc(pid, 'environ').split('\0')
   return entries.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1)
@@ -43,11 +54,11 @@ function entryOf(pid: number): ProcessEntry | undefined {
   const stat = readProc(pid, 'stat')
   // The second field is the program's name, which may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  const [state, parent] = fields
+  const [state, parent, , session] = fields
   const startedAt = fields[19]
   if (!startedAt || state === 'Z') return undefined
   const gid = /^Gid:\s+(\d+)/m.exec(readProc(pid, 'status'))?.[1]
-  return { pid, parent: Number(parent), gid: Number(gid), startedAt }
+  return { pid, parent: Number(parent), session: Number(session), gid: Number(gid), startedAt }
 }
 
 function readProc(pid: number, file: string): string {

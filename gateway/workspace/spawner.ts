@@ -15,9 +15,10 @@ import {
   listProcesses,
   sendSignal,
   withDescendants,
+  withJobs,
   type ProcessEntry,
 } from './processes.ts'
-import { startOnPipes } from './pipes.ts'
+import { startOnPipes, type Started } from './pipes.ts'
 import { findProgram, inheritedEnvironment } from './programs.ts'
 import { startOnTerminal } from './terminal.ts'
 
@@ -30,7 +31,7 @@ const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=expl
 
 /** Starts every child of the gateway, and ends it with all that it started. */
 export class Spawner {
-  private readonly running = new Map<number, Child>()
+  private readonly running = new Map<number, { child: Child; gate?: string }>()
 
   constructor(readonly confinement: Confinement) {}
 
@@ -62,13 +63,24 @@ export class Spawner {
     }
   }
 
+  /** Kills all that a workspace runs, whoever started it. */
+  async stopAllIn(site: Site): Promise<void> {
+    const own = [...this.running.values()].filter(({ gate }) => gate === site.gate)
+    await Promise.all(own.map(({ child }) => child.stop(true)))
+    await this.killStrays([site])
+  }
+
   async stopAll(): Promise<void> {
-    await Promise.all([...this.running.values()].map((child) => child.stop(true)))
+    await Promise.all([...this.running.values()].map(({ child }) => child.stop(true)))
   }
 
   private strays(all: ProcessEntry[], sites: Site[]): ProcessEntry[] {
     const gates = new Set<string | undefined>(sites.map((site) => site.gate))
-    const accounted = new Set(withDescendants(all, this.running.keys()))
+    const terminals = [...this.running].flatMap(([pid, { child }]) => (child.resize ? [pid] : []))
+    const accounted = new Set([
+      ...withDescendants(all, this.running.keys()),
+      ...withJobs(all, terminals),
+    ])
     const strays = all.filter(
       (entry) => !accounted.has(entry) && gates.has(this.confinement.gateOf(entry, sites)),
     )
@@ -78,18 +90,25 @@ export class Spawner {
     )
   }
 
-  private start(launch: Launch, env: Program['env'], { terminal }: Program, site?: Site): Child {
-    const start = terminal ? startOnTerminal : startOnPipes
-    const { pid, stdin, stdout, gone, exited } = start(launch, {
-      ...inheritedEnvironment(),
-      ...env,
+  private launch(launch: Launch, own: Program['env'], { terminal }: Program, site?: Site): Started {
+    const env = { ...inheritedEnvironment(), ...own }
+    if (!terminal) return startOnPipes(launch, env)
+    return startOnTerminal(launch, env, {
+      size: terminal === true ? undefined : terminal,
+      group: this.confinement.name === 'groups' ? site?.gid : undefined,
     })
+  }
+
+  private start(launch: Launch, env: Program['env'], program: Program, site?: Site): Child {
+    const { pid, gone, ...ends } = this.launch(launch, env, program, site)
+    const { stdin, exited } = ends
+    const treeOf = program.terminal ? withJobs : withDescendants
     void gone.then(() => pid && this.running.delete(pid))
 
     const stop = async (now = false): Promise<void> => {
       if (!pid) return
       // Listed first: once a parent has gone, nothing links its children to it.
-      const tree = this.running.has(pid) ? withDescendants(listProcesses(), [pid]) : []
+      const tree = this.running.has(pid) ? treeOf(listProcesses(), [pid]) : []
       const send = (name: NodeJS.Signals): void => {
         if (this.running.has(pid)) sendSignal(-pid, name)
         for (const entry of tree.filter(isAlive)) sendSignal(entry.pid, name)
@@ -103,10 +122,11 @@ export class Spawner {
       }
       send('SIGKILL')
       await exited
-      if (site) await this.killStrays([site])
+      // Closing a terminal must not end a server that the agent has left running beside it.
+      if (site && !program.terminal) await this.killStrays([site])
     }
-    const child = { stdin, stdout, exited, stop }
-    if (pid) this.running.set(pid, child)
+    const child = { ...ends, stop }
+    if (pid) this.running.set(pid, { child, gate: site?.gate })
     return child
   }
 }

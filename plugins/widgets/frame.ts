@@ -1,0 +1,61 @@
+import type { Route } from '../../gateway/api.ts'
+
+/** The widget inherits it. Forms are let through the sandbox for their events, and go nowhere. */
+const POLICY = [
+  'sandbox allow-scripts allow-forms',
+  "default-src 'none'",
+  "script-src 'unsafe-inline'",
+  "style-src 'unsafe-inline'",
+  'img-src data: blob:',
+  'media-src data: blob:',
+  'font-src data:',
+  "form-action 'none'",
+  "base-uri 'none'",
+  "frame-ancestors 'self'",
+].join('; ')
+
+/** What comes before the agent's HTML. It is a convenience: the widget can undo any of it. */
+const PRELUDE = `<!doctype html>
+<meta charset="utf-8">
+<meta name="color-scheme" content="light dark">
+<style>body { margin: 12px; font: 15px/1.5 system-ui, sans-serif }</style>
+<script>
+  window.postern = { offer: (text) => parent.postMessage({ offer: String(text) }, '*') }
+  new ResizeObserver(([{ target }]) => {
+    const scrollbar = innerHeight - target.clientHeight
+    parent.postMessage({ height: target.getBoundingClientRect().height + scrollbar }, '*')
+  }).observe(document.documentElement)
+</script>`
+
+// No policy stops a page from sending itself to another address, but that of the page around it
+// does. So the widget is in a frame within this one, which may frame no address at all.
+const PAGE = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="color-scheme" content="light dark">
+<title>Widget</title>
+<style>iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }</style>
+<body>
+<script>
+  onmessage = ({ source, data: widget, ports: [port] }) => {
+    if (source !== parent) return
+    const frame = document.createElement('iframe')
+    frame.sandbox = 'allow-scripts allow-forms'
+    frame.title = widget.title
+    frame.srcdoc = ${JSON.stringify(PRELUDE).replaceAll('<', '\\x3c')} + widget.html
+    onmessage = ({ source, data }) => source === frame.contentWindow && port.postMessage(data)
+    document.body.append(frame)
+    port.postMessage({ loaded: true })
+  }
+</script>`
+
+export const frameRoute: Route = {
+  name: 'GET /api/widget-frame',
+  summary: 'The sandboxed page in which the web app shows a widget',
+  returns: 'text/html',
+  handle: (_, reply) =>
+    reply
+      .headers({ 'content-security-policy': POLICY, 'x-dns-prefetch-control': 'off' })
+      .type('text/html; charset=utf-8')
+      .send(PAGE),
+}

@@ -1,0 +1,32 @@
+import { chatPath, request } from '../../api.ts'
+
+/** The first terminal of a chat may have to wait for a copy of the project. */
+const OPEN_MS = 30 * 60_000
+
+export interface Tab {
+  id: string
+  number: number
+}
+
+export interface Size {
+  cols: number
+  rows: number
+}
+
+export type Frame =
+  | ({ type: 'screen'; text: string } & Size)
+  | ({ type: 'size' } & Size)
+  | { type: 'output'; text: string }
+  | { type: 'beat' }
+
+export function terminalsPath(chat: string): string {
+  return `${chatPath(chat)}/terminals`
+}
+
+export const terminals = {
+  list: (chat: string) => request<{ terminals: Tab[] }>(terminalsPath(chat)),
+  open: (chat: string) =>
+    request<Tab>(terminalsPath(chat), { cols: 80, rows: 24 }, { ms: OPEN_MS }),
+  close: (chat: string, id: string) =>
+    request(`${terminalsPath(chat)}/${id}`, undefined, { method: 'DELETE' }),
+}
