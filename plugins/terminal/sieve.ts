@@ -2,7 +2,7 @@
 
 const SEQUENCE = new RegExp(
   [
-    /\x1b\[(?<params>[0-?]{0,128})(?<final>[ -/]{0,2}[@-~])/,
+    /\x1b\[(?<params>[<-?]?[0-;]{0,128})(?<final>[ -/]{0,2}[@-~])/,
     /\x1b[\]PX^_][^\x07\x18\x1a\x1b]*(?:[\x07\x18\x1a]|\x1b\\|(?=\x1b[^]))/,
     /(?<plain>\x1b(?:[ -/]{1,2}[0-~]|(?![[\]PX^_])[0-~]))/,
     /(?<openString>\x1b[\]PX^_])[^\x1b]*(?<ending>\x1b?)$/,
@@ -20,7 +20,8 @@ const MOST_REPEATS = 500
 
 /** Marks pile up in one cell, so the screen's size does not bound them. */
 const MARK = String.raw`[\p{M}\p{Cf}\u1160-\u11ff]`
-const PILE = new RegExp(String.raw`(?<=${MARK}{8})${MARK}+|(?<=${MARK})\x1b\[[\d:;]*b`, 'gu')
+const PILE = new RegExp(`(?<=${MARK}{8})${MARK}+`, 'gu')
+const REPEATED_MARK = new RegExp(String.raw`(?<=${MARK})(?:\x1b\[[0-;]*b)+`, 'gu')
 
 /**
  * Makes a program's output safe to draw. Every string sequence goes, and with them clipboard
@@ -37,7 +38,10 @@ export class Sieve {
       this.sift(whole, rest.at(-1) as Record<string, string | undefined>),
     )
     // With the end of the last part, since a pile may also grow by a little in each.
-    const passed = (this.last + sifted).replace(PILE, '').slice(this.last.length)
+    const passed = (this.last + sifted)
+      .replace(REPEATED_MARK, '')
+      .replace(PILE, '')
+      .slice(this.last.length)
     this.last = (this.last + passed).slice(-16)
     return passed
   }

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Sieve } from '../../plugins/terminal/sieve.ts'
 
@@ -17,6 +17,7 @@ test.for([
   ['eight-bit codes', '\x9d52;c;aGk=\x9c', '52;c;aGk='],
   ['a huge count', '\x1b[2147483647Sa\x1b[99999;1b', '\x1b[500Sa\x1b[500;1b'],
   ['a count with a control in it', '\x1b[99\r999S', '[99\r999S'],
+  ['a pile between repeats', `a${'\u0301\x1b[9b\x1b[9b'.repeat(99)}`, `a${'\u0301'.repeat(8)}`],
   ['a pile of marks', `a${'\u0301'.repeat(99)}\x1b[9b`, `a${'\u0301'.repeat(8)}`],
 ])('%s, whole and letter by letter', ([, text, result]) => {
   expect(sift([text]).join('')).toBe(result)

@@ -46,7 +46,8 @@ test('a widget reaches no server, cookie, API or page', async ({ browser, visit:
   const out = `http://127.0.0.1:${server.address().port}`
   const gateway = await startPuppetGateway()
   const chat = await gateway.newChat()
-  const html = `<img src="${out}/img"><iframe src="${out}/frame"></iframe><form action="${out}/form"></form>
+  const html = `<img src="${out}/img"><iframe src="${out}/frame"></iframe>
+    <form action="${out}/form"><button>Submit</button></form>
     <button onclick="location = '${gateway.url}/diagram.html'">Leave</button>
     <script>
       const tries = {
@@ -58,7 +59,6 @@ test('a widget reaches no server, cookie, API or page', async ({ browser, visit:
         top: () => (top.location = '${out}/top'),
         popup: () => open('${out}/popup').closed,
       }
-      document.forms[0].submit()
       Promise.all(Object.entries(tries).map(([name, run]) => Promise.try(run).then(() => name, () => '')))
         .then((names) => document.body.append('Worked: [' + names.join('') + ']'))
     </script>`
@@ -69,6 +69,10 @@ test('a widget reaches no server, cookie, API or page', async ({ browser, visit:
   const page = await signIn(await context.newPage(), gateway)
   await page.goto(`/chats/${chat.id}#${chat.items('widget')[0].seq}`)
   await inside(page).getByText('Worked: []').waitFor()
+  const stopped = page.waitForEvent('console', (message) => /form-action/.test(message.text()))
+  await button(inside(page), 'Submit').click()
+  await stopped
+  await page.reload()
   const refused = page.waitForEvent('console', (message) => /diagram|Framing/.test(message.text()))
   await button(inside(page), 'Leave').click()
   await refused

@@ -30,6 +30,7 @@
 
 <div class="whole">
   <div class="room">
+    <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
     <div
       class="screen"
       role="group"

@@ -1,6 +1,12 @@
 // xterm.js writes style elements and attributes, which the page's policy forbids. The same rules
 // are allowed when a script sets them through the CSS object model, so they are sent that way.
+// Its option `documentOverride` reaches neither the scroll bar's styles nor the cells'.
 import type { Terminal } from '@xterm/xterm'
+
+/** The private part of xterm.js that gives a cell a colour outside the palette. */
+interface Inside {
+  _core: { _renderService: { _renderer: { value: { _rowFactory: object } } } }
+}
 
 /** Opens a terminal in an element. Returns a function that takes its styles off the page. */
 export function openStyled(terminal: Terminal, parent: HTMLElement): () => void {
@@ -8,7 +14,6 @@ export function openStyled(terminal: Terminal, parent: HTMLElement): () => void 
   const create = document.createElement.bind(document)
 
   function createElement(name: string): HTMLElement {
-    if (name === 'span') return Object.assign(create(name), { setAttribute })
     if (name !== 'style') return create(name)
     const sheet = new CSSStyleSheet()
     sheets.push(sheet)
@@ -18,27 +23,19 @@ export function openStyled(terminal: Terminal, parent: HTMLElement): () => void 
     })
   }
 
-  terminal.options.documentOverride = new Proxy(document, {
-    get(target, key) {
-      const value: unknown = key === 'createElement' ? createElement : Reflect.get(target, key)
-      return typeof value === 'function' ? (value.bind(target) as unknown) : value
-    },
-  })
-  // Its scroll bar takes no notice of that option, but is made during this call.
+  // All of its style elements are made during this one call.
   Object.assign(document, { createElement })
   try {
     terminal.open(parent)
   } finally {
     Reflect.deleteProperty(document, 'createElement')
   }
+  Object.assign((terminal as Terminal & Inside)._core._renderService._renderer.value._rowFactory, {
+    _addStyle: (cell: HTMLElement, rule: string) => (cell.style.cssText += rule),
+  })
   return () => {
     document.adoptedStyleSheets = document.adoptedStyleSheets.filter(
       (each) => !sheets.includes(each),
     )
   }
-}
-
-function setAttribute(this: HTMLElement, name: string, value: string): void {
-  if (name === 'style') this.style.cssText = value
-  else Element.prototype.setAttribute.call(this, name, value)
 }
