@@ -130,5 +130,6 @@ function shellOn(size: TerminalSize): Program {
   const command = findProgram('bash') ?? '/bin/sh'
   const LANG = process.env.LANG ?? 'C.UTF-8'
   const env = { TERM: 'xterm-256color', COLORTERM: 'truecolor', SHELL: command, LANG }
-  return { command, env, terminal: size }
+  // A workspace's whole path would fill a phone's line.
+  return { command, env: { ...env, PROMPT_DIRTRIM: '1' }, terminal: size }
 }

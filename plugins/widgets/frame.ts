@@ -21,6 +21,11 @@ const PRELUDE = `<!doctype html>
 <style>body { margin: 12px; font: 15px/1.5 system-ui, sans-serif }</style>
 <script>
   window.postern = { offer: (text) => parent.postMessage({ offer: String(text) }, '*') }
+  delete window.RTCPeerConnection
+  delete window.webkitRTCPeerConnection
+  HTMLElement.prototype.focus = new Proxy(HTMLElement.prototype.focus, {
+    apply: (...call) => void (document.hasFocus() && Reflect.apply(...call)),
+  })
   new ResizeObserver(([{ target }]) => {
     const scrollbar = innerHeight - target.clientHeight
     parent.postMessage({ height: target.getBoundingClientRect().height + scrollbar }, '*')
@@ -29,6 +34,7 @@ const PRELUDE = `<!doctype html>
 
 // No policy stops a page from sending itself to another address, but that of the page around it
 // does. So the widget is in a frame within this one, which may frame no address at all.
+// Asked over its port, this one also says whether a person has just touched the widget.
 const PAGE = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,9 +49,10 @@ const PAGE = `<!doctype html>
     frame.sandbox = 'allow-scripts allow-forms'
     frame.title = widget.title
     frame.srcdoc = ${JSON.stringify(PRELUDE).replaceAll('<', '\\x3c')} + widget.html
-    onmessage = ({ source, data }) => source === frame.contentWindow && port.postMessage(data)
+    onmessage = ({ source, data }) => source === frame.contentWindow && port.postMessage({ said: data })
+    port.onmessage = () => port.postMessage({ touched: navigator.userActivation.isActive })
     document.body.append(frame)
-    port.postMessage({ loaded: true })
+    port.postMessage({})
   }
 </script>`
 

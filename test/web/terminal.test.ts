@@ -53,7 +53,6 @@ test('a full-screen program survives a lost connection and a reload, and is shar
   await sees(page, /^line 201\b/)
   await page.reload()
   await sees(page, /^line 201\b/)
-  await page.screenshot({ path: '/tmp/terminal-shot-desktop.png' })
 
   const phone = await signIn(await visit(gateway, PHONE), gateway)
   await phone.goto(`/chats/${id}?panel=terminal`)
@@ -117,7 +116,6 @@ test('a phone has a key bar, and scrolls under a finger', async ({ visit }) => {
   expect((await violations(page)).filter((each) => !each.startsWith('page-has-heading'))).toEqual(
     [],
   )
-  await page.screenshot({ path: '/tmp/terminal-shot-phone.png' })
 
   await run(page, 'seq 300', /^300/m)
   const finger = await page.context().newCDPSession(page)

@@ -1,7 +1,16 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished } from 'vitest'
-import { button, DESKTOP, group, inChat, PHONE, signIn, test } from '../support/browser.ts'
+import {
+  button,
+  composer,
+  DESKTOP,
+  group,
+  inChat,
+  PHONE,
+  signIn,
+  test,
+} from '../support/browser.ts'
 import { PUPPET, startPuppetGateway } from '../support/puppet.ts'
 import { showWidget } from '../support/widget.ts'
 
@@ -20,6 +29,7 @@ test('a widget is live, takes its height, and can only offer a message', async (
   await chat.ask(showWidget({ title: 'Picker', html }))
   const height = async () => (await page.locator('iframe').boundingBox()).height
   await expect.poll(height).toBeGreaterThan(220)
+  await composer(page).focus()
   await button(inside(page), 'Grow').click()
   await expect.poll(height).toBeGreaterThan(420)
 
@@ -30,7 +40,6 @@ test('a widget is live, takes its height, and can only offer a message', async (
   await inside(page).getByLabel('Words').fill("'Blue'")
   await button(inside(page), 'Offer').click()
   await offer.getByText("say('Blue')").waitFor()
-  await page.screenshot({ path: '/tmp/terminal-shot-widget.png' })
   expect([chat.items('prompt').length, chat.items('command').length]).toEqual([1, 0])
   await button(offer, 'Send it').click()
   await chat.turnEnd(2)
@@ -53,6 +62,7 @@ test('a widget reaches no server, cookie, API or page', async ({ browser, visit:
       const tries = {
         fetch: () => fetch('${out}/fetch', { mode: 'no-cors' }),
         api: () => fetch('${gateway.url}/api/me', { mode: 'no-cors', credentials: 'include' }),
+        webrtc: () => RTCPeerConnection,
         cookie: () => document.cookie,
         storage: () => localStorage.length,
         parent: () => parent.document,
@@ -83,4 +93,15 @@ test('a widget reaches no server, cookie, API or page', async ({ browser, visit:
       .join(),
   ).not.toMatch('diagram')
   expect(heard).toEqual([])
+})
+
+test('a widget that takes the keyboard is stopped', async ({ visit }) => {
+  const env = { POSTERN_PLUGINS: PUPPET, POSTERN_AGENT: 'puppet' }
+  const { gateway, page, id } = await inChat(visit, DESKTOP, { env })
+  await composer(page).focus()
+  const html = '<script>setTimeout(() => focus(), 8000)</script>'
+  await gateway.chat(id).ask(showWidget({ title: 'Greedy', html }))
+  await page.getByText('it took the keyboard').waitFor()
+  await page.keyboard.type('mine')
+  expect(await composer(page).inputValue()).toBe('mine')
 })

@@ -3,6 +3,7 @@
   import type { Widget } from '../gateway.ts'
   import { whenNear } from '../markdown/near.ts'
   import Notice from '../ui/Notice.svelte'
+  import { watchFocus } from './focus.ts'
   import Offer from './Offer.svelte'
 
   const [LEAST_PX, FIRST_PX, MOST_PX] = [40, 160, 1200]
@@ -13,7 +14,10 @@
   let asked = $state(FIRST_PX)
   let height = $state(FIRST_PX)
   let offered = $state<string>()
+  let stopped = $state(false)
   let port: MessagePort | undefined
+  /** The field that last lost the focus to the widget. */
+  let field: HTMLElement | undefined
 
   // Or the widget could move the Send button to where a finger is about to land.
   $effect(() => {
@@ -27,12 +31,25 @@
     const timer = setTimeout(() => (failed = true), 10_000)
     port?.close()
     port = port1
-    port.onmessage = ({ data }) => {
+    port.onmessage = ({ data }: MessageEvent<{ said?: unknown; touched?: boolean }>) => {
       clearTimeout(timer)
       failed = false
-      hear(Object(data) as Record<string, unknown>)
+      hear(Object(data.said) as Record<string, unknown>)
+      if (data.touched === false) stop()
     }
     contentWindow?.postMessage({ title: widget.title, html: widget.html }, '*', [port2])
+  }
+
+  function askIfTouched(from: HTMLElement): void {
+    field = from
+    port?.postMessage('touched?')
+  }
+
+  /** It has taken the keyboard unasked, and would get what was meant for the chat or a terminal. */
+  function stop(): void {
+    stopped = true
+    port?.close()
+    field?.focus()
   }
 
   function hear({ height: wanted, offer }: Record<string, unknown>): void {
@@ -54,11 +71,18 @@
       text="It could not be loaded. Reload the page to try again."
     />{/if}
   <div style:height="{height}px">
-    {#if near}
+    {#if stopped}
+      <Notice
+        level="warning"
+        role="status"
+        text="This widget was stopped, because it took the keyboard."
+      />
+    {:else if near}
       <iframe
         title={widget.title}
         src="/api/widget-frame"
         sandbox="allow-scripts allow-forms"
+        {@attach (frame) => watchFocus(frame, askIfTouched)}
         onload={({ currentTarget }) => handOver(currentTarget as HTMLIFrameElement)}
       ></iframe>
     {/if}
