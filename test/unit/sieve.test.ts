@@ -24,7 +24,7 @@ test.for([
   expect(sift(Array.from(text)).join('')).toBe(result)
 })
 
-test('however output is cut, each part holds only whole sequences, and no string', () => {
+test('however output is cut, each part holds only whole sequences, and no string', async () => {
   const bits = [
     '\x1b',
     '\x1b[',
@@ -44,7 +44,7 @@ test('however output is cut, each part holds only whole sequences, and no string
   ]
   const part = fc.array(fc.constantFrom(...bits)).map((each) => each.join(''))
   const whole = /^(\[[0-?]*[ -/]*[@-~]|[ -/]+[0-~]|(?![[\]PX^_])[0-~])/
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part), (parts) => {
       for (const passed of sift(parts))
         for (const rest of passed.split('\x1b').slice(1)) expect(rest).toMatch(whole)

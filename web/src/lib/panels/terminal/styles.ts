@@ -19,7 +19,9 @@ export function openStyled(terminal: Terminal, parent: HTMLElement): () => void 
     sheets.push(sheet)
     document.adoptedStyleSheets.push(sheet)
     return Object.defineProperty(create('template'), 'textContent', {
-      set: (rules: string) => sheet.replaceSync(rules),
+      set(rules: string) {
+        sheet.replaceSync(rules)
+      },
     })
   }
 
