@@ -48,7 +48,10 @@ test('a full-screen program survives a lost connection and a reload, and is shar
   const count = lines.length
   await Promise.all(lines.slice().map((line) => line.close()))
   await expect.poll(() => lines.length).toBe(2 * count)
-  await page.getByText('Reconnecting').waitFor({ state: 'hidden' })
+  // Keys are dropped until the new connection is up.
+  await expect.poll(() => page.keyboard.type('g').then(() => screenOf(page))).toMatch(/^line 1\b/)
+  await page.keyboard.type('200g')
+  await sees(page, /^line 200\b/)
   await page.keyboard.press('ArrowDown')
   await sees(page, /^line 201\b/)
   await page.reload()
