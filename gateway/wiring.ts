@@ -203,7 +203,8 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const pickers = provide(Pickers, () => new Pickers(db))
   const sending = { channels, outbox, outgoing, copies, menus, pickers, people }
   const spooled = (id: string): string => outgoing.pathOf(id)
-  const delivery = provide(Delivery, () => new Delivery({ ...stores, ...sending, spooled }))
+  const url = (): string => get(HttpServer).url
+  const delivery = provide(Delivery, () => new Delivery({ ...stores, ...sending, spooled, url }))
   provide(Reminders, () => new Reminders({ ...stores, copies }))
   const pages = provide(Pages, () => new Pages(db, journal, chats))
   const search = provide(Search, () => new Search(db, journal, pages, log))

@@ -7,9 +7,11 @@ import push from './push/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
+import terminal from './terminal/index.ts'
 import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
+import widgets from './widgets/index.ts'
 
 /** The first agent that is added is the default. */
 export const bundled: Plugin[] = [
@@ -23,5 +25,7 @@ export const bundled: Plugin[] = [
   tunnel,
   sandbox,
   files,
+  terminal,
+  widgets,
   voice,
 ]

@@ -1,7 +1,7 @@
 import type { Person } from '../access/people.ts'
 import type { Arriving } from '../files/uploads.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Author, ChatSummary, Hit, JournalEvent, Listing, Uploaded } from './events.ts'
+import type { Author, ChatSummary, Hit, JournalEvent, Listing, Uploaded, Widget } from './events.ts'
 import type { Edit } from './queue.ts'
 import type { Page } from './transcript.ts'
 
@@ -59,4 +59,6 @@ export interface ChatDesk {
   discardUpload(id: string, upload: string): Promise<void>
   /** Sends a file of the chat's workspace to wherever the chat is shown. */
   sendFile(id: string, path: string, by: Author): Promise<void>
+  /** Chat apps get a link to it. */
+  showWidget(id: string, widget: Widget, by: Author): void
 }

@@ -168,6 +168,12 @@ export interface Receipt {
   picks: Pick[]
 }
 
+/** A page of the agent's, which the web app shows in a sandboxed frame. */
+export interface Widget {
+  title: string
+  html: string
+}
+
 export type PromptState = 'queued' | 'steering' | 'started' | 'joined' | 'withdrawn'
 /** A `parked` turn waits, with no process, for a card to be answered. */
 export type TurnOutcome = 'done' | 'stopped' | 'failed' | 'interrupted' | 'parked'
@@ -193,6 +199,7 @@ export type EventBody =
   | { type: 'undo'; turns: number[]; undone: boolean; text: string; picks: Pick[] }
   /** A workspace's file, sent to the chat. `spool` names the copy that is kept for chat apps. */
   | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
+  | { type: 'widget'; widget: Widget }
   /** A command sent straight to the chat, and its replies. Places are shown neither. */
   | { type: 'command'; text: string; key?: string }
   | { type: 'reply'; text: string; key?: string; goTo?: string; picks?: Pick[] }

@@ -14,6 +14,7 @@ import type {
   Receipt,
   ToolCall,
   TurnOutcome,
+  Widget,
 } from './events.ts'
 
 type ItemBody =
@@ -34,6 +35,7 @@ type ItemBody =
   | { type: 'command'; author: Author; text: string }
   | { type: 'reply'; text: string; goTo?: string; picks?: Pick[] }
   | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
+  | { type: 'widget'; widget: Widget }
   | { type: 'receipt'; receipt: Receipt }
   | { type: 'diff'; title: string; diffs: FileDiff[]; cut: boolean }
   | { type: 'undo'; text: string; picks: Pick[] }
@@ -173,6 +175,9 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
       const { name, path, bytes, spool } = event
       return add({ type: 'file', name, path, bytes, spool })
     }
+    case 'widget':
+      delete transcript.growing[speaker(undefined)]
+      return add({ type: 'widget', widget: event.widget })
     default:
       noteState(transcript, event)
       return undefined

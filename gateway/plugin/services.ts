@@ -83,6 +83,7 @@ export function services(
       upload: (id, file) => upload(() => workspace(id), file),
       discardUpload: async (id, file) => discard(await workspace(id), file),
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
+      showWidget: (id, widget, by) => void journal.write(known(id), by, { type: 'widget', widget }),
     },
     cards: {
       async ask(chat, question) {

@@ -143,7 +143,7 @@ export class Workspaces {
   async remove(id: string): Promise<void> {
     const site = keeperSite(siteAt(this.state, this.facts(id)))
     if (existsSync(site.gate)) {
-      await this.spawner.killStrays([site])
+      await this.spawner.stopAllIn(site)
       await runScript(this.open({ ...site, folder: site.tmp }), EMPTY, site.own)
       for (const folder of [...site.own, site.keep, site.gate]) rmdirSync(folder)
     }

@@ -71,7 +71,10 @@ test('unconfined, the user’s files are left alone, and sharing can be turned o
   await chat.ask('say hi')
   expect(existsSync(join(gateway.userHome, '.kiro'))).toBe(false)
   const headers = [{ name: 'Authorization', value: 'Bearer sentinel' }]
-  expect(got('session/new')[0].params.mcpServers).toMatchObject([{ type: 'http', headers }])
+  expect(got('session/new')[0].params.mcpServers).toMatchObject([
+    { name: 'postern' },
+    { type: 'http', headers },
+  ])
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro.telemetryEnabled).toBe(true)
   expect(launches(gateway.userHome)[0].env).not.toHaveProperty('KIRO_DISABLE_TELEMETRY')
   expect(got('session/set_config_option')).toEqual([])

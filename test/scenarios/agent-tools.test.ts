@@ -39,9 +39,10 @@ test('an agent’s credential sends its own chat’s files, opens nothing else, 
   expect(await sendFileAs(server, 'mine.txt')).toMatch(/^401/)
 })
 
-test('with no chat app there is no tool to offer', async () => {
+test('with no chat app send_file is not offered', async () => {
   const chat = await (await startPuppetGateway()).newChat()
-  expect((await chat.ask('say(String(servers.length))')).text).toBe('0')
+  const [server] = JSON.parse((await chat.ask('say(JSON.stringify(servers))')).text)
+  expect(await sendFileAs(server, 'a.txt')).toMatch(/not found/)
 })
 
 test('send_file goes by the rules for whoever the turn is for', async () => {

@@ -9,6 +9,7 @@ import { Gateway, LAUNCHER, ROOT, scratch, writeFiles } from '../support/gateway
 import { repository } from '../support/git.ts'
 import { kiroStep, signInFolder, startKiroGateway } from '../support/kiro.ts'
 import { need } from '../support/shared.ts'
+import { expectJobControl, openTerminal } from '../support/terminal.ts'
 
 const operator = (script) => execSync(script, { encoding: 'utf8' })
 
@@ -70,7 +71,7 @@ test('under groups none works, while git, npm and a dev server do', async (conte
   const top = scratch({ 'gate/project/a.txt': '', 'home/.bashrc': '', 'state/.keep': '' })
   const at = (path) => join(top, path)
   repository({}, at('gate/project'))
-  for (const path of ['bin', 'dist', 'package.json'])
+  for (const path of ['bin', 'dist', 'package.json', 'node_modules/node-pty'])
     cpSync(join(ROOT, path), at(path), { recursive: true })
   cpSync(process.execPath, at('bin/node'))
   writeFiles(top, {
@@ -114,6 +115,7 @@ test('under groups none works, while git, npm and a dev server do', async (conte
   ].flat()
   const postern = `node ${at('bin/postern.js')}`
   expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
+  await expectJobControl(await openTerminal(gateway, (await gateway.newChat()).id))
 })
 
 test('bubblewrap shows a tool and not its credentials, and a link beside the sign-in mounts nothing', async (context) => {

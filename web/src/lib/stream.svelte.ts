@@ -25,6 +25,7 @@ export class Stream<Entry> {
   private retryMs = FIRST_RETRY_MS
   private retry?: ReturnType<typeof setTimeout>
   private heardAt = 0
+  private socket?: WebSocket
 
   constructor(private readonly reader: Reader<Entry>) {}
 
@@ -47,6 +48,11 @@ export class Stream<Entry> {
     }
   }
 
+  /** What is sent while it is down is dropped. */
+  send(message: object): void {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message))
+  }
+
   private async connect(): Promise<void> {
     this.hangUp()
     const { signal } = (this.attempt = new AbortController())
@@ -66,7 +72,7 @@ export class Stream<Entry> {
   /** Fails when the socket is lost, and resolves once it is no longer wanted. */
   private listen(path: string, signal: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
-      const socket = new WebSocket(location.origin.replace('http', 'ws') + path)
+      const socket = (this.socket = new WebSocket(location.origin.replace('http', 'ws') + path))
       const opened = async (): Promise<void> => {
         await this.reader.opened?.()
         if (signal.aborted) return

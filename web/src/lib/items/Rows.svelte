@@ -3,6 +3,7 @@
   import type { Row } from '../chat/rows.ts'
   import type { Item, Transcript } from '../gateway.ts'
   import Markdown from '../markdown/Markdown.svelte'
+  import Lazy from '../ui/Lazy.svelte'
   import Notice from '../ui/Notice.svelte'
   import Card from './Card.svelte'
   import Diffs from './Diffs.svelte'
@@ -81,6 +82,8 @@
     <Notice level={item.level} text={item.text} />
   {:else if item.type === 'file'}
     <File file={item} />
+  {:else if item.type === 'widget'}
+    <Lazy load={() => import('../widgets/Widget.svelte')} props={{ widget: item.widget }} />
   {:else if item.type === 'reply'}
     <Reply reply={item} />
   {:else if item.type === 'turn_end'}
