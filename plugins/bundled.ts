@@ -9,9 +9,11 @@ import review from './review/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
+import terminal from './terminal/index.ts'
 import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
+import widgets from './widgets/index.ts'
 
 /** The first agent that is added is the default. */
 export const bundled: Plugin[] = [
@@ -27,5 +29,7 @@ export const bundled: Plugin[] = [
   files,
   review,
   git,
+  terminal,
+  widgets,
   voice,
 ]
