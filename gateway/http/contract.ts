@@ -1,3 +1,4 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { WebSocket } from '@fastify/websocket'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import type { z } from 'zod'
@@ -47,6 +48,17 @@ export type Route<Body = unknown, Query = unknown, Result = unknown> = Descripti
         ): (socket: Socket, closed: AbortSignal) => Promise<void>
       }
   )
+
+/**
+ * Answers under host names that are not the app's. No route is served there, and the gate does not
+ * stand before it: it decides for itself who gets in.
+ */
+export interface VirtualHost {
+  name: string
+  answersTo(hostname: string): boolean
+  /** With `upgrading`, the visitor asks for a WebSocket, and `request.socket` may be taken over. */
+  serve(request: IncomingMessage, response: ServerResponse, upgrading: boolean): void
+}
 
 /** Only gives a route's function the types of its schemas. */
 export function route<Body, Query, Result>(described: Route<Body, Query, Result>): Route {

@@ -13,12 +13,16 @@ const COOKIE_SECONDS = 400 * 24 * 3600
 
 /** The one place that decides who a request is from. Its address and headers grant nothing. */
 export class Gate {
+  private readonly watches = new Set<() => void>()
+
   constructor(
     private readonly devices: Devices,
     private readonly pairing: Pairing,
     private readonly settings: Settings,
     private readonly address: Address,
-  ) {}
+  ) {
+    this.onRevoked(() => this.watches.forEach((check) => check()))
+  }
 
   /** Refuses what another site's page could have caused, by pointing its name here or by script. */
   checkSite({ host, headers: { origin } }: FastifyRequest): void {
@@ -43,11 +47,26 @@ export class Gate {
     this.settings.on('change', listener)
   }
 
+  /** Calls back once if whoever made this request is signed out before `until` aborts. */
+  onSignOut(request: FastifyRequest, until: AbortSignal, listener: () => void): void {
+    if (until.aborted) return
+    const check = (): void => {
+      if (this.identify(request)) return
+      this.watches.delete(check)
+      listener()
+    }
+    this.watches.add(check)
+    until.addEventListener('abort', () => this.watches.delete(check))
+    check()
+  }
+
   identify(request: FastifyRequest): Person | undefined {
     const bearer = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1]
     if (bearer) return this.devices.byToken(bearer)
-    const secret = request.cookies[cookieName(request)]
-    return secret ? this.devices.byCookie(secret) : undefined
+    return secretsIn(request)
+      .values()
+      .map((secret) => this.devices.byCookie(secret))
+      .find(Boolean)
   }
 
   require(request: FastifyRequest): Person {
@@ -65,7 +84,8 @@ export class Gate {
   /** How far this browser's pairing is. With `renew` it gets a code, if it has none. */
   pair(request: FastifyRequest, reply: FastifyReply, renew: boolean): PairingState {
     if (this.identify(request)) return { signedIn: true }
-    const shown = this.pairing.codeOf(request.cookies[cookieName(request)] ?? '')
+    const [own = '', ...planted] = secretsIn(request)
+    const shown = planted.length ? undefined : this.pairing.codeOf(own)
     if (shown || !renew) return { signedIn: false, ...shown }
     const secret = this.pairing.open(this.visitorOf(request))
     setCookie(request, reply, secret)
@@ -73,7 +93,7 @@ export class Gate {
   }
 
   signOut(request: FastifyRequest, reply: FastifyReply): void {
-    this.devices.signOut(request.cookies[cookieName(request)] ?? '')
+    for (const secret of secretsIn(request)) this.devices.signOut(secret)
     reply.clearCookie(cookieName(request), { path: '/' })
   }
 
@@ -93,6 +113,18 @@ function setCookie(request: FastifyRequest, reply: FastifyReply, secret: string)
     secure: request.headers.origin?.startsWith('https:') === true,
     maxAge: COOKIE_SECONDS,
   })
+}
+
+/**
+ * A page on a neighbouring name or port, such as a preview, may count as the same site. So the
+ * cookie is void on what another page has caused, and one that it planted does not hide the real one.
+ */
+function secretsIn(request: FastifyRequest): string[] {
+  const { cookie = '', 'sec-fetch-site': from } = request.headers
+  if (from === 'same-site' || from === 'cross-site') return []
+  const start = `${cookieName(request)}=`
+  const pairs = cookie.split(/; */).filter((pair) => pair.startsWith(start))
+  return pairs.map((pair) => pair.slice(start.length))
 }
 
 /** Cookies ignore ports, so two gateways on one machine would otherwise sign each other out. */

@@ -1,15 +1,16 @@
-import type { AddressInfo } from 'node:net'
+import type { AddressInfo, Socket } from 'node:net'
 import cookies from '@fastify/cookie'
 import files from '@fastify/static'
 import sockets, { type WebSocket } from '@fastify/websocket'
-import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
+import { fastify } from 'fastify'
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { requireOwner } from '../access/people.ts'
 import { explain, messageOf, Refusal, refusalStatus } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Address } from './address.ts'
-import type { Request, Route } from './contract.ts'
+import type { Request, Route, VirtualHost } from './contract.ts'
 import type { Gate } from './gate.ts'
 import { parseRequest } from './parse.ts'
 
@@ -33,10 +34,13 @@ export class HttpServer {
   private readonly app: FastifyInstance
   /** Each open socket, with a check that whoever opened it is still signed in. */
   private readonly open = new Map<WebSocket, () => boolean>()
+  /** Those that virtual hosts have taken over, which closing the server would wait for. */
+  private readonly lent = new Set<Socket>()
   private pings?: NodeJS.Timeout
 
   constructor(
     private readonly routes: Registry<Route>,
+    private readonly virtualHosts: Registry<VirtualHost>,
     private readonly gate: Gate,
     private readonly address: Address,
     private readonly settings: Settings,
@@ -79,6 +83,7 @@ export class HttpServer {
     )
     // Before the body is read or a socket is opened.
     app.addHook('onRequest', async (request, reply) => {
+      if (this.handOver(request, reply)) return
       reply.headers(HEADERS)
       if (!PROBES.includes(request.routeOptions.url ?? '')) this.gate.checkSite(request)
     })
@@ -99,7 +104,24 @@ export class HttpServer {
   async stop(): Promise<void> {
     clearInterval(this.pings)
     for (const socket of this.open.keys()) socket.terminate()
+    for (const socket of this.lent) socket.destroy()
     await this.app.close()
+  }
+
+  /** Calls back once if whoever made this request is signed out before `until` aborts. */
+  onSignOut(request: Request, until: AbortSignal, listener: () => void): void {
+    this.gate.onSignOut(request, until, listener)
+  }
+
+  /** By the Host header itself, so that no other header can lead from a virtual host to the app. */
+  private handOver({ raw, ws }: FastifyRequest, reply: FastifyReply): boolean {
+    const hostname = URL.parse(`http://${raw.headers.host}`)?.hostname ?? ''
+    const virtual = this.virtualHosts.all().find((each) => each.answersTo(hostname))
+    if (!virtual) return false
+    const { socket } = raw
+    if (ws) this.lent.add(socket.once('close', () => this.lent.delete(socket)))
+    virtual.serve(raw, reply.hijack().raw, ws)
+    return true
   }
 
   private mount(first: Route): void {

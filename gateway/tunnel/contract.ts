@@ -26,6 +26,8 @@ export interface Tunnel {
   label: string
   /** What it needs and what it gives, in a line or two. */
   about: string
+  /** Whether each run gets an address of its own, so that more can run beside the app's. */
+  disposable?: boolean
   /** Asked for on the set-up page, and handed to `configure` before the start. */
   fields?: Field[]
   /** Saves the values to its plugin's settings. Throw a `Refusal` to say what is wrong. */
@@ -43,4 +45,19 @@ export interface Tunnel {
   visitorHeader?: string
   /** The command that does the same on the host, with no secret in it. */
   onHost(local: string): string
+}
+
+/** How a carrier's tunnel stands. With neither member it is on its way. */
+export interface Carried {
+  url?: string
+  problem?: string
+}
+
+/** Gives a local server other than the app an address of its own on the internet. */
+export interface Carrier {
+  name: string
+  /** Whom the traffic passes through, for an owner to know before asking. */
+  label(): string
+  /** Keeps a tunnel to `local` open until `signal` aborts or the carrier stops, and then resolves. */
+  carry(local: string, signal: AbortSignal, onChange: (state: Carried) => void): Promise<void>
 }

@@ -17,6 +17,7 @@ export const quickTunnel: Tunnel = {
   name: 'cloudflare',
   label: 'Cloudflare quick tunnel',
   about: 'No account. The address is new at each start, so browsers pair again.',
+  disposable: true,
   program: (local) => cloudflared(['--url', local]),
   reader: () =>
     reader(({ message }) => {

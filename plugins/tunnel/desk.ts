@@ -1,6 +1,6 @@
 import { messageOf, type Author, type Host, type StepView, type Tunnel } from '../../gateway/api.ts'
 import { Herald } from './herald.ts'
-import { Supervisor, type Status } from './supervisor.ts'
+import { Supervisor, type Destination, type Status } from './supervisor.ts'
 
 const HOW_TO_PAIR =
   'A new browser there shows a code. Confirm it on the Devices page, or with /pair and the code.'
@@ -19,7 +19,12 @@ export class Desk {
   ) {
     this.herald = new Herald(host)
     if (!provider) return
-    this.supervisor = new Supervisor(host, provider, (status) => {
+    const app: Destination = {
+      local: () => host.address.local() ?? '',
+      signal: host.signal,
+      publish: (...address) => host.address.publish(...address),
+    }
+    this.supervisor = new Supervisor(host, provider, app, (status) => {
       this.announce(status).catch((error: unknown) =>
         host.log.warn(`The owners were not told of the tunnel: ${messageOf(error)}`),
       )

@@ -1,5 +1,6 @@
 // Gives the gateway an address on the internet, by whichever `tunnel` item the settings name.
 import { definePlugin, type Finding, type Host } from '../../gateway/api.ts'
+import { carrier } from './carrier.ts'
 import { namedTunnel, quickTunnel } from './cloudflare.ts'
 import { tunnelCommand } from './command.ts'
 import { Desk } from './desk.ts'
@@ -16,6 +17,7 @@ export default definePlugin({
     host.add('tunnel', namedTunnel(host, settings))
     host.add('tunnel', ngrokTunnel(host, settings))
     const desk = new Desk(host, settings.provider === 'off' ? undefined : settings.provider)
+    host.add('carrier', carrier(host, desk.provider))
     host.add('step', tunnelStep(host, desk))
     host.add('command', tunnelCommand(host, desk))
     host.add('check', { name: 'Tunnel', run: async () => check(host, desk) })

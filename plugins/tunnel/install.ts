@@ -6,8 +6,21 @@ import type { Build, Host } from '../../gateway/api.ts'
 
 const LIMITS = { maxBytes: 2 ** 28, stallSeconds: 60 }
 
+/** The latest search for each program. Two fetches at once would clear away each other's files. */
+const searches = new Map<string, Promise<unknown>>()
+
 /** The path of a program: the one on PATH, or else its build, which is fetched once. */
-export async function findOrFetch(
+export function findOrFetch(...wanted: Parameters<typeof search>): Promise<string> {
+  const [, command] = wanted
+  const found = Promise.resolve(searches.get(command)).then(() => search(...wanted))
+  searches.set(
+    command,
+    found.catch(() => undefined),
+  )
+  return found
+}
+
+async function search(
   host: Host,
   command: string,
   build: Build | undefined,

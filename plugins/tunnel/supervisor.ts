@@ -23,7 +23,15 @@ export type Status =
   /** `wasUp` is false if the last run never got through. */
   | { state: 'failed'; cause: string; wasUp: boolean }
 
-/** Keeps one tunnel's program running, and its address published, until the plugin stops. */
+/** What a tunnel leads to, and for how long. */
+export interface Destination {
+  local(): string
+  signal: AbortSignal
+  /** Makes its address known, until the result is called. */
+  publish?: Host['address']['publish']
+}
+
+/** Keeps one tunnel's program running, and its address published. */
 export class Supervisor {
   status: Status = { state: 'connecting' }
   /** Ends the present try, and the pause that follows it. */
@@ -33,6 +41,7 @@ export class Supervisor {
   constructor(
     private readonly host: Host,
     private readonly name: string,
+    private readonly to: Destination,
     private readonly onChange: (status: Status) => void,
   ) {}
 
@@ -42,8 +51,8 @@ export class Supervisor {
   }
 
   async run(): Promise<void> {
-    const { serving, signal } = this.host
-    await serving
+    const { signal } = this.to
+    await this.host.serving
     for (let failures = 1; !signal.aborted; failures++) {
       const began = Date.now()
       this.wasUp = false
@@ -71,7 +80,7 @@ export class Supervisor {
       const names = host.items('tunnel').map(({ name }) => name)
       return `There is no tunnel called ${this.name}. There are ${names.join(', ')}.`
     }
-    const local = host.address.local() ?? ''
+    const local = this.to.local()
     const program = tunnel.program(local)
     const command = await findOrFetch(host, program.command, tunnel.build, (progress) =>
       this.set({ state: 'fetching', progress }),
@@ -121,7 +130,7 @@ export class Supervisor {
         if (status.state === 'up' && status.url === url.origin) continue
         clearTimeout(timer)
         withdraw?.()
-        withdraw = this.host.address.publish(url.origin, tunnel.visitorHeader)
+        withdraw = this.to.publish?.(url.origin, tunnel.visitorHeader)
         this.wasUp = true
         cause = undefined
         this.set({ state: 'up', url: url.origin })
@@ -143,7 +152,7 @@ export class Supervisor {
   }
 
   private set(status: Status): void {
-    if (this.host.signal.aborted) return
+    if (this.to.signal.aborted) return
     this.status = status
     this.onChange(status)
   }

@@ -1,0 +1,73 @@
+import { basename } from 'node:path'
+import { runInNewContext } from 'node:vm'
+import { Refusal, type Workspace } from '../../gateway/api.ts'
+import type { Content, Visit } from './content.ts'
+import { escapeHtml, sendPage } from './page.ts'
+
+const FILE_BYTES = 512 * 1024
+/** Some texts take a parser minutes, during which the gateway would stand still. */
+const RENDER_MS = 500
+
+/** One Markdown file, as it stands at each visit. Nothing that it names is served. */
+export class Document implements Content {
+  private reading?: Promise<string>
+  private last?: { text: string; html: string }
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly path: string,
+  ) {}
+
+  async check(): Promise<void> {
+    await this.read()
+  }
+
+  async serve({ request, response, upgrading }: Visit): Promise<void> {
+    const isRead = !upgrading && (request.method === 'GET' || request.method === 'HEAD')
+    if (!isRead || request.url?.split('?')[0] !== '/')
+      throw new Refusal('not_found', 'This preview holds one file, and nothing else.')
+    // Shared, so that no number of visitors starts more than one reader.
+    this.reading ??= this.html().finally(() => (this.reading = undefined))
+    sendPage(response, 200, basename(this.path), await this.reading)
+  }
+
+  private async html(): Promise<string> {
+    const text = await this.read()
+    if (this.last?.text !== text) this.last = { text, html: await render(text) }
+    return this.last.html
+  }
+
+  private async read(): Promise<string> {
+    const chunks: Buffer[] = []
+    let bytes = 0
+    for await (const chunk of (await this.workspace.read(this.path)) as AsyncIterable<Buffer>) {
+      bytes += chunk.length
+      if (bytes > FILE_BYTES) throw new Refusal('too_large', 'That file is over 512 KiB.')
+      chunks.push(chunk)
+    }
+    return new TextDecoder().decode(Buffer.concat(chunks))
+  }
+}
+
+async function render(source: string): Promise<string> {
+  const { Marked } = await import('marked')
+  const marked = new Marked({
+    // So that no tag can turn off the escaping of the text after it.
+    tokenizer: { tag: () => undefined },
+    renderer: {
+      html: ({ text }) => `<pre>${escapeHtml(text)}</pre>`,
+      image: ({ text }) => escapeHtml(text),
+      link({ href, tokens }) {
+        const words = this.parser.parseInline(tokens)
+        if (!/^(https?:\/\/|mailto:)/i.test(href)) return words
+        return `<a href="${escapeHtml(href)}" target="_blank" rel="noreferrer">${words}</a>`
+      },
+    },
+  })
+  try {
+    const parse = (): string => marked.parse(source, { async: false })
+    return runInNewContext('parse()', { parse }, { timeout: RENDER_MS }) as string
+  } catch {
+    return `<pre>${escapeHtml(source)}</pre>`
+  }
+}

@@ -1,0 +1,89 @@
+import { once } from 'node:events'
+import { createServer } from 'node:net'
+import { expect, onTestFinished, test } from 'vitest'
+import { needConfinement } from '../support/confinement.ts'
+import { startGateway } from '../support/gateway.ts'
+import { guestOf, listing, previewOf, project, serve, served } from './support.ts'
+
+async function gatewayUnder(mode, context, config) {
+  needConfinement(mode, context)
+  const env = { POSTERN_CONFINE: mode, POSTERN_PROJECT: project(), POSTERN_TRUST: 'auto' }
+  return startGateway({ env, config })
+}
+
+test.for(['none', 'bubblewrap'])(
+  'a chat has its own ports, and no others: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context)
+    const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+    const port = await serve(chat, '/sh env -i "$(command -v node)" server.mjs')
+    const others = await serve(other, 'run node server.mjs 0 0.0.0.0')
+    expect((await listing(chat)).ports).toEqual([{ port, program: 'node server.mjs' }])
+
+    for (const foreign of [others, Number(new URL(gateway.url).port)]) {
+      expect(await gateway.call(`POST /api/chats/${chat.id}/previews`, { port: foreign })).toEqual({
+        status: 404,
+        error: `Nothing of this workspace listens on port ${foreign}.`,
+      })
+    }
+    const guest = await guestOf(gateway, (await previewOf(other, { port: others })).api)
+    expect(await guest.status('/')).toBe(200)
+  },
+)
+
+test('a server that wears another chat’s mark is still its own chat’s', async (context) => {
+  const gateway = await gatewayUnder('bubblewrap', context)
+  const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+  await chat.send('/sh printf %s "$POSTERN_WORKSPACE" >mark')
+  await expect.poll(() => chat.file('mark')).toBeTruthy()
+  await serve(other, `/sh POSTERN_WORKSPACE=${await chat.file('mark')} node server.mjs`)
+  expect((await listing(chat)).ports).toEqual([])
+})
+
+test('a port that another program takes over is not reached, until the chat has it again', async (context) => {
+  needConfinement('none', context)
+  const { gateway, chat, port, api } = await served()
+  const guest = await guestOf(gateway, api)
+  expect(await guest.status('/')).toBe(200)
+  await guest.ask('/quit')
+  await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+
+  let reached = 0
+  const stranger = createServer((socket) => socket.destroy(void reached++))
+  onTestFinished(() => void stranger.close())
+  await once(stranger.listen(port, '127.0.0.1'), 'listening')
+  expect((await guest.ask('/')).body).toContain('Nothing of this workspace listens')
+  expect(await guest.socket()).toBe(503)
+  expect(reached).toBe(0)
+  await once(stranger.close(), 'close')
+
+  const other = await gateway.newChat()
+  await serve(other, `/sh node server.mjs ${port}`)
+  expect(await guest.status('/')).toBe(503)
+  await other.send('/stop')
+  await expect.poll(async () => (await listing(other)).ports).toEqual([])
+
+  await serve(chat, `/sh node server.mjs ${port} localhost`)
+  expect(await guest.status('/')).toBe(200)
+})
+
+test.for([
+  ['none', 1],
+  ['bubblewrap', 0],
+])('what /sh leaves in the background is as the manual says: %s', async ([mode, left], context) => {
+  const chat = await (await gatewayUnder(mode, context)).newChat()
+  await chat.send('/sh node server.mjs >log & until [ -s log ]; do sleep 0.05; done')
+  await chat.until(() => chat.events.find(({ tool }) => tool?.status === 'completed'))
+  await expect.poll(async () => (await listing(chat)).ports).toHaveLength(left)
+})
+
+test.for(['none', 'bubblewrap'])(
+  'the agent’s server ends with the agent: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context, { idleSeconds: 4 })
+    const chat = await gateway.newChat()
+    await chat.ask('run node server.mjs >log 2>&1 &')
+    await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
+    await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+  },
+)
