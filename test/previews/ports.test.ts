@@ -3,33 +3,34 @@ import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
 import { startGateway } from '../support/gateway.ts'
+import { startUnderGroups } from './groups.ts'
 import { guestOf, listing, previewOf, project, serve, served } from './support.ts'
 
-async function gatewayUnder(mode, context, config) {
+const MODES = ['none', 'bubblewrap', 'groups']
+
+async function gatewayUnder(mode, context, more) {
   needConfinement(mode, context)
-  const env = { POSTERN_CONFINE: mode, POSTERN_PROJECT: project(), POSTERN_TRUST: 'auto' }
-  return startGateway({ env, config })
+  const env = { POSTERN_CONFINE: mode, POSTERN_TRUST: 'auto', ...more }
+  if (mode === 'groups') return startUnderGroups(env, context)
+  return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
 }
 
-test.for(['none', 'bubblewrap'])(
-  'a chat has its own ports, and no others: %s',
-  async (mode, context) => {
-    const gateway = await gatewayUnder(mode, context)
-    const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
-    const port = await serve(chat, '/sh env -i "$(command -v node)" server.mjs')
-    const others = await serve(other, 'run node server.mjs 0 0.0.0.0')
-    expect((await listing(chat)).ports).toEqual([{ port, program: 'node server.mjs' }])
+test.for(MODES)('a chat has its own ports, and no others: %s', async (mode, context) => {
+  const gateway = await gatewayUnder(mode, context)
+  const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+  const port = await serve(chat, '/sh env -i "$(command -v node)" server.mjs')
+  const others = await serve(other, 'run node server.mjs 0 0.0.0.0')
+  expect((await listing(chat)).ports).toEqual([{ port, program: 'node server.mjs' }])
 
-    for (const foreign of [others, Number(new URL(gateway.url).port)]) {
-      expect(await gateway.call(`POST /api/chats/${chat.id}/previews`, { port: foreign })).toEqual({
-        status: 404,
-        error: `Nothing of this workspace listens on port ${foreign}.`,
-      })
-    }
-    const guest = await guestOf(gateway, (await previewOf(other, { port: others })).api)
-    expect(await guest.status('/')).toBe(200)
-  },
-)
+  for (const foreign of [others, Number(new URL(gateway.url).port)]) {
+    expect(await gateway.call(`POST /api/chats/${chat.id}/previews`, { port: foreign })).toEqual({
+      status: 404,
+      error: `Nothing of this workspace listens on port ${foreign}.`,
+    })
+  }
+  const guest = await guestOf(gateway, (await previewOf(other, { port: others })).api)
+  expect(await guest.status('/')).toBe(200)
+})
 
 test('a server that wears another chat’s mark is still its own chat’s', async (context) => {
   const gateway = await gatewayUnder('bubblewrap', context)
@@ -70,6 +71,7 @@ test('a port that another program takes over is not reached, until the chat has 
 test.for([
   ['none', 1],
   ['bubblewrap', 0],
+  ['groups', 1],
 ])('what /sh leaves in the background is as the manual says: %s', async ([mode, left], context) => {
   const chat = await (await gatewayUnder(mode, context)).newChat()
   await chat.send('/sh node server.mjs >log & until [ -s log ]; do sleep 0.05; done')
@@ -77,13 +79,10 @@ test.for([
   await expect.poll(async () => (await listing(chat)).ports).toHaveLength(left)
 })
 
-test.for(['none', 'bubblewrap'])(
-  'the agent’s server ends with the agent: %s',
-  async (mode, context) => {
-    const gateway = await gatewayUnder(mode, context, { idleSeconds: 4 })
-    const chat = await gateway.newChat()
-    await chat.ask('run node server.mjs >log 2>&1 &')
-    await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
-    await expect.poll(async () => (await listing(chat)).ports).toEqual([])
-  },
-)
+test.for(MODES)('the agent’s server ends with the agent: %s', async (mode, context) => {
+  const gateway = await gatewayUnder(mode, context, { POSTERN_IDLE_SECONDS: '4' })
+  const chat = await gateway.newChat()
+  await chat.ask('run node server.mjs >log 2>&1 &')
+  await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
+  await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+})
