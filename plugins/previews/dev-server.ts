@@ -15,10 +15,10 @@ export class DevServer implements Content {
     private readonly ports: Ports,
     private readonly port: number,
   ) {
-    this.agent.createConnection = (_, done) => {
+    this.agent.createConnection = (_, hand) => {
       ports.connect(port).then(
-        (socket) => done?.(null, socket),
-        (error: Error) => done?.(error, undefined as never),
+        (socket) => hand?.(null, socket),
+        (error: Error) => hand?.(error, undefined as never),
       )
       return undefined
     }

@@ -1,8 +1,9 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { startGateway } from '../support/gateway.ts'
+import { ROOT, scratch, startGateway } from '../support/gateway.ts'
 import { startUnderGroups } from './groups.ts'
 import { guestOf, listing, previewOf, project, serve, served } from './support.ts'
 
@@ -49,13 +50,13 @@ test('a port that another program takes over is not reached, until the chat has 
   await guest.ask('/quit')
   await expect.poll(async () => (await listing(chat)).ports).toEqual([])
 
-  let reached = 0
-  const stranger = createServer((socket) => socket.destroy(void reached++))
+  const reached = []
+  const stranger = createServer((socket) => reached.push(socket.destroy()))
   onTestFinished(() => void stranger.close())
   await once(stranger.listen(port, '127.0.0.1'), 'listening')
   expect((await guest.ask('/')).body).toContain('Nothing of this workspace listens')
   expect(await guest.socket()).toBe(503)
-  expect(reached).toBe(0)
+  expect(reached).toEqual([])
   await once(stranger.close(), 'close')
 
   const other = await gateway.newChat()
@@ -85,4 +86,19 @@ test.for(MODES)('the agent’s server ends with the agent: %s', async (mode, con
   await chat.ask('run node server.mjs >log 2>&1 &')
   await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
   await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+})
+
+test('a server on a terminal is its chat’s', async (context) => {
+  const source = `
+    import { z } from ${JSON.stringify(join(ROOT, 'node_modules/zod/index.js'))}
+    const program = { command: 'node', args: ['server.mjs'], terminal: true }
+    const setup = (host) => host.add('command', {
+      name: 'serve',
+      summary: 'Starts a server on a terminal',
+      run: async (call) => void (await (await host.chats.workspace(call.chat())).spawn(program)),
+    })
+    export default { name: 'serve', settings: z.object({}), setup }`
+  const POSTERN_PLUGINS = join(scratch({ 'serve.mjs': source }), 'serve.mjs')
+  const gateway = await gatewayUnder('bubblewrap', context, { POSTERN_PLUGINS })
+  await serve(await gateway.newChat(), '/serve')
 })

@@ -56,6 +56,22 @@ test('a server sees a visitor at localhost, and nothing of Postern’s passes ei
   expect(await gateway.exited).toEqual([0, null])
 })
 
+test('many requests at once all arrive, among others that are given up or reset', async () => {
+  const { gateway, api } = await served()
+  const guest = await guestOf(gateway, api)
+  const statuses = Array.from({ length: 100 }, (_, index) => {
+    const sent = (index % 2 ? guest : new Visitor(guest.link)).send('/stream', {
+      headers: index % 3 ? {} : { connection: 'upgrade', upgrade: 'websocket' },
+    })
+    sent.on('error', () => {}).on('finish', () => sent.socket.resetAndDestroy())
+    return guest.status(`/${index}`)
+  })
+  expect(new Set(await Promise.all(statuses))).toEqual(new Set([200]))
+  await gateway.stop()
+  expect(await gateway.exited).toEqual([0, null])
+  expect(gateway.output).not.toMatch(/warning|error/i)
+})
+
 test('a preview’s host has none of the app’s routes, and its keys open nothing else', async () => {
   const { gateway, chat, api } = await served({ POSTERN_TRUSTED_PROXIES: '127.0.0.1' })
   const guest = await guestOf(gateway, api)

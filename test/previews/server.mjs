@@ -3,7 +3,7 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 
 const [port = 0, host = '127.0.0.1'] = process.argv.slice(2)
-const server = createServer(async (request, response) => {
+const server = createServer((request, response) => {
   const { method, url, headers } = request
   const { pathname, searchParams } = new URL(url, 'http://localhost')
   if (pathname === '/quit') process.exit()
@@ -12,7 +12,10 @@ const server = createServer(async (request, response) => {
   if (pathname === '/stream') return response.write('begun')
   if (pathname === '/page') return response.setHeader('content-type', 'text/html').end('<h1>A page')
   for (const [name, value] of searchParams) response.appendHeader(name, value)
-  response.end(JSON.stringify({ method, url, headers, body: await text(request) }))
+  text(request).then(
+    (body) => response.end(JSON.stringify({ method, url, headers, body })),
+    () => {},
+  )
 })
 // Its sockets echo bytes, with no framing.
 server.on('upgrade', (_, socket) => {

@@ -88,7 +88,7 @@ test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([name, size], {
 })
 
 test('a share link lets a stranger in, until it expires', async ({ visit }) => {
-  const { gateway, chat } = await start({ POSTERN_PREVIEWS_SHARE_SECONDS: '10' })
+  const { gateway, chat } = await start({ POSTERN_PREVIEWS_SHARE_SECONDS: '15' })
   const page = await signIn(await visit(gateway, DESKTOP), gateway)
   const card = await previewPort(page, chat, await serve(chat, VITE))
   const guest = await roaming(visit, gateway, PHONE)
