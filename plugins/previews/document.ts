@@ -1,12 +1,14 @@
-import { basename } from 'node:path'
-import { runInNewContext } from 'node:vm'
+import { once } from 'node:events'
+import { basename, join } from 'node:path'
+import { Worker } from 'node:worker_threads'
 import { Refusal, type Workspace } from '../../gateway/api.ts'
 import type { Content, Visit } from './content.ts'
 import { escapeHtml, sendPage } from './page.ts'
 
 const FILE_BYTES = 512 * 1024
-/** Some texts take a parser minutes, during which the gateway would stand still. */
-const RENDER_MS = 500
+/** Beside the server's bundle. Some texts take a parser minutes, so it has a thread of its own. */
+const RENDERER = join(import.meta.dirname, 'markdown-renderer.js')
+const RENDER_MS = 10_000
 
 /** One Markdown file, as it stands at each visit. Nothing that it names is served. */
 export class Document implements Content {
@@ -50,24 +52,16 @@ export class Document implements Content {
 }
 
 async function render(source: string): Promise<string> {
-  const { Marked } = await import('marked')
-  const marked = new Marked({
-    // So that no tag can turn off the escaping of the text after it.
-    tokenizer: { tag: () => undefined },
-    renderer: {
-      html: ({ text }) => `<pre>${escapeHtml(text)}</pre>`,
-      image: ({ text }) => escapeHtml(text),
-      link({ href, tokens }) {
-        const words = this.parser.parseInline(tokens)
-        if (!/^(https?:\/\/|mailto:)/i.test(href)) return words
-        return `<a href="${escapeHtml(href)}" target="_blank" rel="noreferrer">${words}</a>`
-      },
-    },
-  })
+  const worker = new Worker(RENDERER, { workerData: source })
+  worker.on('error', () => undefined).unref()
   try {
-    const parse = (): string => marked.parse(source, { async: false })
-    return runInNewContext('parse()', { parse }, { timeout: RENDER_MS }) as string
+    const [html] = (await once(worker, 'message', { signal: AbortSignal.timeout(RENDER_MS) })) as [
+      string,
+    ]
+    return html
   } catch {
-    return `<pre>${escapeHtml(source)}</pre>`
+    return `<p>This could not be rendered, so here is its text.</p><pre>${escapeHtml(source)}</pre>`
+  } finally {
+    void worker.terminate()
   }
 }
