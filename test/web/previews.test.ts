@@ -67,7 +67,7 @@ async function expectHotReload(gateway, tab) {
   expect(await tab.getByRole('textbox').inputValue()).toBe('kept')
 }
 
-test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([name, size], { visit }) => {
+test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([, size], { visit }) => {
   const { gateway, chat } = await start()
   const page = await signIn(await roaming(visit, gateway, size), gateway)
   const card = await previewPort(page, chat, await serve(chat, VITE))
@@ -75,7 +75,6 @@ test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([name, size], {
   // On a phone the workbench hides the chat's heading, which is none of this panel's doing.
   const broken = await violations(page)
   expect(broken.filter((rule) => !rule.startsWith('page-has-heading-one'))).toEqual([])
-  await page.screenshot({ path: `/tmp/previews-${name}.png` })
   const tab = await open(card)
   await expectHotReload(gateway, tab)
   expect(tab.url()).toMatch(/^http:\/\/[a-z]+\.localhost:\d+\/$/)
