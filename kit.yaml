@@ -137,6 +137,8 @@ capabilities:
             - SLACK_APP_TOKEN
             - POSTERN_SLACK_API_URL
             - POSTERN_PUSH_CONTACT
+            - POSTERN_PREVIEWS_SHARE_SECONDS
+            - POSTERN_PREVIEWS_IDLE_SECONDS
             - POSTERN_TUNNEL_PROVIDER
             - TUNNEL_TOKEN
             - NGROK_AUTHTOKEN

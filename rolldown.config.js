@@ -22,7 +22,11 @@ const policyAssets = {
 }
 
 export default defineConfig({
-  input: { postern: 'bin/main.ts', 'demo-agent': 'plugins/demo/agent.ts' },
+  input: {
+    postern: 'bin/main.ts',
+    'demo-agent': 'plugins/demo/agent.ts',
+    'markdown-renderer': 'plugins/previews/renderer.ts',
+  },
   platform: 'node',
   // Its default build loads its own files in a way that no bundler can follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },

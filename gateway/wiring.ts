@@ -214,7 +214,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const gate = provide(Gate, () => new Gate(devices, pairing, settings, address))
   const http = provide(
     HttpServer,
-    () => new HttpServer(registries.route, gate, address, settings, log),
+    () => new HttpServer(registries.route, registries.virtualHost, gate, address, settings, log),
   )
 
   const steps = provide(Steps, () => new Steps(registries.step, () => get(Plugins).settled))

@@ -3,6 +3,7 @@ import agents from './agents/index.ts'
 import demo from './demo/index.ts'
 import files from './files/index.ts'
 import kiro from './kiro/index.ts'
+import previews from './previews/index.ts'
 import push from './push/index.ts'
 import sandbox from './sandbox/index.ts'
 import slack from './slack/index.ts'
@@ -24,4 +25,5 @@ export const bundled: Plugin[] = [
   sandbox,
   files,
   voice,
+  previews,
 ]

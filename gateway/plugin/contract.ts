@@ -10,11 +10,12 @@ import type { Command } from '../chat/commands/contract.ts'
 import type { ChatDesk } from '../chat/contract.ts'
 import type { Answer, Author, Card, Question, WaitingCard } from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
-import type { Route } from '../http/contract.ts'
+import type { Request, Route, VirtualHost } from '../http/contract.ts'
 import type { Log } from '../log.ts'
+import type { Ports } from '../ports/contract.ts'
 import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
-import type { Tunnel } from '../tunnel/contract.ts'
+import type { Carrier, Tunnel } from '../tunnel/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 
 /** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
@@ -26,6 +27,7 @@ export interface Panel {
 /** The extension points, and what each takes. */
 export interface Items {
   agent: Agent
+  carrier: Carrier
   channel: Channel
   check: Check
   command: Command
@@ -35,6 +37,7 @@ export interface Items {
   tool: AgentTool
   transcriber: Transcriber
   tunnel: Tunnel
+  virtualHost: VirtualHost
 }
 
 export interface Plugin<Schema extends z.ZodObject = z.ZodObject> {
@@ -76,6 +79,8 @@ export interface Host {
   toolsFolder(): string
   /** Where plugins run programs that hold a secret. No agent runs there, and no chat can look in. */
   backstage(): Workspace
+  /** The ports on which a chat's workspace listens. Keep it: it remembers what it has proved. */
+  ports(workspace: Workspace): Ports
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
   /** How the gateway stands, for an owner to see. */
@@ -108,6 +113,8 @@ export interface Host {
   devices: {
     /** The browsers and made tokens that are signed in. */
     all(): Device[]
+    /** Calls back once if whoever made this request is signed out before `until` aborts. */
+    onSignOut(request: Request, until: AbortSignal, listener: () => void): void
   }
 
   owners: {

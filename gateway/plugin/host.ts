@@ -63,6 +63,7 @@ export function hostFor(
       return join(state.tools, name)
     },
     backstage: () => parts.workspaces.backstage(),
+    ports: ({ id }) => parts.workspaces.ports(id),
     status: async () => ({
       agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
       ready: !(await agents.problem()),
@@ -88,7 +89,10 @@ export function hostFor(
       publish: (url, visitorHeader) => parts.address.publish(url, visitorHeader),
       save: (publicUrl) => settings.save(undefined, { publicUrl }),
     },
-    devices: { all: () => parts.devices.all() },
+    devices: {
+      all: () => parts.devices.all(),
+      onSignOut: (...watch) => parts.http.onSignOut(...watch),
+    },
     owners: {
       on: (channel) => people.ownersOn(channel),
       invite: () => invites.forOwner(),

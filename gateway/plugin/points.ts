@@ -6,6 +6,7 @@ export type Registries = { [Point in keyof Items]: Registry<Items[Point]> }
 export function newRegistries(): Registries {
   return {
     agent: new Registry(),
+    carrier: new Registry(),
     channel: new Registry(),
     check: new Registry(),
     command: new Registry(),
@@ -15,5 +16,6 @@ export function newRegistries(): Registries {
     tool: new Registry(),
     transcriber: new Registry(),
     tunnel: new Registry(),
+    virtualHost: new Registry(),
   }
 }

@@ -30,7 +30,7 @@ const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=expl
 
 /** Starts every child of the gateway, and ends it with all that it started. */
 export class Spawner {
-  private readonly running = new Map<number, Child>()
+  private readonly running = new Map<number, Child & { site?: Site }>()
 
   constructor(readonly confinement: Confinement) {}
 
@@ -49,6 +49,11 @@ export class Spawner {
   asOperator(folder: string, program: Program): Child {
     const env = { HOME: this.confinement.operatorHome(), ...program.env }
     return this.start(this.confinement.asOperator(folder, found(program)), env, program)
+  }
+
+  /** The gate of the workspace in which this child of the gateway was started. */
+  gateOf(pid: number): string | undefined {
+    return this.running.get(pid)?.site?.gate
   }
 
   /** Kills what these workspaces run that no living child of the gateway accounts for. */
@@ -106,7 +111,7 @@ export class Spawner {
       if (site) await this.killStrays([site])
     }
     const child = { stdin, stdout, exited, stop }
-    if (pid) this.running.set(pid, child)
+    if (pid) this.running.set(pid, { ...child, site })
     return child
   }
 }

@@ -2,6 +2,8 @@ import { existsSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
+import type { Ports } from '../ports/contract.ts'
+import { WorkspacePorts } from '../ports/ports.ts'
 import type { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 import type { Site } from './confine/confinement.ts'
@@ -98,6 +100,10 @@ export class Workspaces {
 
   get(id: string): ConfinedWorkspace {
     return this.open(siteAt(this.state, this.facts(id)))
+  }
+
+  ports(id: string): Ports {
+    return new WorkspacePorts(this.get(id), this.spawner)
   }
 
   /** For plugins' programs that hold a secret. Unlike `checks`, it never runs an agent. */
