@@ -4,6 +4,7 @@ import demo from './demo/index.ts'
 import files from './files/index.ts'
 import git from './git/index.ts'
 import kiro from './kiro/index.ts'
+import previews from './previews/index.ts'
 import push from './push/index.ts'
 import review from './review/index.ts'
 import sandbox from './sandbox/index.ts'
@@ -32,4 +33,5 @@ export const bundled: Plugin[] = [
   terminal,
   widgets,
   voice,
+  previews,
 ]

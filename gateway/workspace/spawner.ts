@@ -52,6 +52,11 @@ export class Spawner {
     return this.start(this.confinement.asOperator(folder, found(program)), env, program)
   }
 
+  /** The gate of the workspace in which this child of the gateway was started. */
+  gateOf(pid: number): string | undefined {
+    return this.running.get(pid)?.gate
+  }
+
   /** Kills what these workspaces run that no living child of the gateway accounts for. */
   async killStrays(sites: Site[]): Promise<void> {
     // A process can fork between the listing and the signal, so look again until none is left.
