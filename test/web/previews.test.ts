@@ -74,7 +74,7 @@ test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([, size], { vis
   await share(card)
   // On a phone the workbench hides the chat's heading, which is none of this panel's doing.
   const broken = await violations(page)
-  expect(broken.filter((rule) => !rule.startsWith('page-has-heading-one'))).toEqual([])
+  expect(broken).toEqual([])
   const tab = await open(card)
   await expectHotReload(gateway, tab)
   expect(tab.url()).toMatch(/^http:\/\/[a-z]+\.localhost:\d+\/$/)

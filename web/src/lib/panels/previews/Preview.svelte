@@ -3,7 +3,7 @@
   import ExternalLink from '@lucide/svelte/icons/external-link'
   import { SvelteMap } from 'svelte/reactivity'
   import { Action } from '../../action.svelte.ts'
-  import Copy from '../../items/Copy.svelte'
+  import Copy from '../../ui/Copy.svelte'
   import Entry from '../../page/Entry.svelte'
   import Panel from '../../page/Panel.svelte'
   import Failure from '../../ui/Failure.svelte'
