@@ -89,7 +89,8 @@ export async function workspaceOf(
       fork: async () => handleOf(await furnisher.fork(id)),
       apply() {
         const { origin } = workspaces.facts(id)
-        return applyWork({ operator, workspace, origin, project, folder: source, message: 'Work' })
+        const work = { operator, workspace, origin, project, folder: source, message: 'Work' }
+        return applyWork(work).then(({ text }) => text)
       },
     }
   }

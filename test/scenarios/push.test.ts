@@ -32,7 +32,7 @@ test('cards and turns reach each device once, with no secret, unless the chat is
   await unseen.ask('say("and a second turn")')
   await Promise.all([heard(android, 1), heard(iphone, 1)])
   const finished = {
-    title: expect.stringMatching(/^say\("•+ …$/),
+    title: expect.stringMatching(/^say\("\[secret\] …$/),
     body: FINISHED,
     path: `/chats/${unseen.id}`,
   }

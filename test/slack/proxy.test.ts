@@ -16,7 +16,8 @@ async function startBehindProxy(socketUrl, routes, env) {
 }
 
 test('the Web API, files and the socket all go through a proxy', async () => {
-  // The counting proxy carries no WebSocket, so the socket gets a plain tunnel.
+  // The counting proxy carries no WebSocket, so the socket gets a proxy of its own. Without TLS it
+  // is asked for by its whole address, and not by CONNECT.
   const tunnelled = []
   const tunnel = createServer()
   await once(tunnel.listen(0, '127.0.0.1'), 'listening')
@@ -26,19 +27,18 @@ test('the Web API, files and the socket all go through a proxy', async () => {
     {},
     { HTTP_PROXY: `http://127.0.0.1:${tunnel.address().port}` },
   )
-  tunnel.on('connect', ({ url }, socket) => {
-    tunnelled.push(url)
+  tunnel.on('upgrade', (request, socket, head) => {
+    const { host, pathname, search } = new URL(request.url)
+    tunnelled.push(host)
+    request.url = pathname + search
     socket.on('error', () => {})
-    void started.then(({ slack }) => {
-      socket.write('HTTP/1.1 200 Connection established\r\n\r\n')
-      slack.http.emit('connection', socket)
-    })
+    void started.then(({ slack }) => slack.http.emit('upgrade', request, socket, head))
   })
   const { slack, proxy, gateway } = await started
   slack.owner.attach('count 1', { name: 'a.txt', content: 'A' })
   await slack.owner.sees(({ streaming }) => !streaming)
   await gateway.stop()
-  expect(tunnelled).toEqual(['socket.test:80'])
+  expect(tunnelled).toEqual(['socket.test'])
   expect(proxy.requests).toContain('api.test/files-pri/F1/download/a.txt')
   await expect.poll(() => proxy.requests.length - slack.calls.length).toBe(1)
 })
