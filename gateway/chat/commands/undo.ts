@@ -110,10 +110,11 @@ function retry(parts: UndoParts, call: Call): Promise<void> {
   const first = (): TurnFacts => (args ? standing(parts, { ...call, args }) : latest(parts, call))
   const { text: before = '', files = [], note } = first().prompt ?? {}
   const text = words || before
+  const wordsOnly = !words && first().speaker.wordsOnly
   checkMessage(text, files.length > 0)
   return rewind(parts, call, first, (chat) => {
     if (note) parts.chats.addNote(chat, note)
-    const speaker = speakerOf(person, place)
+    const speaker = { ...speakerOf(person, place), ...(wordsOnly && { wordsOnly }) }
     parts.runners.of(chat).send({ author: person, speaker, place: place?.key, text, files })
   })
 }
