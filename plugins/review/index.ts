@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import { definePlugin, patchShape, route, shownChange, shownPatch } from '../../gateway/api.ts'
+import {
+  definePlugin,
+  ownerRoutes,
+  patchShape,
+  route,
+  shownChange,
+  shownPatch,
+} from '../../gateway/api.ts'
 
 const LISTED_FILES = 5000
 
@@ -50,6 +57,6 @@ export default definePlugin({
         },
       }),
     ]
-    for (const each of routes) host.add('route', each)
+    for (const each of ownerRoutes('review changes', routes)) host.add('route', each)
   },
 })

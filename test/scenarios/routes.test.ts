@@ -38,12 +38,14 @@ test('every route but the public ones refuses whoever is not signed in', async (
   expect(answering).toEqual(PUBLIC)
 })
 
-test('policy, usage, set-up, devices, terminals and search are refused to all but owners', async () => {
+test('policy, usage, set-up, devices, the workbench and search are refused to all but owners', async () => {
   const { names, statusOf } = await serve()
   // Every browser and token is an owner's, so no request can bring another role by itself.
   vi.spyOn(Gate.prototype, 'identify').mockReturnValue({ id: 'chatapp:7', role: 'approver' })
   const guarded = names.filter((name) =>
-    /\/(policy|grants|usage|setup|search|devices|terminals|pairing\/)/.test(name),
+    /\/(policy|grants|usage|setup|search|devices|terminals|git|review|folder|matches|pairing\/)/.test(
+      name,
+    ),
   )
   expect(guarded.length).toBeGreaterThan(15)
   for (const name of guarded) expect(await statusOf(name), name).toBe(403)
