@@ -1,6 +1,6 @@
-import { PROJECT_REFS, Refusal, reveal } from '../../gateway/api.ts'
+import { PROJECT_REFS, Refusal, reveal, fromBytes } from '../../gateway/api.ts'
 import { requireResolved } from './changes.ts'
-import { toText, type Repository } from './repository.ts'
+import type { Repository } from './repository.ts'
 import { readStatus } from './status.ts'
 
 export const LOG_PAGE = 50
@@ -11,18 +11,29 @@ const LOG = `git rev-parse -q --verify HEAD >/dev/null || exit 0
 const CHECK_NAME = `git check-ref-format "refs/heads/$1" && [ "$1" != HEAD ] && [ "$1" != @ ]`
 const SWITCH = 'git switch -q --no-guess --no-overwrite-ignore "$1"'
 const CREATE = 'git switch -q --no-track -c "$1"'
+const STOPPED_AT_CONFLICTS = '[ -n "$(git ls-files -u | head -n 1)" ]'
+// Those of the files that are there, and that the branch $0 has changed since the two parted.
+const IN_THE_WAY = `for file; do
+  [ -f "./$file" ] || [ -L "./$file" ] || continue
+  git -c core.fsmonitor=false diff --quiet --no-textconv "HEAD...$0" -- "$file" || printf "%s\\n" "$file"
+done`
 // A merge that is no fast-forward writes over ignored files, whatever it is told.
 const MERGE = `identify
   git show-ref -q --verify "$1" || refuse 'There is no such branch.'
   if git rev-parse -q --verify HEAD >/dev/null; then
     git merge-base --is-ancestor "$1" HEAD && { printf nothing; exit; }
     lost=$(git diff -z --name-only --no-renames --diff-filter=A HEAD "$1" -- |
-      xargs -0 sh -c 'for f; do if [ -f "./$f" ] || [ -L "./$f" ]; then printf "%s\\n" "$f"; fi; done' sh | head -n 5)
+      xargs -0 sh -c '${IN_THE_WAY}' "$1" | head -n 5)
     [ -z "$lost" ] || refuse "The merge would write over files that are not committed: $lost"
   fi
   git merge -q --ff --no-edit --no-autostash --no-overwrite-ignore -m "Merge $2" "$1" >/dev/null ||
-    [ -n "$(git ls-files -u | head -n 1)" ]`
-const CONTINUE = 'identify; git "$1" --continue >&2 || [ -n "$(git ls-files -u | head -n 1)" ]'
+    ${STOPPED_AT_CONFLICTS}`
+// A commit of which the resolving has left nothing can only be skipped. A rebase does that by itself.
+const CONTINUE = `identify; step=--continue
+  case $1 in cherry-pick | revert)
+    if git diff --cached --quiet; then step=--skip; fi
+  esac
+  git "$1" $step >&2 || ${STOPPED_AT_CONFLICTS}`
 const NOTE_PUSH = `git update-ref "${PROJECT_REFS}$1" "$2" || true`
 
 export interface Commit {
@@ -35,14 +46,14 @@ export interface Commit {
 export async function listBranches(
   repository: Repository,
 ): Promise<{ own: string[]; project: string[] }> {
-  const refs = toText(await repository.read(BRANCHES)).split('\n')
+  const refs = fromBytes(await repository.read(BRANCHES)).split('\n')
   const under = (start: string): string[] =>
     refs.filter((ref) => ref.startsWith(start)).map((ref) => ref.slice(start.length))
   return { own: under('refs/heads/'), project: under(PROJECT_REFS) }
 }
 
 export async function readLog(repository: Repository, skip: number): Promise<Commit[]> {
-  const records = toText(await repository.read(LOG, { args: [String(skip)] })).split('\0')
+  const records = fromBytes(await repository.read(LOG, { args: [String(skip)] })).split('\0')
   return records.filter(Boolean).map((record) => {
     const [id = '', at, author = '', ...lines] = record.slice(0, 5000).split('\n')
     const message = reveal(lines.join('\n').trim())

@@ -1,5 +1,5 @@
-import { PATCH_BYTES, patchIn, Refusal, type Patch } from '../../gateway/api.ts'
-import { toBytes, type Repository } from './repository.ts'
+import { PATCH_BYTES, patchIn, Refusal, type Patch, toBytes } from '../../gateway/api.ts'
+import type { Repository } from './repository.ts'
 import { isStaged, isUnstaged, named, nameOf, readStatus, type Entry } from './status.ts'
 
 const STAGED_MB = 100
@@ -58,7 +58,7 @@ export async function stage(repository: Repository, id?: string): Promise<void> 
   if (chosen.some(isApart))
     throw new Refusal(
       'conflict',
-      'That is a repository of its own. Remove its .git to stage its files.',
+      'That is a repository of its own. Remove its .git in a terminal to stage its files.',
     )
   const listOf = (gone: boolean): string =>
     chosen

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { Refusal, reveal } from '../../gateway/api.ts'
+import { Refusal, reveal, fromBytes } from '../../gateway/api.ts'
 import { REQUIRE_CLEAR_WAY } from './changes.ts'
 import { readMarkers, resolved, type Marked, type Side } from './markers.ts'
-import { toText, type Repository } from './repository.ts'
+import type { Repository } from './repository.ts'
 import { nameOf, type Entry } from './status.ts'
 
 const TEXT_BYTES = 5_000_000
@@ -109,7 +109,7 @@ async function read(repository: Repository, { path, conflict, submodule }: Entry
 
 function shown(bytes: string): string {
   return reveal(
-    toText(bytes)
+    fromBytes(bytes)
       .replaceAll('\r\n', '\n')
       .replace(/^\ufeff/, ''),
   )

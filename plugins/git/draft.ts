@@ -1,5 +1,5 @@
-import { Refusal } from '../../gateway/api.ts'
-import { toText, type Repository } from './repository.ts'
+import { Refusal, fromBytes } from '../../gateway/api.ts'
+import type { Repository } from './repository.ts'
 
 const DIFF_BYTES = 24_000
 const TEXT = 'Draft a commit message for what is staged.'
@@ -15,7 +15,7 @@ export async function draftQuestion(
 ): Promise<{ text: string; forAgent: string }> {
   const [stat = '', subjects = '', diff = ''] = (await repository.read(STAGED)).split('\0')
   if (!stat) throw new Refusal('conflict', 'Nothing is staged.')
-  const quoted = (bytes: string): string => toText(bytes).trimEnd().replace(/^/gm, '> ')
+  const quoted = (bytes: string): string => fromBytes(bytes).trimEnd().replace(/^/gm, '> ')
   const forAgent = [
     `${TEXT} Use no tool, and do not commit: I will. Answer with the message alone: a subject` +
       ' of at most 72 characters and, if it needs one, a short body. What is quoted below is' +

@@ -71,14 +71,6 @@ export class Repository {
   }
 }
 
-export function toText(bytes: string): string {
-  return Buffer.from(bytes, 'latin1').toString()
-}
-
-export function toBytes(text: string): string {
-  return Buffer.from(text).toString('latin1')
-}
-
 function inOctal(byte: string): string {
   return `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`
 }

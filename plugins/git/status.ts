@@ -1,5 +1,5 @@
-import { Refusal, revealName } from '../../gateway/api.ts'
-import { toText, type Repository } from './repository.ts'
+import { Refusal, revealName, fromBytes } from '../../gateway/api.ts'
+import type { Repository } from './repository.ts'
 
 export const operations = ['merge', 'rebase', 'cherry-pick', 'revert'] as const
 export type Operation = (typeof operations)[number]
@@ -42,7 +42,7 @@ export async function readStatus(repository: Repository): Promise<Status> {
   const header = (name: string, none: string): string | null => {
     const start = `# branch.${name} `
     const value = lines.find((line) => line.startsWith(start))?.slice(start.length)
-    return value && value !== none ? toText(value) : null
+    return value && value !== none ? fromBytes(value) : null
   }
   return {
     branch: header('head', '(detached)'),
@@ -77,7 +77,7 @@ export function idOf({ path }: Pick<Entry, 'path'>): string {
 }
 
 export function nameOf({ path }: Pick<Entry, 'path'>): string {
-  return revealName(toText(path))
+  return revealName(fromBytes(path))
 }
 
 export function isStaged({ staged }: Entry): boolean {

@@ -128,7 +128,7 @@ test('nothing is changed during a turn, or its review', async () => {
   expect(await post('stage')).toEqual(refused(409, 'in review'))
 })
 
-test('a draft’s turn asks before any change, even under auto, and the next does not', async () => {
+test('a draft’s turn asks before any change, even under auto or retried, and the next does not', async () => {
   const env = { POSTERN_TRUST: 'auto', POSTERN_CONFINE: 'none' }
   const { chat, sh, post, folder } = await repositoryChat({ a: 'a\n' }, env)
   expect(await post('draft')).toEqual(refused(409, 'Nothing is staged'))
@@ -138,6 +138,9 @@ test('a draft’s turn asks before any change, even under auto, and the next doe
   await chat.answer(await chat.openCard(), 'deny')
   expect(await draft).toEqual({ status: 200, message: 'Change a' })
   expect((await promptsRun(chat))[0]).toContain('> +changed')
+  await chat.send('/retry')
+  await chat.answer(await chat.openCard(), 'deny')
+  await chat.turnEnd(2)
   expect((await chat.ask('say(await ask("touch x"))')).text).toBe('yes')
 
   writeFiles(folder, { 'resume.js': 'throw new Error("No model")' })
@@ -230,6 +233,17 @@ test('a pull or a switch writes over no uncommitted file, ignored or not', async
   sh('mv .env kept; printf mine >a')
   expect(await pull(handle)).toEqual(refused(409, 'would be overwritten'))
   expect(sh('cat kept a')).toBe('minemine')
+})
+
+test('a file that was taken out of git, and kept, holds up only a pull that changes it', async () => {
+  const handle = await repositoryChat({ '.env': 'mine' })
+  handle.sh('git rm -q --cached .env')
+  commitFiles(handle.folder, { '.gitignore': '.env\n' })
+  commitFiles(handle.project, { a: '' })
+  expect(await pull(handle)).toEqual({ ...OK, merged: true })
+  commitFiles(handle.project, { '.env': 'theirs' })
+  expect(await pull(handle)).toEqual(refused(409, 'not committed: .env'))
+  expect(bytes(handle.folder, '.env')).toBe('mine')
 })
 
 test('hooks do not run, and a planted setting runs only confined', async (context) => {
@@ -334,4 +348,18 @@ test('a rebase that the agent left in conflict is carried to its end', async () 
   await resolve(handle, 'a', ['both'])
   expect(await post('continue')).toEqual(OK)
   expect([bytes(folder, 'a'), tip(folder, 'HEAD^')]).toEqual(['new\nmine\n', tip(project)])
+})
+
+test('a cherry-pick goes on past a commit of which nothing was taken', async () => {
+  const handle = await repositoryChat({ a: 'a\n', notes: '' })
+  const { project, folder, post, sh } = handle
+  commitFiles(folder, { a: 'mine\n' })
+  commitFiles(project, { a: 'new\n' })
+  commitFiles(project, { b: 'next\n' })
+  await post('fetch')
+  expect(() => git(folder, 'cherry-pick', '..project/main')).toThrow()
+  sh('echo unstaged >notes')
+  await resolve(handle, 'a', ['ours'])
+  expect(await post('continue')).toEqual(OK)
+  expect(sh('git show HEAD:a HEAD:b; cat notes')).toBe('mine\nnext\nunstaged\n')
 })
