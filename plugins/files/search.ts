@@ -7,8 +7,11 @@ import { pathShape } from './reading.ts'
 const MOST_MATCHES = 500
 // Closing its input ends it. `stop` would also end whatever the agent has left running.
 const SEARCH = 'exec 3<&0; { read -r _ <&3 || kill $$; } >/dev/null 2>&1 & exec rg "$@" </dev/null'
-const FLAGS = `--no-config --no-messages --no-require-git --hidden --line-buffered --null
-  --line-number --max-filesize=10M --max-columns=300 --max-columns-preview --crlf`.split(/\s+/)
+const FLAGS =
+  `--no-config --no-messages --no-require-git --no-ignore-parent --hidden --line-buffered
+  --null --line-number --max-filesize=10M --max-columns=300 --max-columns-preview --crlf`.split(
+    /\s+/,
+  )
 /** A name may hold line ends, so this note on one file would pass for the start of the next's name. */
 const BINARY_NOTE = /^.*: WARNING: stopped searching binary file [^\n]*\n/s
 

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { basename } from 'node:path'
 import { PassThrough, type Readable } from 'node:stream'
 import { z } from 'zod'
 import {
@@ -21,6 +22,9 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
   async function target(chat: string, path: string, deed: string, by: Person): Promise<Place> {
     const place = await locate(chat, path)
     if (place.local === '.') throw new Refusal('invalid', 'Name something within the folder.')
+    // No checkpoint holds it, and in a direct chat it is the user's own.
+    if (/\/\.git$/i.test(place.local))
+      throw new Refusal('forbidden', 'That is a repository’s history. Change it in a terminal.')
     if (place.granted) host.audit(deed, by, { path: place.path })
     else host.chats.noteWork(chat)
     return place
@@ -71,10 +75,17 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
     route({
       name: 'PATCH /api/chats/:id/file',
       summary: 'Renames or moves a file or a folder, but never onto another',
-      body: z.object({ path: pathShape, to: pathShape }),
+      body: z.object({
+        path: pathShape,
+        to: pathShape.describe('With a final slash, the folder to put it in'),
+      }),
       returns: z.object({ path: z.string() }),
       async handle({ params: { id = '' }, body }, _, person) {
-        const [from, to] = [await target(id, body.path, 'move', person), await locate(id, body.to)]
+        const from = await target(id, body.path, 'move', person)
+        const to = await locate(
+          id,
+          body.to.replace(/\/$/, () => `/${basename(from.local)}`),
+        )
         if (from.granted !== to.granted)
           throw new Refusal('invalid', 'Nothing can be moved into or out of a granted folder.')
         if (to.local.startsWith(`${from.local}/`))

@@ -225,6 +225,25 @@ describe.for(['none', 'bubblewrap'])('confined by %s', (mode) => {
   })
 })
 
+test('a path that ends in a slash is a folder to move into, and .git stays', async () => {
+  const files = await startFiles()
+  await files.write('a', 'one')
+  expect(await files.move('a', 'docs/')).toEqual({ status: 200, path: 'docs/a' })
+  for (const answer of [await files.remove('.git'), await files.move('./.git/', 'old')])
+    expect(answer).toEqual({ status: 403, error: expect.stringContaining('history') })
+  expect(names(await files.list(''))).toEqual(['.git', 'docs'])
+})
+
+test('what the folders above a workspace ignore is still searched', async (context) => {
+  need(findProgram('rg'), 'ripgrep is not installed', context)
+  const files = await startFiles({
+    POSTERN_CONFINE: 'none',
+    POSTERN_HOME: join(scratch({ '.gitignore': '*' }), 'state'),
+    POSTERN_PROJECT: scratch({ a: 'needle' }),
+  })
+  expect(await files.search({ text: 'needle' })).toEqual([{ path: 'a', line: 1, text: 'needle' }])
+})
+
 test('of 100,000 entries the first are listed, and all are counted', async () => {
   const files = await startFiles()
   await files.makeFolder('many/zz')
