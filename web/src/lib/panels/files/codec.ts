@@ -12,7 +12,6 @@ export interface Decoded {
   ends: string[]
 }
 
-export const EMPTY: Decoded = { text: '', encoding: 'utf-8', mark: '', ends: [] }
 const LINE_END = /\r\n?|\n/g
 const MARK = '\uFEFF'
 const DIFF_MS = 2000
@@ -41,6 +40,11 @@ function strictly(encoding: Encoding, bytes: Uint8Array): string | undefined {
   }
 }
 
+/** An empty file of the same form, which is small enough to keep with an edit. */
+export function emptied({ encoding, mark, ends }: Decoded): Decoded {
+  return { text: '', encoding, mark, ends: [commonest(ends)] }
+}
+
 /** An edited text, in the form of the file that it came from. Throws if that cannot hold it. */
 export function encode(text: string, from: Decoded): Uint8Array<ArrayBuffer> {
   const whole = from.mark + withEnds(text, from)
@@ -63,9 +67,8 @@ function singleBytes(text: string): Uint8Array<ArrayBuffer> {
 
 /** A line that stays or is changed keeps its end, and a new one gets the commonest. */
 function withEnds(text: string, { text: before, ends }: Decoded): string {
-  const kinds = [...Map.groupBy(ends, (end) => end)].sort((a, b) => b[1].length - a[1].length)
-  const usual = kinds[0]?.[0] ?? '\n'
-  if (kinds.length < 2) return text.replaceAll('\n', usual)
+  const usual = commonest(ends)
+  if (ends.every((end) => end === usual)) return text.replaceAll('\n', usual)
 
   const lines = text.split('\n')
   const origins = originsOf(before.split('\n'), lines)
@@ -79,6 +82,11 @@ function withEnds(text: string, { text: before, ends }: Decoded): string {
       return line + last
     })
     .join('')
+}
+
+function commonest(ends: string[]): string {
+  const kinds = [...Map.groupBy(ends, (end) => end)].sort((a, b) => b[1].length - a[1].length)
+  return kinds[0]?.[0] ?? '\n'
 }
 
 /** For each line, the position of the one that it was. Nothing, if too much has changed to tell. */

@@ -1,11 +1,14 @@
 // Unsaved edits. Each is kept in the browser as it is typed, and all of its tabs share them.
 import { SvelteMap } from 'svelte/reactivity'
 import { keep, kept } from '../../kept.ts'
+import type { Decoded } from './codec.ts'
 
 export interface Edit {
   text: string
   /** That of the file when the editing began. */
   version?: string
+  /** How the text was read, and so must be written, whatever has become of the file. */
+  form: Decoded
   /** Set if the browser had no room for it, so that it lasts only as long as the page. */
   fleeting?: boolean
 }
@@ -30,7 +33,7 @@ export function editOf(chat: string, path: string): Edit | undefined {
 /** With no edit, it is forgotten. */
 export function setEdit(chat: string, path: string, edit?: Edit): void {
   const name = `${PREFIX}${chat}:${path}`
-  const isKept = keep(name, edit && { text: edit.text, version: edit.version })
+  const isKept = keep(name, edit && { ...edit, fleeting: undefined })
   if (edit) edits.set(name, { ...edit, fleeting: !isKept })
   else edits.delete(name)
 }

@@ -1,7 +1,7 @@
 import { Action } from '../../action.svelte.ts'
 import { isStatus, messageOf } from '../../api.ts'
 import { bytesOf, type Facts, type Files } from './api.ts'
-import { decode, EMPTY, encode, type Decoded } from './codec.ts'
+import { decode, emptied, encode, type Decoded } from './codec.ts'
 import { editOf, setEdit } from './edits.ts'
 
 /** One file as it is on disk, and what has been typed over it. */
@@ -34,9 +34,11 @@ export class Opened {
     this.reading = false
   }
 
-  type(text: string, version = (this.edit ?? this.facts)?.version): void {
-    const isSaved = this.facts && text === this.saved?.text
-    setEdit(this.files.chat, this.path, isSaved ? undefined : { text, version })
+  type(text: string): void {
+    const { edit, facts, saved } = this
+    const begun = edit ?? (saved && { version: facts?.version, form: emptied(saved) })
+    const isSaved = facts && text === saved?.text
+    setEdit(this.files.chat, this.path, isSaved ? undefined : begun && { ...begun, text })
   }
 
   discard(): void {
@@ -47,17 +49,19 @@ export class Opened {
   /** Only `over` replaces what someone else has written, and only the version that has been seen. */
   save(over = false): Promise<void> {
     return this.saving.run(async () => {
-      const { edit, missing, path } = this
+      const { edit, missing, path, saved } = this
       if (!edit) return
       if (!this.facts && !missing) throw new Error(this.error || 'The file is still being read.')
-      const bytes = encode(edit.text, this.saved ?? EMPTY)
+      const bytes = encode(edit.text, saved?.encoding === edit.form.encoding ? saved : edit.form)
       const from = missing ? undefined : (over ? this.facts : edit)?.version
       this.saves++
       try {
         const version = await this.files.write(path, new Blob([bytes]), from)
         const typedSince = this.text ?? edit.text
         this.take({ path, isFolder: false, bytes: bytes.length, version }, decode(bytes))
-        this.type(typedSince, version)
+        // The text may read otherwise now, as when its one stray byte has gone.
+        const isSaved = typedSince === edit.text
+        setEdit(this.files.chat, path, isSaved ? undefined : { ...edit, text: typedSince, version })
       } catch (error) {
         if (isStatus(error, 409)) await this.read()
         // A clash has a notice of its own.
