@@ -115,6 +115,29 @@ test('the agent’s changes show, and are never saved over unasked', async ({ vi
   expect(onDisk('a.txt')).toBe('two mine!')
 })
 
+test('an edit is written as it was read, whatever has become of the file', async ({ visit }) => {
+  const { page, folder, editor, open, onDisk, type } = await withFiles(visit, DESKTOP, {
+    stray: Buffer.from('caf\xc3\xa9\xff', 'latin1'),
+    old: Buffer.from('caf\xe9\r\n', 'latin1'),
+  })
+  await open('stray')
+  await editor.press('Control+End')
+  await editor.press('Backspace')
+  await button(page, 'Save').click()
+  await editor.getByText('café').waitFor()
+  await button(page, 'Saved').waitFor()
+  expect(onDisk('stray')).toBe('caf\xc3\xa9')
+
+  await open('old')
+  await type('more')
+  rmSync(join(folder, 'old'))
+  await page.reload()
+  await page.getByText('has been deleted or moved').waitFor()
+  await button(page, 'Save').click()
+  await button(page, 'Saved').waitFor()
+  expect(onDisk('old')).toBe('caf\xe9\r\nmore')
+})
+
 test('two tabs share an edit, and a full browser says so', async ({ visit }) => {
   const { page, editor, open, type } = await withFiles(visit, DESKTOP, { 'a.txt': 'one' })
   await open('a.txt')
@@ -151,7 +174,7 @@ test('create, rename, upload, download and delete', async ({ visit }) => {
   await button(page, 'Rename…').click()
   await page.getByPlaceholder('Path').fill('notes')
   await button(page, 'Rename').click()
-  await page.getByRole('heading', { name: 'notes/b.txt' }).waitFor()
+  await page.getByRole('heading', { name: 'notes/ b.txt' }).waitFor()
   await editor.getByText('unsaved').waitFor()
 
   await button(page, 'New or upload').click()
@@ -186,9 +209,11 @@ test('paths in the chat, and search results, open at their line', async ({ visit
   const lines = Array.from({ length: 500 }, (_, at) => `line${at + 1};`).join('\n')
   const { page, editor } = await withFiles(visit, DESKTOP, { 'src/a.ts': lines }, SCRIPTED)
   const marked = () => editor.locator('.cm-activeLine').innerText()
-  await send(page, 'See `src/a.ts:300`, `a.ts` and `console.log`')
+  await send(page, 'See `src/a.ts:300`, `a.ts` and `console.log`, or [here](src/a.ts#L7)')
   await link(conversation(page), 'src/a.ts:300').click()
   await expect.poll(marked).toBe('line300;')
+  await link(conversation(page), 'here').click()
+  await expect.poll(marked).toBe('line7;')
   expect(await link(page, 'console.log').count()).toBe(0)
   await link(conversation(page), 'a.ts').click()
   await link(page.getByRole('navigation', { name: 'Files by name' }), 'src/a.ts').waitFor()
@@ -207,6 +232,8 @@ test('paths in the chat, and search results, open at their line', async ({ visit
 test('Markdown, pictures, PDF and HTML are previewed', async ({ visit }) => {
   const { page, open } = await withFiles(visit, DESKTOP, {
     'a.md': '# A title',
+    'docs/a.md': '[Beside](b.md)',
+    'docs/b.md': '[Above](../a.md)',
     'a.png': readFileSync(join(ROOT, 'web/static/icon-192.png')),
     'a.svg': readFileSync(join(ROOT, 'web/static/icon.svg')),
     'a.pdf': PDF,
@@ -214,7 +241,9 @@ test('Markdown, pictures, PDF and HTML are previewed', async ({ visit }) => {
     'a.html': '<body><script>document.write(`Origin: ${origin}`)</script>',
   })
   const preview = page.getByRole('region', { name: 'Preview' })
-  await open('a.md')
+  await open('docs/a.md')
+  await link(preview, 'Beside').click()
+  await link(preview, 'Above').click()
   await preview.getByRole('heading', { name: 'A title' }).waitFor()
   await button(page, 'Full screen').click()
   expect((await preview.boundingBox()).width).toBe(DESKTOP.viewport.width)

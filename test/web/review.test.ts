@@ -65,6 +65,8 @@ test.for(SIZES)(
     await page.goto(`/chats/${id}?panel=review`)
     await a.getByText('let b = 22').waitFor()
     expect(await a.getByRole('textbox').count()).toBe(0)
+    await a.getByRole('link', { name: 'Edit' }).click()
+    await page.getByRole('textbox', { name: 'Text of a.js' }).waitFor()
   },
 )
 

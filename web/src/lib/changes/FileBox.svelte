@@ -1,17 +1,20 @@
 <!-- @component A changed file's line, with its buttons, which opens to show the change. -->
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
+  import Pencil from '@lucide/svelte/icons/pencil'
   import type { Snippet } from 'svelte'
+  import { fileLink } from '../panels/files/link.ts'
 
   interface Props {
     path: string
+    change: string
     open?: boolean
     summary: Snippet
     actions?: Snippet
     children: Snippet
   }
 
-  const { path, open = false, summary, actions, children }: Props = $props()
+  const { path, change, open = false, summary, actions, children }: Props = $props()
   let chosen = $state<boolean>()
   const shown = $derived(chosen ?? open)
 </script>
@@ -22,6 +25,17 @@
       <ChevronRight size={14} />
       {@render summary()}
     </button>
+    {#if change !== 'deleted'}
+      <a
+        class="button quiet icon"
+        href={fileLink(path)}
+        aria-label="Edit"
+        title="Edit"
+        data-sveltekit-reset="false"
+      >
+        <Pencil size={16} />
+      </a>
+    {/if}
     {@render actions?.()}
   </div>
   {#if shown}<div class="inside">{@render children()}</div>{/if}

@@ -8,15 +8,17 @@
     file: FileChange
     /** What a review does with the change, if it does not keep it. */
     fate?: string
+    /** Its path is then no link. */
+    plain?: boolean
   }
 
-  const { file, fate }: Props = $props()
+  const { file, fate, plain }: Props = $props()
 </script>
 
 <span class="change">
   <span class="name">
     <span class="mono path">
-      <Link path={file.path} plain={fate !== undefined || file.change === 'deleted'} />
+      <Link path={file.path} plain={plain || fate !== undefined || file.change === 'deleted'} />
     </span>
     {#if file.change !== 'changed'}
       <span class="note">{file.change}{file.from ? ` from ${file.from}` : ''}</span>{/if}

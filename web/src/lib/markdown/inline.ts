@@ -42,7 +42,7 @@ function contentOf(tokens: Token[]): Content[] {
       case 'del':
         return element(token.type, contentOf(token.tokens))
       case 'codespan':
-        return linked(element('code', [token.text]))
+        return linked([element('code', [token.text])], token.text)
       case 'br':
         return element('br', [])
       case 'checkbox':
@@ -62,7 +62,7 @@ function contentOf(tokens: Token[]): Content[] {
 
 function link(token: Tokens.Link | Tokens.Image, content: Content[]): Content | Content[] {
   const href = 'autolink' in token && token.autolink ? token.href : decode(token.href)
-  if (!SAFE_LINK.test(href)) return content
+  if (!SAFE_LINK.test(href)) return linked(content, href, true)
   const anchor = element('a', content.length ? content : [href])
   for (const inner of anchor.querySelectorAll('a')) inner.replaceWith(...inner.childNodes)
   if (token.title) anchor.title = decode(token.title)

@@ -79,7 +79,8 @@
 <Failure of={listing} />
 {#if listing.value}
   {const { entries, total, granted } = $derived(listing.value)}
-  <FirstFew {entries} few={200} noun="name">
+  {const visible = $derived(entries.filter(({ name }) => name !== '.git'))}
+  <FirstFew entries={visible} few={200} noun="name">
     {#snippet children(some)}
       <ul>
         <!-- Names that are not UTF-8 can look alike. -->
@@ -89,7 +90,7 @@
       </ul>
     {/snippet}
   </FirstFew>
-  {#if !total}
+  {#if !visible.length}
     <p class="note">Nothing is here yet.</p>
   {:else if total > entries.length}
     <p class="note">

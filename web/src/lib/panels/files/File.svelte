@@ -27,7 +27,7 @@
   const { files } = explorer
   const line = $derived(props.line)
   const file = new Opened(files, path)
-  const kind = kindOf(path)
+  const [name, kind] = [nameOf(path), kindOf(path)]
   const head = new Loaded<string>()
   const { facts, saved, edit } = $derived(file)
   const isText = $derived(kind !== 'pdf' && file.text !== undefined && Boolean(facts || edit))
@@ -82,7 +82,13 @@
         <ArrowLeft size={18} />
       </a>
     {/if}
-    <h2 class="one-line" title={path}>{shown(path)}</h2>
+    <h2 title={path}>
+      <span class="one-line folder">{shown(path.slice(0, -name.length))}</span><span
+        class="one-line"
+      >
+        {shown(name)}
+      </span>
+    </h2>
     {#if isText}
       <button
         class={['button', { primary: edit }]}
@@ -146,13 +152,11 @@
         <Lazy load={() => import('./Text.svelte')} props={{ file, line, original, finds }} />
       </div>
     {:else if file.missing}
-      <Similar chat={files.chat} like={nameOf(path)} />
+      <Similar chat={files.chat} like={name} />
     {:else if facts && !facts.isFolder && !mode}
       <div class="instead">
         <p>This file is {facts.version ? 'not text' : 'too large to open here'}.</p>
-        <a class="button" href={files.url('file/bytes', { path })} download={nameOf(path)}>
-          Download
-        </a>
+        <a class="button" href={files.url('file/bytes', { path })} download={name}> Download </a>
       </div>
     {/if}
   </div>
@@ -195,7 +199,7 @@
     act={async () => file.discard()}
     close={() => (discarding = false)}
   >
-    <p>{shown(nameOf(path))} stays as it is on disk.</p>
+    <p>{shown(name)} stays as it is on disk.</p>
   </Confirm>
 {/if}
 
@@ -228,8 +232,18 @@
 
   h2 {
     flex: 1;
+    min-width: 0;
     padding-inline: 0.25rem;
     font: 550 var(--small) var(--mono);
+  }
+
+  h2 span {
+    display: block;
+  }
+
+  .folder {
+    color: var(--muted);
+    font-weight: 400;
   }
 
   footer {

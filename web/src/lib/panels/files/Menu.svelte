@@ -45,6 +45,7 @@
     <p>
       {isFolder ? 'The folder goes, with all that it holds.' : 'The file goes.'}
       {explorer.editedIn(path).length ? 'So do your unsaved edits.' : ''}
+      This cannot be undone.
     </p>
   </Confirm>
 {:else if deed === 'rename'}

@@ -14,11 +14,13 @@
 </script>
 
 <script lang="ts">
+  import { on } from 'svelte/events'
   import Markdown from '../../markdown/Markdown.svelte'
   import Lazy from '../../ui/Lazy.svelte'
   import type { Files } from './api.ts'
+  import { fileLink } from './link.ts'
   import type { Opened } from './opened.svelte.ts'
-  import { nameOf } from './paths.ts'
+  import { nameOf, parentOf, resolved } from './paths.ts'
 
   const { files, file, kind }: { files: Files; file: Opened; kind: Kind } = $props()
   const name = $derived(nameOf(file.path))
@@ -30,12 +32,21 @@
     }),
   )
   let broken = $state('')
+
+  /** A document's links start from its own folder, where a chat's start from the top. */
+  function rebase({ target }: MouseEvent): void {
+    const anchor = (target as Element).closest<HTMLAnchorElement>('a[data-path]')
+    const path = anchor?.dataset.path
+    if (anchor && path) anchor.href = fileLink(resolved(parentOf(file.path), path)) + anchor.hash
+  }
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <div class="preview" role="region" aria-label="Preview" tabindex="0">
   {#if kind === 'markdown'}
-    <article><Markdown text={file.text ?? ''} /></article>
+    <article {@attach (article) => on(article, 'click', rebase)}>
+      <Markdown text={file.text ?? ''} />
+    </article>
   {:else}
     {#key url}
       {#if kind === 'html'}

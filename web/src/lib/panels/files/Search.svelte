@@ -9,7 +9,7 @@
   import { shown } from './paths.ts'
   import Similar from './Similar.svelte'
 
-  const PAUSE_MS = 80
+  const [PAUSE_MS, LEAD_CHARS] = [80, 12]
   const { files, text }: { files: Files; text: string } = $props()
   const options = $state({ path: '', include: '', exclude: '', regex: false, matchCase: false })
   let granted = $state<string[]>([])
@@ -37,6 +37,12 @@
       attempt.abort()
     }
   })
+
+  /** A narrow list has room only for the start of a line. */
+  function fromMatch(words: string): string {
+    const start = words.search(marked) - LEAD_CHARS
+    return start > 1 ? `…${words.slice(start).toWellFormed()}` : words
+  }
 
   async function search(query: Record<string, string>, signal: AbortSignal): Promise<void> {
     const all: Found[] = []
@@ -96,7 +102,7 @@
       <a class="option" href={fileLink(path, line)}>
         <span class="note">{line}</span>
         <span class="mono one-line">
-          {#each words.split(marked) as piece, at (at)}
+          {#each fromMatch(words).split(marked) as piece, at (at)}
             {#if at % 2}<mark>{piece}</mark>{:else}{piece}{/if}
           {/each}
         </span>

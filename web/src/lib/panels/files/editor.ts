@@ -66,6 +66,8 @@ const THEME = EditorView.theme({
   '&.cm-merge-b .cm-changedLine': { background: 'var(--added)' },
   '.cm-deletedChunk': { background: 'var(--danger-soft)' },
   '.cm-collapsedLines': { background: 'var(--sunken)', color: 'var(--muted)' },
+  // Few fonts have the sign that it puts there.
+  '.cm-collapsedLines::before, .cm-collapsedLines::after': { display: 'none' },
 })
 
 interface Options {

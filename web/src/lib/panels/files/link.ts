@@ -10,14 +10,19 @@ export function fileLink(path: string, line?: number | string): string {
   return `?${new URLSearchParams({ panel: 'files', path })}${line ? `#L${line}` : ''}`
 }
 
-/** Inline code, as a link if it reads like `src/a.ts:12` and is in a chat. */
-export function linked(code: HTMLElement): HTMLElement {
-  const text = code.textContent
+/** Code, or a link's words, as a link if this is a chat and it reads like `src/a.ts:12`. */
+export function linked(
+  content: (Node | string)[],
+  text: string,
+  isLink = false,
+): (Node | string)[] {
   const [, path, ending = '', line] = (text.length < 300 && PATH.exec(text)) || []
-  if (!path || !(line || path.includes('/') || ENDINGS.test(ending))) return code
-  if (!location.pathname.startsWith('/chats/')) return code
+  if (!path || !(line || path.includes('/') || ENDINGS.test(ending))) return content
+  if (!location.pathname.startsWith('/chats/')) return content
   const anchor = Object.assign(document.createElement('a'), { href: fileLink(path, line) })
   anchor.dataset.sveltekitReset = 'false'
-  anchor.append(code)
-  return anchor
+  if (isLink) anchor.dataset.path = path
+  anchor.append(...content)
+  for (const inner of anchor.querySelectorAll('a')) inner.replaceWith(...inner.childNodes)
+  return [anchor]
 }

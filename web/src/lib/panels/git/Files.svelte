@@ -40,7 +40,7 @@
     <FirstFew entries={listing.files} few={50} noun="file">
       {#snippet children(files)}
         {#each files as file, position (file.id)}
-          <FileBox path={file.path} open={side === 'conflicts' && !position}>
+          <FileBox path={file.path} change={file.change} open={side === 'conflicts' && !position}>
             {#snippet summary()}
               <span>
                 <span class="mono"><Revealed text={file.path} /></span>

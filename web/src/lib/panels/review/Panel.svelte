@@ -92,8 +92,8 @@
       </p>
       {#each files.slice(0, listed) as file (`${file.before} ${file.after} ${file.path}`)}
         {const lines = $derived(file.added + file.removed)}
-        <FileBox path={file.path} open={lines <= FOLDED_LINES}>
-          {#snippet summary()}<Change {file} />{/snippet}
+        <FileBox path={file.path} change={file.change} open={lines <= FOLDED_LINES}>
+          {#snippet summary()}<Change {file} plain />{/snippet}
           <WhenNear lines={Math.min(lines, FOLDED_LINES) + 2}>
             <FileDiff {chat} {turn} {file} {split} {comments} />
           </WhenNear>
