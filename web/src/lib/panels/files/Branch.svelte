@@ -26,12 +26,11 @@
   /** One request at a time, however slow the folder or the network. */
   function load(): void {
     isStale = Boolean(loading)
-    loading ??= listing
-      .load(() => explorer.files.list(folder))
-      .then(() => {
-        loading = undefined
-        if (isStale) load()
-      })
+    const read = (): Promise<void> => listing.load(() => explorer.files.list(folder))
+    loading ??= (listing.value ? explorer.inTurn(read) : read()).then(() => {
+      loading = undefined
+      if (isStale) load()
+    })
   }
 
   $effect(() => {
@@ -123,6 +122,8 @@
   .row {
     --target: 2.5rem;
     display: flex;
+    content-visibility: auto;
+    contain-intrinsic-height: var(--target);
   }
 
   .option {
@@ -148,6 +149,7 @@
   .icon {
     padding: 0;
     line-height: 1;
+    outline-offset: -2px;
   }
 
   .within {

@@ -24,9 +24,15 @@ export class Explorer {
   /** Counts up whenever the files may have changed. What shows them reads them again. */
   beat = $state(0)
   menu = $state<Entry>()
+  private rereading = Promise.resolve()
 
   constructor(chat: string) {
     this.files = new Files(chat)
+  }
+
+  /** Folders are read again one by one, so that what a person opens never waits behind them all. */
+  inTurn(read: () => Promise<void>): Promise<void> {
+    return (this.rereading = this.rereading.then(read))
   }
 
   unfold(folder: string): void {
