@@ -162,6 +162,25 @@ test('two tabs share an edit, and a full browser says so', async ({ visit }) => 
   await editor.getByText('two and a good deal more').waitFor()
 })
 
+test('open folders are read again one at a time', async ({ visit }) => {
+  const { page, folder, tree, open } = await withFiles(visit, DESKTOP, { 'a/b/c/d': '' })
+  await open('a/b/c')
+  await link(tree, 'd').waitFor()
+  let [waiting, most] = [0, 0]
+  await page.route(/\/folder\?/, async (route) => {
+    most = Math.max(most, ++waiting)
+    const response = await route.fetch()
+    waiting--
+    await route.fulfill({ response })
+  })
+  for (const name of ['e', 'f']) {
+    writeFiles(folder, { [`a/b/c/${name}`]: '' })
+    await link(tree, name).waitFor()
+  }
+  await page.unrouteAll({ behavior: 'wait' })
+  expect(most).toBe(1)
+})
+
 test('create, rename, upload, download and delete', async ({ visit }) => {
   const { page, editor, tree, open, onDisk, type } = await withFiles(visit, DESKTOP, { a: 'kept' })
   await open('')

@@ -122,8 +122,6 @@
   .row {
     --target: 2.5rem;
     display: flex;
-    content-visibility: auto;
-    contain-intrinsic-height: var(--target);
   }
 
   .option {
@@ -149,7 +147,6 @@
   .icon {
     padding: 0;
     line-height: 1;
-    outline-offset: -2px;
   }
 
   .within {
