@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
 import { needConfinement } from '../support/confinement.ts'
 import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
+import { expectSaveAndPush } from '../support/files.ts'
 import { Gateway, LAUNCHER, ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
 import { kiroStep, signInFolder, startKiroGateway } from '../support/kiro.ts'
@@ -116,6 +117,7 @@ test('under groups none works, while git, npm and a dev server do', async (conte
   const postern = `node ${at('bin/postern.js')}`
   expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
   await expectJobControl(await openTerminal(gateway, (await gateway.newChat()).id))
+  await expectSaveAndPush(gateway)
 })
 
 test('bubblewrap shows a tool and not its credentials, and a link beside the sign-in mounts nothing', async (context) => {

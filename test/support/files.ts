@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { expect } from 'vitest'
 import { startGateway } from './gateway.ts'
 
 /** The Files panel's routes for one chat, and where its workspace is. */
@@ -29,4 +30,18 @@ export async function filesOf(gateway, id) {
 export async function startFiles(env, config) {
   const gateway = await startGateway({ env, config })
   return filesOf(gateway, (await gateway.newChat()).id)
+}
+
+/** Makes and saves a file, commits it, and pushes that to the project. */
+export async function expectSaveAndPush(gateway) {
+  const { id } = await gateway.newChat()
+  const files = await filesOf(gateway, id)
+  const { version } = await files.write('new/a', 'one')
+  expect(await files.write('new/a', 'two', { version })).toMatchObject({ status: 200 })
+  const steps = { stage: {}, commit: { message: 'Two' }, push: { branch: 'work' }, fetch: {} }
+  for (const [verb, body] of Object.entries(steps))
+    expect(await gateway.call(`POST /api/chats/${id}/git/${verb}`, body), verb).toMatchObject({
+      status: 200,
+    })
+  expect(atob((await files.committed('new/a')).content)).toBe('two')
 }
