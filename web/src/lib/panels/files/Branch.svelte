@@ -26,12 +26,11 @@
   /** One request at a time, however slow the folder or the network. */
   function load(): void {
     isStale = Boolean(loading)
-    loading ??= listing
-      .load(() => explorer.files.list(folder))
-      .then(() => {
-        loading = undefined
-        if (isStale) load()
-      })
+    const read = (): Promise<void> => listing.load(() => explorer.files.list(folder))
+    loading ??= (listing.value ? explorer.inTurn(read) : read()).then(() => {
+      loading = undefined
+      if (isStale) load()
+    })
   }
 
   $effect(() => {
@@ -79,7 +78,8 @@
 <Failure of={listing} />
 {#if listing.value}
   {const { entries, total, granted } = $derived(listing.value)}
-  <FirstFew {entries} few={200} noun="name">
+  {const visible = $derived(entries.filter(({ name }) => name !== '.git'))}
+  <FirstFew entries={visible} few={200} noun="name">
     {#snippet children(some)}
       <ul>
         <!-- Names that are not UTF-8 can look alike. -->
@@ -89,7 +89,7 @@
       </ul>
     {/snippet}
   </FirstFew>
-  {#if !total}
+  {#if !visible.length}
     <p class="note">Nothing is here yet.</p>
   {:else if total > entries.length}
     <p class="note">
