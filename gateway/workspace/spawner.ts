@@ -57,6 +57,10 @@ export class Spawner {
     return this.running.get(pid)?.gate
   }
 
+  hasTerminal({ gate }: Site): boolean {
+    return this.running.values().some((each) => each.gate === gate && each.child.resize)
+  }
+
   /** Kills what these workspaces run that no living child of the gateway accounts for. */
   async killStrays(sites: Site[]): Promise<void> {
     // A process can fork between the listing and the signal, so look again until none is left.

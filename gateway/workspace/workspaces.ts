@@ -108,6 +108,11 @@ export class Workspaces {
     return new WorkspacePorts(this.get(id), this.spawner)
   }
 
+  /** While it has one, its files may change at any time, and no turn or command tells of it. */
+  hasTerminal(id: string): boolean {
+    return this.spawner.hasTerminal(siteAt(this.state, this.facts(id)))
+  }
+
   /** For plugins' programs that hold a secret. Unlike `checks`, it never runs an agent. */
   backstage(): Workspace {
     return this.open(siteAt(this.state, BACKSTAGE))

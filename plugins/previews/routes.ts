@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ownerRoutes, Refusal, route } from '../../gateway/api.ts'
 import type { Host, OpenPort, Request, Route } from '../../gateway/api.ts'
-import type { Door } from './door.ts'
+import type { Door, Pass } from './door.ts'
 import type { Preview } from './preview.ts'
 import type { Previews } from './previews.ts'
 
@@ -16,7 +16,12 @@ const target = z.union([
       .regex(/\.(md|markdown)$/i, 'Name a Markdown file, ending in .md'),
   }),
 ])
-const share = z.object({ id: z.string(), leftMs: z.number() })
+const share = z.object({
+  id: z.string(),
+  leftMs: z.number(),
+  /** Whether it works only on Postern's machine. */
+  local: z.boolean(),
+})
 const shown = z.object({
   id: z.string(),
   port: z.number().optional(),
@@ -96,7 +101,7 @@ export function previewRoutes(host: Host, previews: Previews, shareMs: number): 
         host.audit('shared', person, { chat: preview.chat, ...preview.target, origin })
         const { pass, path } = door.share(shareMs)
         host.devices.onSignOut(request, pass.signal, () => pass.end())
-        return { id: pass.id, leftMs: shareMs, url: origin + path }
+        return { ...showShare(preview, pass), url: origin + path }
       },
     }),
     route({
@@ -146,8 +151,12 @@ function show(preview: Preview, request: Request): z.infer<typeof shown> {
     ...preview.target,
     reachable: Boolean(localWay(preview, request) ?? remoteWay(preview)),
     tunnel: preview.outlet?.state,
-    shares: preview.shares().map(({ id, endsAt }) => ({ id, leftMs: endsAt - Date.now() })),
+    shares: preview.shares().map((pass) => showShare(preview, pass)),
   }
+}
+
+function showShare({ door }: Preview, pass: Pass): z.infer<typeof share> {
+  return { id: pass.id, leftMs: pass.endsAt - Date.now(), local: door.passes().includes(pass) }
 }
 
 /** On the port that the browser uses, which a container may have mapped to ours. */

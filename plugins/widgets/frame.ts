@@ -14,6 +14,13 @@ const POLICY = [
   "frame-ancestors 'self'",
 ].join('; ')
 
+const HEADERS = {
+  'content-security-policy': POLICY,
+  // That policy misses WebRTC. This covers it, in the browsers that know it.
+  'connection-allowlist': '()',
+  'x-dns-prefetch-control': 'off',
+}
+
 /** What comes before the agent's HTML. It is a convenience: the widget can undo any of it. */
 const PRELUDE = `<!doctype html>
 <meta charset="utf-8">
@@ -60,9 +67,5 @@ export const frameRoute: Route = {
   name: 'GET /api/widget-frame',
   summary: 'The sandboxed page in which the web app shows a widget',
   returns: 'text/html',
-  handle: (_, reply) =>
-    reply
-      .headers({ 'content-security-policy': POLICY, 'x-dns-prefetch-control': 'off' })
-      .type('text/html; charset=utf-8')
-      .send(PAGE),
+  handle: (_, reply) => reply.headers(HEADERS).type('text/html; charset=utf-8').send(PAGE),
 }

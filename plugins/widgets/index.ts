@@ -25,7 +25,7 @@ export default definePlugin({
       input,
       async run({ title, html }, chat) {
         host.chats.showWidget(chat, { title: oneLine(title, 100), html }, AGENT)
-        return 'The widget is shown. People in a chat app get only a link, so also say what matters in words.'
+        return 'The widget is shown, and runs once a person starts it. A chat app gets only a link, so also say what matters in words.'
       },
     }
     host.add('tool', showWidget)

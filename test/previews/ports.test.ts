@@ -1,19 +1,30 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
-import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { ROOT, scratch, startGateway } from '../support/gateway.ts'
-import { startUnderGroups } from './groups.ts'
-import { guestOf, listing, previewOf, project, serve, served } from './support.ts'
+import { Gateway, startGateway } from '../support/gateway.ts'
+import { likeTheImage } from '../support/groups.ts'
+import { openTerminal } from '../support/terminal.ts'
+import {
+  guestOf,
+  listing,
+  onlyPort,
+  previewOf,
+  project,
+  serve,
+  served,
+  SERVER,
+  Visitor,
+} from './support.ts'
 
 const MODES = ['none', 'bubblewrap', 'groups']
 
 async function gatewayUnder(mode, context, more) {
   needConfinement(mode, context)
   const env = { POSTERN_CONFINE: mode, POSTERN_TRUST: 'auto', ...more }
-  if (mode === 'groups') return startUnderGroups(env, context)
-  return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
+  if (mode !== 'groups') return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
+  const { env: places, launcher } = likeTheImage({ 'server.mjs': SERVER }, context)
+  return Object.assign(new Gateway({ env: { ...env, ...places } }), { launcher }).start()
 }
 
 test.for(MODES)('a chat has its own ports, and no others: %s', async (mode, context) => {
@@ -88,17 +99,19 @@ test.for(MODES)('the agent’s server ends with the agent: %s', async (mode, con
   await expect.poll(async () => (await listing(chat)).ports).toEqual([])
 })
 
-test('a server on a terminal is its chat’s', async (context) => {
-  const source = `
-    import { z } from ${JSON.stringify(join(ROOT, 'node_modules/zod/index.js'))}
-    const program = { command: 'node', args: ['server.mjs'], terminal: true }
-    const setup = (host) => host.add('command', {
-      name: 'serve',
-      summary: 'Starts a server on a terminal',
-      run: async (call) => void (await (await host.chats.workspace(call.chat())).spawn(program)),
-    })
-    export default { name: 'serve', settings: z.object({}), setup }`
-  const POSTERN_PLUGINS = join(scratch({ 'serve.mjs': source }), 'serve.mjs')
-  const gateway = await gatewayUnder('bubblewrap', context, { POSTERN_PLUGINS })
-  await serve(await gateway.newChat(), '/serve')
-})
+test.for(MODES)(
+  'a terminal’s server is reached behind a published port: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context)
+    const chat = await gateway.newChat()
+    const view = await openTerminal(gateway, chat.id)
+    view.type('node server.mjs\r')
+    const { api } = await previewOf(chat, { port: await onlyPort(chat) })
+    const headers = { host: 'localhost:49152', authorization: `Bearer ${gateway.token}` }
+    const { location } = (await new Visitor(gateway.url).ask(`${api}/open`, { headers })).headers
+    expect(location).toMatch(/^http:\/\/[a-z]+\.localhost:49152\//)
+    const owner = new Visitor(location, new URL(gateway.url).port)
+    await owner.enter()
+    expect(await owner.status('/')).toBe(200)
+  },
+)

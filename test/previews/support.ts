@@ -16,9 +16,14 @@ export function listing(chat) {
   return chat.client.json(`/api/chats/${chat.id}/previews`)
 }
 
-/** Sends a message that starts a server, and returns its port once the chat lists it. */
+/** Sends a message that starts a server, and returns its port. */
 export async function serve(chat, message = '/sh node server.mjs') {
   await chat.send(message)
+  return onlyPort(chat)
+}
+
+/** Waits until the chat lists one. */
+export async function onlyPort(chat) {
   let ports
   await expect.poll(async () => ({ ports } = await listing(chat)).ports).toHaveLength(1)
   return ports[0].port

@@ -1,14 +1,13 @@
-import { execFileSync, execSync } from 'node:child_process'
-import { chmodSync, cpSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { execSync } from 'node:child_process'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
 import { needConfinement } from '../support/confinement.ts'
 import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
 import { Gateway, LAUNCHER, ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
+import { likeTheImage } from '../support/groups.ts'
 import { kiroStep, signInFolder, startKiroGateway } from '../support/kiro.ts'
-import { need } from '../support/shared.ts'
 import { expectJobControl, openTerminal } from '../support/terminal.ts'
 
 const operator = (script) => execSync(script, { encoding: 'utf8' })
@@ -65,54 +64,8 @@ test('under bubblewrap none works, while git, npm and a dev server do', async (c
 
 test('under groups none works, while git, npm and a dev server do', async (context) => {
   needConfinement('groups', context)
-  need(process.getuid() === 0, 'this needs root', context)
-  // As the image has it, but in a mount namespace with users of its own, so this machine gains none.
-  const [AGENT, POSTERN] = [19_001, 19_002]
-  const top = scratch({ 'gate/project/a.txt': '', 'home/.bashrc': '', 'state/.keep': '' })
-  const at = (path) => join(top, path)
-  repository({}, at('gate/project'))
-  for (const path of ['bin', 'dist', 'package.json', 'node_modules/node-pty'])
-    cpSync(join(ROOT, path), at(path), { recursive: true })
-  cpSync(process.execPath, at('bin/node'))
-  writeFiles(top, {
-    passwd: `agent:x:${AGENT}:${AGENT}::${at('home')}:/bin/sh\n${readFileSync('/etc/passwd', 'utf8')}`,
-  })
-  const npm = dirname(operator('command -v npm').trim())
-  const PATH = `${at('bin')}:/usr/bin:/bin:${npm}`
-  const gateway = await gatewayWith({
-    PATH,
-    POSTERN_CONFINE: 'groups',
-    POSTERN_HOME: at('state'),
-    POSTERN_PROJECT: at('gate/project'),
-  })
-  execFileSync('chown', ['-R', `${AGENT}:${AGENT}`, at('gate/project'), at('home')])
-  execFileSync('chown', [`0:${AGENT}`, at('gate'), at('home')])
-  execFileSync('chown', ['-R', `${POSTERN}:${POSTERN}`, at('state')])
-  for (const [path, mode] of [
-    ['', 0o755],
-    ['gate', 0o750],
-    ['home', 0o770],
-  ])
-    chmodSync(at(path), mode)
-
-  const capabilities = '-all,+setuid,+setgid,+kill,+chown'
-  gateway.launcher = [
-    [
-      'unshare',
-      '--mount',
-      'sh',
-      '-c',
-      'mount --bind "$0" /etc/passwd && cd / && exec "$@"',
-      at('passwd'),
-    ],
-    ['setpriv', `--reuid=${POSTERN}`, `--regid=${POSTERN}`, '--clear-groups'],
-    [
-      `--inh-caps=${capabilities}`,
-      `--ambient-caps=${capabilities}`,
-      at('bin/node'),
-      at('bin/postern.js'),
-    ],
-  ].flat()
+  const { at, env, launcher } = likeTheImage({ 'a.txt': '' }, context)
+  const gateway = Object.assign(await gatewayWith(env), { launcher })
   const postern = `node ${at('bin/postern.js')}`
   expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
   await expectJobControl(await openTerminal(gateway, (await gateway.newChat()).id))

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
 import { startGateway } from '../support/gateway.ts'
+import { repository } from '../support/git.ts'
 import { sh, startPuppetGateway, workspaceFolders, workspaceProcesses } from '../support/puppet.ts'
 import { expectJobControl, openTerminal, viewTerminal } from '../support/terminal.ts'
 
@@ -48,6 +49,19 @@ test('closing a terminal ends its jobs and not the agent’s, and all is audited
   await expect.poll(running).not.toMatch('sleep 704')
   expect(running()).toMatch('the-agents')
   expect((await gateway.cli('audit')).stdout).toMatch(/terminal\.opened[^]*terminal\.closed/)
+})
+
+test('what a terminal’s job writes after /apply is not deleted without asking', async () => {
+  const { gateway, chat, view } = await start({ POSTERN_PROJECT: repository({ 'a.txt': '' }) })
+  const isUnapplied = async () => (await gateway.json(`/api/chats/${chat.id}`)).unapplied
+  await view.run('echo early >a.txt; echo go-$((1+1)); read; echo late >a.txt; exit', /go-2/)
+  await chat.command('/apply')
+  expect(await isUnapplied()).toBe(true)
+  view.type('\r')
+  await view.closed
+  expect(await gateway.call(`DELETE /api/chats/${chat.id}`)).toMatchObject({ status: 409 })
+  await chat.command('/apply')
+  expect(await isUnapplied()).toBe(false)
 })
 
 test('a shell ends when it is left, and when the gateway is killed', async (context) => {

@@ -7,7 +7,7 @@ import { SIZES, test, violations } from '../support/browser.ts'
 import { ROOT, startGateway } from '../support/gateway.ts'
 import { startEdge, tunnelStep } from '../support/tunnel.ts'
 
-const VITE = `/sh node ${join(ROOT, 'node_modules/vite/bin/vite.js')}`
+const VITE = `node ${join(ROOT, 'node_modules/vite/bin/vite.js')}`
 const APP = {
   'index.html': '<h1></h1><input><script type="module" src="/src/main.js"></script>',
   'src/main.js': `
@@ -67,14 +67,20 @@ async function expectHotReload(gateway, tab) {
   expect(await tab.getByRole('textbox').inputValue()).toBe('kept')
 }
 
-test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([, size], { visit }) => {
+test.for(SIZES)('Vite in a terminal has hot reload: %s', async ([, size], { visit }) => {
   const { gateway, chat } = await start()
   const page = await signIn(await roaming(visit, gateway, size), gateway)
-  const card = await previewPort(page, chat, await serve(chat, VITE))
+  await page.evaluate(() => navigator.serviceWorker.ready)
+  await page.goto(`/chats/${chat.id}?panel=terminal`)
+  await button(page, 'Open a terminal').click()
+  await group(page, 'Terminal').click()
+  await page.keyboard.type(`${VITE}\n`)
+  await page.getByRole('link', { name: 'Previews' }).click()
+  await button(group(page, /^Port/), 'Preview').click()
+  const card = page.getByRole('region', { name: 'Preview of port' })
   await share(card)
-  // On a phone the workbench hides the chat's heading, which is none of this panel's doing.
-  const broken = await violations(page)
-  expect(broken).toEqual([])
+  await card.getByText('only on Postern’s machine').waitFor()
+  expect(await violations(page)).toEqual([])
   const tab = await open(card)
   await expectHotReload(gateway, tab)
   expect(tab.url()).toMatch(/^http:\/\/[a-z]+\.localhost:\d+\/$/)
@@ -89,7 +95,7 @@ test.for(SIZES)('Vite is previewed, with hot reload: %s', async ([, size], { vis
 test('a share link lets a stranger in, until it expires', async ({ visit }) => {
   const { gateway, chat } = await start({ POSTERN_PREVIEWS_SHARE_SECONDS: '15' })
   const page = await signIn(await visit(gateway, DESKTOP), gateway)
-  const card = await previewPort(page, chat, await serve(chat, VITE))
+  const card = await previewPort(page, chat, await serve(chat, `/sh ${VITE}`))
   const guest = await roaming(visit, gateway, PHONE)
   const cut = guest.waitForEvent('websocket').then((socket) => socket.waitForEvent('close'))
   const link = await share(card)
@@ -172,7 +178,7 @@ test('from afar, Vite is previewed and shared through a second tunnel', async ({
   const { url } = (await tunnelStep(gateway, /is open/)).link
   const far = { ...PHONE, proxy: { server: edge.proxy }, ignoreHTTPSErrors: true }
   const page = await signIn(await roaming(visit, { url }, far), gateway)
-  const card = await previewPort(page, chat, await serve(chat, VITE))
+  const card = await previewPort(page, chat, await serve(chat, `/sh ${VITE}`))
   await card.getByText('From here it needs a tunnel of its own').waitFor()
   expect(edge.runs).toHaveLength(1)
 
@@ -183,6 +189,7 @@ test('from afar, Vite is previewed and shared through a second tunnel', async ({
   const guest = await roaming(visit, { url }, far)
   await guest.goto(await share(card))
   await heading(guest, 'Second')
+  await card.getByText('Anyone who has it').waitFor()
   expect(await guest.context().cookies()).toMatchObject([{ secure: true, httpOnly: true }])
 
   await button(card, 'Stop its tunnel').click()

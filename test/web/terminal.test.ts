@@ -45,11 +45,9 @@ test('a full-screen program survives a lost connection and a reload, and is shar
   await page.keyboard.type('200g')
   await sees(page, /^line 200\b/)
 
-  const count = lines.length
-  await Promise.all(lines.slice().map((line) => line.close()))
-  await expect.poll(() => lines.length).toBe(2 * count)
-  // Keys are dropped until the new connection is up.
-  await expect.poll(() => page.keyboard.type('g').then(() => screenOf(page))).toMatch(/^line 1\b/)
+  await Promise.all(lines.splice(0).map((line) => line.close()))
+  await page.keyboard.type('300g')
+  await sees(page, /^line 300\b/)
   await page.keyboard.type('200g')
   await sees(page, /^line 200\b/)
   await page.keyboard.press('ArrowDown')
@@ -68,6 +66,37 @@ test('a full-screen program survives a lost connection and a reload, and is shar
   await expect
     .poll(() => rows(page).evaluate((element) => element.clientWidth))
     .toBeGreaterThan(500)
+})
+
+test('keys wait for a connection that is soon back, and are otherwise dropped whole', async ({
+  visit,
+}) => {
+  const { page } = await inTerminal(visit, DESKTOP)
+  const lost = page.getByText('Reconnecting…')
+  const lines = []
+  let isDown = false
+  await page.routeWebSocket(/terminals\/(?!events)/, (line) =>
+    isDown ? line.close() : lines.push(line, line.connectToServer()),
+  )
+  await page.reload()
+  await sees(page, /[$#]/)
+  async function typeOffline(line, seconds) {
+    const now = Date.now()
+    await page.clock.setFixedTime(now)
+    isDown = true
+    await Promise.all(lines.splice(0).map((each) => each.close()))
+    await lost.waitFor()
+    await page.keyboard.type(`${line}\n`)
+    await page.clock.setFixedTime(now + seconds * 1000)
+    isDown = false
+    await lost.waitFor({ state: 'detached' })
+  }
+  await typeOffline('echo fresh-$((1+1))', 9)
+  await sees(page, /fresh-2/)
+  await typeOffline('echo stale', 11)
+  await page.getByText('was not sent').waitFor()
+  await run(page, 'echo after-$((1+1))', /after-2/)
+  expect(await screenOf(page)).not.toMatch('stale')
 })
 
 test('tabs, colours and keys work, and output reaches neither clipboard nor links', async ({
@@ -115,10 +144,14 @@ test('a phone has a key bar, and scrolls under a finger', async ({ visit }) => {
   await button(page, 'Ctrl').tap()
   await page.keyboard.insertText('c')
   await run(page, 'echo status-$?', /status-130/)
-  // The page's heading is the chat's, which the workbench hides on a phone.
-  expect((await violations(page)).filter((each) => !each.startsWith('page-has-heading'))).toEqual(
-    [],
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  await page.evaluate(() =>
+    navigator.clipboard.writeText(String.raw`printf '\e[2mfaint-%s\e[0m\n' 2`),
   )
+  await button(page, 'Paste').tap()
+  await sees(page, /printf/)
+  await run(page, '', /faint-2/)
+  expect(await violations(page)).toEqual([])
 
   await run(page, 'seq 300', /^300/m)
   const finger = await page.context().newCDPSession(page)
@@ -129,6 +162,27 @@ test('a phone has a key bar, and scrolls under a finger', async ({ visit }) => {
   ])
     await finger.send('Input.dispatchTouchEvent', { type, touchPoints: [{ x: 100, y }] })
   await expect.poll(() => screenOf(page)).not.toMatch(/^29\d/m)
+})
+
+test('on a phone the current tab stays in sight, and a card hides none', async ({ visit }) => {
+  const { gateway, page, id } = await inTerminal(visit, PHONE)
+  const isInSight = (tab) =>
+    tab.evaluate((element) => {
+      const bar = element.closest('nav').getBoundingClientRect()
+      return element.getBoundingClientRect().right <= bar.right + 1
+    })
+  for (const number of [2, 3, 4, 5]) {
+    await button(page, 'New terminal').click()
+    await expect.poll(() => isInSight(button(page, `Close shell ${number}`))).toBe(true)
+  }
+  const panels = page.getByRole('navigation', { name: 'Panels' })
+  const before = await panels.boundingBox()
+  await gateway.chat(id).send('run touch a.txt')
+  const call = page.getByRole('link', { name: 'The chat needs you' })
+  await call.waitFor()
+  expect(await panels.boundingBox()).toEqual(before)
+  await call.tap()
+  await button(page, 'Allow').waitFor()
 })
 
 test('the agent’s running command is a tab that can only be read', async ({ visit }) => {

@@ -103,7 +103,7 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
     await parts.receipts.catchUp(chat)
     requireReviewed(parts, chat)
     const applied = await clones.read(project, (folder) => applyWork({ ...work, folder }))
-    if (applied.whole) chats.setUnapplied(chat, false)
+    if (applied.whole && !workspaces.hasTerminal(workspace.id)) chats.setUnapplied(chat, false)
     return applied.text
   })
   journal.say(chat, 'info', text, call.person)

@@ -48,9 +48,11 @@ export class Stream<Entry> {
     }
   }
 
-  /** What is sent while it is down is dropped. */
-  send(message: object): void {
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message))
+  /** Returns false if it is down, and the message was dropped. */
+  send(message: object): boolean {
+    if (this.socket?.readyState !== WebSocket.OPEN) return false
+    this.socket.send(JSON.stringify(message))
+    return true
   }
 
   private async connect(): Promise<void> {

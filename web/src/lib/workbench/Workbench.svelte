@@ -8,6 +8,7 @@
   import { getOverview } from '../shell/overview.svelte.ts'
   import Lazy from '../ui/Lazy.svelte'
   import { currentPanel, panelPath, type PanelProps } from './place.ts'
+  import { reveal } from './reveal.ts'
 
   const CODE = import.meta.glob<{ default: Component<PanelProps> }>('../panels/*/Panel.svelte')
   const [feed, overview] = [getFeed(), getOverview()]
@@ -34,15 +35,18 @@
         <a
           href={places.get(name) ?? panelPath(name)}
           aria-current={name === currentPanel() ? 'page' : undefined}
+          {@attach name === currentPanel() && reveal}
         >
           {label}
         </a>
       {/each}
     </nav>
-    {#if feed.openCards.size}<a class="needs-you narrow-only" href={panelPath()}>Needs you</a>{/if}
     <a class="button quiet icon" href={panelPath()} aria-label="Close the workbench">
       <X size={20} />
     </a>
+    {#if feed.openCards.size}
+      <a class="needs-you narrow-only" href={panelPath()}>The chat needs you</a>
+    {/if}
   </header>
   {#each panels.filter(({ name }) => places.has(name)) as { name, load } (name)}
     {const active = $derived(name === currentPanel())}
@@ -58,18 +62,16 @@
   }
 
   header {
-    display: flex;
+    display: grid;
+    grid-template: calc(3.75rem - 1px) / minmax(0, 1fr) auto 0.25rem;
     align-items: center;
-    min-height: 3.75rem;
-    padding-inline: 0.5rem 0.25rem;
     border-bottom: 1px solid var(--line);
   }
 
   nav {
     display: flex;
-    flex: 1;
     align-self: stretch;
-    min-width: 0;
+    margin-left: 0.5rem;
     overflow-x: auto;
   }
 
@@ -92,12 +94,12 @@
   }
 
   .needs-you {
-    flex: none;
-    padding: 0.25rem 0.6rem;
-    border-radius: 1rem;
+    grid-column: 1 / -1;
+    padding: 0.6rem 1rem;
     background: var(--attention-soft);
     color: var(--attention);
-    font-size: 0.75rem;
+    font-size: 0.875rem;
     font-weight: 600;
+    text-align: center;
   }
 </style>

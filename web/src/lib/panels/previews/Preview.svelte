@@ -77,9 +77,12 @@
         whose service can read what passes{/if}.
     {/if}
   </p>
-  {#each shares as { id: link, leftMs } (link)}
+  {#each shares as { id: link, leftMs, local } (link)}
     {const url = $derived(links.get(link))}
-    <Entry title="Share link" note="Anyone who has it gets in for another {left(leftMs)}.">
+    {const whom = $derived(
+      local ? 'It works only on Postern’s machine,' : 'Anyone who has it gets in',
+    )}
+    <Entry title="Share link" note="{whom} for another {left(leftMs)}.">
       <button class="button" onclick={() => act(() => previewsApi.unshare(id, link))}>End</button>
     </Entry>
     {#if url}

@@ -3,6 +3,7 @@ import { chatPath, request } from '../../api.ts'
 export interface Share {
   id: string
   leftMs: number
+  local: boolean
 }
 
 export interface Preview {

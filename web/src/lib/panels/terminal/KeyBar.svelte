@@ -1,5 +1,6 @@
 <!-- @component The keys that a phone's keyboard lacks. -->
 <script lang="ts">
+  import ClipboardPaste from '@lucide/svelte/icons/clipboard-paste'
   import type { Arrow, Shell } from './shell.svelte.ts'
 
   const ARROWS: [label: string, sign: string, arrow: Arrow][] = [
@@ -12,8 +13,8 @@
   const { shell }: { shell: Shell } = $props()
 
   function toggleControl(): void {
-    shell.control = !shell.control
     shell.focus()
+    shell.control = !shell.control
   }
 </script>
 
@@ -34,6 +35,12 @@
       {sign}
     </button>
   {/each}
+  <!-- A browser keeps the clipboard from a page on plain HTTP, and asks before it gives it. -->
+  {#if isSecureContext}
+    <button class="button" aria-label="Paste" onclick={() => shell.paste().catch(() => undefined)}>
+      <ClipboardPaste size={16} />
+    </button>
+  {/if}
 </div>
 
 <style>
@@ -47,6 +54,7 @@
 
   button {
     flex: 1;
+    min-width: 0;
     padding: 0;
     font-size: var(--small);
   }

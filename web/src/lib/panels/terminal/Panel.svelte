@@ -11,6 +11,7 @@
   import Failure from '../../ui/Failure.svelte'
   import Notice from '../../ui/Notice.svelte'
   import { openPanel, panelPath, type PanelProps } from '../../workbench/place.ts'
+  import { reveal } from '../../workbench/reveal.ts'
   import { terminals, terminalsPath, type Tab } from './api.ts'
   import Command from './Command.svelte'
   import Screen from './Screen.svelte'
@@ -58,7 +59,10 @@
     <div class="bar">
       <nav aria-label="Terminals" data-sveltekit-reset="false">
         {#each tabs ?? [] as { id, number } (id)}
-          <span class={['tab', { current: id === shown }]}>
+          <span
+            class={['tab', { current: id === shown }]}
+            {@attach active && id === shown && reveal}
+          >
             <a href={panelPath('terminal', { tab: id })} aria-current={id === shown}>
               Shell {number}
             </a>
@@ -75,7 +79,7 @@
         {/each}
         {#each commands as { seq, tool } (seq)}
           {const current = $derived(seq === command?.seq)}
-          <span class={['tab', { current }]}>
+          <span class={['tab', { current }]} {@attach active && current && reveal}>
             <a href={panelPath('terminal', { tab: `${seq}` })} aria-current={current}>
               <Bot size={14} /><span class="unseen">The agent runs</span>
               <span class="one-line">{tool.command}</span>

@@ -45,6 +45,10 @@
       <div class="problem">
         <Notice level="warning" role="status" text="{shell.stream.problem} Reconnecting…" />
       </div>
+    {:else if shell.keys.dropped}
+      <div class="problem">
+        <Notice level="warning" role="status" text="What you typed while offline was not sent." />
+      </div>
     {/if}
   </div>
   {#if touch.current}<KeyBar {shell} />{/if}
@@ -71,6 +75,11 @@
   .screen :global(.xterm-viewport) {
     background: none;
     overflow: hidden;
+  }
+
+  /* xterm.js would halve its contrast. */
+  .screen :global(.xterm .xterm-rows .xterm-dim:not([class*='xterm-bg-'])) {
+    color: var(--muted) !important;
   }
 
   /* A row that is drawn anew under a finger would take the rest of the touch with it. */

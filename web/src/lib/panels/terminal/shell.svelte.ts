@@ -2,11 +2,10 @@ import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import { Stream } from '../../stream.svelte.ts'
 import type { Frame, Size } from './api.ts'
+import { Keys } from './keys.svelte.ts'
 import { openStyled } from './styles.ts'
 
 const [MOST_COLS, MOST_ROWS] = [500, 200]
-/** A long paste goes in parts, since the gateway limits a frame. */
-const PART = /[^]{1,16384}/gu
 /** A program's questions. The gateway answers them, or each device would. */
 const QUESTIONS = [
   { final: 'c' },
@@ -24,6 +23,7 @@ export class Shell {
   /** Whether the key bar's Ctrl is down, for the next key. */
   control = $state(false)
   readonly stream: Stream<Frame>
+  readonly keys = new Keys((text) => this.stream.send({ type: 'input', text }))
   private readonly fitter = new FitAddon()
   private readonly terminal = new Terminal({
     fontSize: 13,
@@ -34,6 +34,7 @@ export class Shell {
   constructor(path: string) {
     this.stream = new Stream({
       path: () => Promise.resolve(path),
+      opened: () => Promise.resolve(this.keys.resume()),
       receive: (frame) => this.receive(frame),
     })
   }
@@ -79,6 +80,10 @@ export class Shell {
     this.terminal.input(key)
   }
 
+  async paste(): Promise<void> {
+    this.terminal.paste(await navigator.clipboard.readText())
+  }
+
   pressArrow(arrow: Arrow): void {
     const plain = this.terminal.modes.applicationCursorKeysMode ? 'O' : '['
     this.press(`\x1b${this.control ? '[1;5' : plain}${arrow}`)
@@ -109,7 +114,7 @@ export class Shell {
       ? String.fromCharCode(typed === '?' ? 0x7f : typed.charCodeAt(0) & 0x1f)
       : typed
     this.control = false
-    for (const [part] of text.matchAll(PART)) this.stream.send({ type: 'input', text: part })
+    this.keys.type(text)
   }
 
   /** Shift+Tab is the keyboard's way out, and Ctrl+C copies while something is selected. */
@@ -127,10 +132,12 @@ export class Shell {
     } else if (frame.type === 'size') {
       this.resize(frame)
     } else if (frame.type === 'screen') {
+      const { baseY, viewportY } = terminal.buffer.active
       // A full reset, which leaves the cursor hidden if it was.
       terminal.write('\x1bc\x1b[?25h')
       this.resize(frame)
       terminal.write(frame.text, () => {
+        terminal.scrollLines(viewportY - baseY)
         if (document.hasFocus()) this.fit()
       })
     }
