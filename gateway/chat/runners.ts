@@ -37,8 +37,11 @@ export class Runners {
     return this.runners.get(chat)?.seat.awake === true
   }
 
+  /** Whether anything of it runs: its agent, a command or a terminal. */
   isActive(chat: string): boolean {
-    return this.runners.has(chat)
+    if (this.runners.has(chat)) return true
+    const { workspace } = this.parts.chats.get(chat)
+    return workspace !== null && this.parts.workspaces.hasTerminal(workspace)
   }
 
   /** The agent has changed, as by a sign-in: idle processes go, and the kept messages run. */

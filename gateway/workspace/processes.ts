@@ -5,6 +5,8 @@ export interface ProcessEntry {
   parent: number
   session: number
   gid: number
+  /** Those besides `gid`. */
+  groups: number[]
   /** Tells a process from a later one with the same pid. */
   startedAt: string
 }
@@ -57,8 +59,10 @@ function entryOf(pid: number): ProcessEntry | undefined {
   const [state, parent, , session] = fields
   const startedAt = fields[19]
   if (!startedAt || state === 'Z') return undefined
-  const gid = /^Gid:\s+(\d+)/m.exec(readProc(pid, 'status'))?.[1]
-  return { pid, parent: Number(parent), session: Number(session), gid: Number(gid), startedAt }
+  const status = readProc(pid, 'status')
+  const gid = Number(/^Gid:\s+(\d+)/m.exec(status)?.[1])
+  const groups = /^Groups:.*/m.exec(status)?.[0].match(/\d+/g)?.map(Number) ?? []
+  return { pid, parent: Number(parent), session: Number(session), gid, groups, startedAt }
 }
 
 function readProc(pid: number, file: string): string {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
 import {
+  TERMINAL_VARIABLE,
   WORKSPACE_VARIABLE,
   type Confinement,
   type FoundProgram,
@@ -43,6 +44,7 @@ export class Spawner {
       ...program.env,
       ...NO_BARE_REPOSITORIES,
       [WORKSPACE_VARIABLE]: site.gate,
+      ...(program.terminal && { [TERMINAL_VARIABLE]: '1' }),
     }
     return this.start(this.confinement.inWorkspace(site, found(program)), env, program, site)
   }
@@ -62,10 +64,10 @@ export class Spawner {
   }
 
   /** Kills what these workspaces run that no living child of the gateway accounts for. */
-  async killStrays(sites: Site[]): Promise<void> {
+  async killStrays(sites: Site[], onlyTerminals = false): Promise<void> {
     // A process can fork between the listing and the signal, so look again until none is left.
     for (let round = 0; round < 50; round++) {
-      const strays = this.strays(listProcesses(), sites)
+      const strays = this.strays(listProcesses(), sites, onlyTerminals)
       if (!strays.length) return
       for (const { pid } of strays) sendSignal(pid, 'SIGKILL')
       await sleep(10)
@@ -83,16 +85,20 @@ export class Spawner {
     await Promise.all([...this.running.values()].map(({ child }) => child.stop(true)))
   }
 
-  private strays(all: ProcessEntry[], sites: Site[]): ProcessEntry[] {
-    const gates = new Set<string | undefined>(sites.map((site) => site.gate))
+  private strays(all: ProcessEntry[], sites: Site[], onlyTerminals: boolean): ProcessEntry[] {
     const terminals = [...this.running].flatMap(([pid, { child }]) => (child.resize ? [pid] : []))
     const accounted = new Set([
       ...withDescendants(all, this.running.keys()),
       ...withJobs(all, terminals),
     ])
-    const strays = all.filter(
-      (entry) => !accounted.has(entry) && gates.has(this.confinement.gateOf(entry, sites)),
-    )
+    const strays = all.filter((entry) => {
+      if (accounted.has(entry)) return false
+      const gate = this.confinement.gateOf(entry, sites)
+      const site = sites.find((each) => each.gate === gate)
+      if (!site) return false
+      // A daemon that a person started, such as a database, lasts until the last terminal closes.
+      return this.confinement.isFromTerminal(entry) ? !this.hasTerminal(site) : !onlyTerminals
+    })
     return withDescendants(
       all,
       strays.map((entry) => entry.pid),
@@ -132,7 +138,7 @@ export class Spawner {
       send('SIGKILL')
       await exited
       // Closing a terminal must not end a server that the agent has left running beside it.
-      if (site && !program.terminal) await this.killStrays([site])
+      if (site) await this.killStrays([site], Boolean(program.terminal))
     }
     const child = { ...ends, stop }
     if (pid) this.running.set(pid, { child, gate: site?.gate })

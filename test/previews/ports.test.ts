@@ -115,3 +115,20 @@ test.for(MODES)(
     expect(await owner.status('/')).toBe(200)
   },
 )
+
+test.for(MODES)(
+  'a terminal’s daemon outlives the agent, and not the terminal: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context)
+    const chat = await gateway.newChat()
+    const view = await openTerminal(gateway, chat.id)
+    view.type('setsid -f node server.mjs >log 2>&1\r')
+    const port = await onlyPort(chat)
+    await chat.ask('run node server.mjs >log 2>&1 &')
+    await expect.poll(async () => (await listing(chat)).ports).toHaveLength(2)
+    await chat.command('/drop')
+    expect(await onlyPort(chat)).toBe(port)
+    await gateway.call(`DELETE ${view.path}`)
+    await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+  },
+)

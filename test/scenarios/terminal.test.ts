@@ -64,6 +64,21 @@ test('what a terminal’s job writes after /apply is not deleted without asking'
   expect(await isUnapplied()).toBe(false)
 })
 
+test('a chat is not tidied away under an open terminal', async () => {
+  const hourly = 'const t=setTimeout;globalThis.setTimeout=(f,ms,...a)=>t(f,ms===36e5?50:ms,...a)'
+  const { gateway, chat, view } = await start({
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hourly)}`,
+    POSTERN_PROJECT: repository({ '.gitignore': 'node_modules' }),
+    POSTERN_RECLAIM_DAYS: '0.000000001',
+    POSTERN_LOG_LEVEL: 'debug',
+  })
+  await view.run('mkdir node_modules; echo kept >node_modules/a; echo made-$((1+1))', /made-2/)
+  await gateway.logged(/(Tidied up[^]*){3}/, gateway.output.length)
+  expect(await chat.file('node_modules/a')).toBe('kept\n')
+  await gateway.call(`DELETE ${view.path}`)
+  await chat.until(() => chat.notices().at(-1)?.endsWith('idle chat: node_modules/'))
+})
+
 test('a shell ends when it is left, and when the gateway is killed', async (context) => {
   needConfinement('none', context)
   const { gateway, chat, view } = await start({ POSTERN_CONFINE: 'none' })

@@ -40,10 +40,14 @@ export interface Confinement {
   operatorFolder(gate: string, name: string): string
   /** The gate of the workspace that a process belongs to, among these. */
   gateOf(entry: ProcessEntry, sites: Site[]): string | undefined
+  /** Whether a workspace's process came from a terminal, even if it has left that since. */
+  isFromTerminal(entry: ProcessEntry): boolean
 }
 
 /** Marks a workspace's processes, so that those which outlive their parent can still be found. */
 export const WORKSPACE_VARIABLE = 'POSTERN_WORKSPACE'
+/** Likewise marks those that were started on a terminal. */
+export const TERMINAL_VARIABLE = 'POSTERN_ON_TERMINAL'
 
 function direct(cwd: string, { command, args }: FoundProgram): Launch {
   return { argv: [command, ...args], cwd }
@@ -68,4 +72,5 @@ export const unconfined: Confinement = {
     return join(gate, name)
   },
   gateOf: (entry) => variableOf(entry, WORKSPACE_VARIABLE),
+  isFromTerminal: (entry) => variableOf(entry, TERMINAL_VARIABLE) !== undefined,
 }

@@ -68,10 +68,12 @@ export function groups(state: StateFolder): Confinement {
     },
     inWorkspace(site, program) {
       const direct = site.own.includes(site.folder) ? [] : [DIRECT_GID]
+      // Its own group a second time grants nothing, and is a mark that the gateway can read.
+      const mark = program.terminal ? [site.gid] : []
       // A primary group of its own is what keeps the agent from tracing the keeper, or using its /proc.
       return site.keep
         ? launch(keeperGid(site), site.folder, program, [site.gid, ...direct])
-        : launch(site.gid, site.folder, program, direct)
+        : launch(site.gid, site.folder, program, [...mark, ...direct])
     },
     asOperator: (folder, program) => launch(agent.gid, folder, program),
     operatorHome: () => agent.home,
@@ -82,6 +84,7 @@ export function groups(state: StateFolder): Confinement {
     },
     gateOf: (entry, sites) =>
       sites.find((site) => [site.gid, keeperGid(site)].includes(entry.gid))?.gate,
+    isFromTerminal: (entry) => entry.groups.includes(entry.gid),
   }
 }
 
