@@ -23,8 +23,8 @@ async function gatewayUnder(mode, context, more) {
   needConfinement(mode, context)
   const env = { POSTERN_CONFINE: mode, POSTERN_TRUST: 'auto', ...more }
   if (mode !== 'groups') return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
-  const { env: places, launcher } = likeTheImage({ 'server.mjs': SERVER }, context)
-  return Object.assign(new Gateway({ env: { ...env, ...places } }), { launcher }).start()
+  const { env: places, install } = likeTheImage({ 'server.mjs': SERVER }, context)
+  return install(new Gateway({ env: { ...env, ...places } })).start()
 }
 
 test.for(MODES)('a chat has its own ports, and no others: %s', async (mode, context) => {

@@ -64,8 +64,8 @@ test('under bubblewrap none works, while git, npm and a dev server do', async (c
 
 test('under groups none works, while git, npm and a dev server do', async (context) => {
   needConfinement('groups', context)
-  const { at, env, launcher } = likeTheImage({ 'a.txt': '' }, context)
-  const gateway = Object.assign(await gatewayWith(env), { launcher })
+  const { at, env, install } = likeTheImage({ 'a.txt': '' }, context)
+  const gateway = install(await gatewayWith(env))
   const postern = `node ${at('bin/postern.js')}`
   expect(await trial(gateway, { postern, shellFiles: [at('home/.bashrc')] })).toEqual([])
   await expectJobControl(await openTerminal(gateway, (await gateway.newChat()).id))

@@ -9,8 +9,9 @@ const [AGENT, POSTERN] = [19_001, 19_002]
 const CAPABILITIES = '-all,+setuid,+setgid,+kill,+chown'
 
 /**
- * Lays out folders as the image has them, around a project of these files. A gateway with the `env`
- * and `launcher` runs in a mount namespace with users of its own, so this machine gains none.
+ * Lays out folders as the image has them, around a project of these files. A gateway that is made
+ * with `env` and given to `install` runs in a mount namespace with users of its own, so this
+ * machine gains none.
  */
 export function likeTheImage(files, context) {
   need(process.getuid() === 0, 'this needs root', context)
@@ -25,7 +26,6 @@ export function likeTheImage(files, context) {
   writeFiles(top, { passwd: agent + readFileSync('/etc/passwd', 'utf8') })
   execFileSync('chown', ['-R', `${AGENT}:${AGENT}`, at('gate/project'), at('home')])
   execFileSync('chown', [`0:${AGENT}`, at('gate'), at('home')])
-  execFileSync('chown', ['-R', `${POSTERN}:${POSTERN}`, at('state')])
   for (const [path, mode] of Object.entries({ '': 0o755, gate: 0o750, home: 0o770 }))
     chmodSync(at(path), mode)
 
@@ -43,5 +43,9 @@ export function likeTheImage(files, context) {
     [`--inh-caps=${CAPABILITIES}`, `--ambient-caps=${CAPABILITIES}`],
     [at('bin/node'), at('bin/postern.js')],
   ].flat()
-  return { at, env, launcher }
+  function install(gateway) {
+    execFileSync('chown', ['-R', `${POSTERN}:${POSTERN}`, at('state')])
+    return Object.assign(gateway, { launcher })
+  }
+  return { at, env, install }
 }

@@ -78,7 +78,7 @@
   }
 
   /* xterm.js would halve its contrast. */
-  .screen :global(.xterm .xterm-rows .xterm-dim:not([class*='xterm-bg-'])) {
+  .screen :global(.xterm .xterm-rows .xterm-dim:not([class*='xterm-bg-'], [style*='background'])) {
     color: var(--muted) !important;
   }
 
