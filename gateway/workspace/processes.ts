@@ -4,6 +4,7 @@ export interface ProcessEntry {
   pid: number
   parent: number
   session: number
+  uid: number
   gid: number
   /** Those besides `gid`. */
   groups: number[]
@@ -60,9 +61,10 @@ function entryOf(pid: number): ProcessEntry | undefined {
   const startedAt = fields[19]
   if (!startedAt || state === 'Z') return undefined
   const status = readProc(pid, 'status')
+  const uid = Number(/^Uid:\s+(\d+)/m.exec(status)?.[1])
   const gid = Number(/^Gid:\s+(\d+)/m.exec(status)?.[1])
   const groups = /^Groups:.*/m.exec(status)?.[0].match(/\d+/g)?.map(Number) ?? []
-  return { pid, parent: Number(parent), session: Number(session), gid, groups, startedAt }
+  return { pid, parent: Number(parent), session: Number(session), uid, gid, groups, startedAt }
 }
 
 function readProc(pid: number, file: string): string {

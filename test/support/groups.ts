@@ -5,7 +5,9 @@ import { ROOT, scratch, writeFiles } from './gateway.ts'
 import { repository } from './git.ts'
 import { need } from './shared.ts'
 
-const [AGENT, POSTERN] = [19_001, 19_002]
+/** One for each test file: gateways that shared it would kill each other's processes as strays. */
+const AGENT = 10_000 + (process.pid % 9000)
+const POSTERN = 19_002
 const CAPABILITIES = '-all,+setuid,+setgid,+kill,+chown'
 
 /**

@@ -82,8 +82,8 @@ export function groups(state: StateFolder): Confinement {
       makeOwned(join(gate, name), 0o700, agent.uid, agent.gid)
       return join(gate, name)
     },
-    gateOf: (entry, sites) =>
-      sites.find((site) => [site.gid, keeperGid(site)].includes(entry.gid))?.gate,
+    gateOf: ({ uid, gid }, sites) =>
+      sites.find((site) => uid === agent.uid && [site.gid, keeperGid(site)].includes(gid))?.gate,
     isFromTerminal: (entry) => entry.groups.includes(entry.gid),
   }
 }
