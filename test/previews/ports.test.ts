@@ -18,6 +18,8 @@ import {
 } from './support.ts'
 
 const MODES = ['none', 'bubblewrap', 'groups']
+/** The line ends once the server listens. */
+const IN_BACKGROUND = 'node server.mjs >log 2>&1 & until [ -s log ]; do sleep 0.05; done'
 
 async function gatewayUnder(mode, context, more) {
   needConfinement(mode, context)
@@ -86,16 +88,16 @@ test.for([
   ['groups', 1],
 ])('what /sh leaves in the background is as the manual says: %s', async ([mode, left], context) => {
   const chat = await (await gatewayUnder(mode, context)).newChat()
-  await chat.send('/sh node server.mjs >log & until [ -s log ]; do sleep 0.05; done')
+  await chat.send(`/sh ${IN_BACKGROUND}`)
   await chat.until(() => chat.events.find(({ tool }) => tool?.status === 'completed'))
   await expect.poll(async () => (await listing(chat)).ports).toHaveLength(left)
 })
 
 test.for(MODES)('the agent’s server ends with the agent: %s', async (mode, context) => {
-  const gateway = await gatewayUnder(mode, context, { POSTERN_IDLE_SECONDS: '4' })
+  const gateway = await gatewayUnder(mode, context, { POSTERN_IDLE_SECONDS: '1' })
   const chat = await gateway.newChat()
-  await chat.ask('run node server.mjs >log 2>&1 &')
-  await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
+  await chat.ask(`run ${IN_BACKGROUND}`)
+  expect(await chat.file('log')).toMatch(/^Listening/)
   await expect.poll(async () => (await listing(chat)).ports).toEqual([])
 })
 
