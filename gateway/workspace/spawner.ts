@@ -32,7 +32,7 @@ const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=expl
 
 /** Starts every child of the gateway, and ends it with all that it started. */
 export class Spawner {
-  private readonly running = new Map<number, { child: Child; gate?: string }>()
+  private readonly running = new Map<number, { child: Child; gate?: string; isTerminal: boolean }>()
 
   constructor(readonly confinement: Confinement) {}
 
@@ -60,10 +60,13 @@ export class Spawner {
   }
 
   hasTerminal({ gate }: Site): boolean {
-    return this.running.values().some((each) => each.gate === gate && each.child.resize)
+    return this.running.values().some((each) => each.gate === gate && each.isTerminal)
   }
 
-  /** Kills what these workspaces run that no living child of the gateway accounts for. */
+  /**
+   * Kills what these workspaces run that no living child of the gateway accounts for.
+   * With `onlyTerminals`, that is only what their terminals have left.
+   */
   async killStrays(sites: Site[], onlyTerminals = false): Promise<void> {
     // A process can fork between the listing and the signal, so look again until none is left.
     for (let round = 0; round < 50; round++) {
@@ -86,7 +89,9 @@ export class Spawner {
   }
 
   private strays(all: ProcessEntry[], sites: Site[], onlyTerminals: boolean): ProcessEntry[] {
-    const terminals = [...this.running].flatMap(([pid, { child }]) => (child.resize ? [pid] : []))
+    const terminals = [...this.running].flatMap(([pid, { isTerminal }]) =>
+      isTerminal ? [pid] : [],
+    )
     const accounted = new Set([
       ...withDescendants(all, this.running.keys()),
       ...withJobs(all, terminals),
@@ -117,7 +122,8 @@ export class Spawner {
   private start(launch: Launch, env: Program['env'], program: Program, site?: Site): Child {
     const { pid, gone, ...ends } = this.launch(launch, env, program, site)
     const { stdin, exited } = ends
-    const treeOf = program.terminal ? withJobs : withDescendants
+    const isTerminal = Boolean(program.terminal)
+    const treeOf = isTerminal ? withJobs : withDescendants
     void gone.then(() => pid && this.running.delete(pid))
 
     const stop = async (now = false): Promise<void> => {
@@ -138,10 +144,10 @@ export class Spawner {
       send('SIGKILL')
       await exited
       // Closing a terminal must not end a server that the agent has left running beside it.
-      if (site) await this.killStrays([site], Boolean(program.terminal))
+      if (site) await this.killStrays([site], isTerminal)
     }
     const child = { ...ends, stop }
-    if (pid) this.running.set(pid, { child, gate: site?.gate })
+    if (pid) this.running.set(pid, { child, gate: site?.gate, isTerminal })
     return child
   }
 }
