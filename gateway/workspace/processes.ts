@@ -4,7 +4,10 @@ export interface ProcessEntry {
   pid: number
   parent: number
   session: number
+  uid: number
   gid: number
+  /** Those besides `gid`. */
+  groups: number[]
   /** Tells a process from a later one with the same pid. */
   startedAt: string
 }
@@ -57,8 +60,11 @@ function entryOf(pid: number): ProcessEntry | undefined {
   const [state, parent, , session] = fields
   const startedAt = fields[19]
   if (!startedAt || state === 'Z') return undefined
-  const gid = /^Gid:\s+(\d+)/m.exec(readProc(pid, 'status'))?.[1]
-  return { pid, parent: Number(parent), session: Number(session), gid: Number(gid), startedAt }
+  const status = readProc(pid, 'status')
+  const uid = Number(/^Uid:\s+(\d+)/m.exec(status)?.[1])
+  const gid = Number(/^Gid:\s+(\d+)/m.exec(status)?.[1])
+  const groups = /^Groups:.*/m.exec(status)?.[0].match(/\d+/g)?.map(Number) ?? []
+  return { pid, parent: Number(parent), session: Number(session), uid, gid, groups, startedAt }
 }
 
 function readProc(pid: number, file: string): string {

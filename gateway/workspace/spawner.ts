@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
 import {
+  TERMINAL_VARIABLE,
   WORKSPACE_VARIABLE,
   type Confinement,
   type FoundProgram,
@@ -31,7 +32,7 @@ const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=expl
 
 /** Starts every child of the gateway, and ends it with all that it started. */
 export class Spawner {
-  private readonly running = new Map<number, { child: Child; gate?: string }>()
+  private readonly running = new Map<number, { child: Child; gate?: string; isTerminal: boolean }>()
 
   constructor(readonly confinement: Confinement) {}
 
@@ -43,6 +44,7 @@ export class Spawner {
       ...program.env,
       ...NO_BARE_REPOSITORIES,
       [WORKSPACE_VARIABLE]: site.gate,
+      ...(program.terminal && { [TERMINAL_VARIABLE]: '1' }),
     }
     return this.start(this.confinement.inWorkspace(site, found(program)), env, program, site)
   }
@@ -57,11 +59,18 @@ export class Spawner {
     return this.running.get(pid)?.gate
   }
 
-  /** Kills what these workspaces run that no living child of the gateway accounts for. */
-  async killStrays(sites: Site[]): Promise<void> {
+  hasTerminal({ gate }: Site): boolean {
+    return this.running.values().some((each) => each.gate === gate && each.isTerminal)
+  }
+
+  /**
+   * Kills what these workspaces run that no living child of the gateway accounts for.
+   * With `onlyTerminals`, that is only what their terminals have left.
+   */
+  async killStrays(sites: Site[], onlyTerminals = false): Promise<void> {
     // A process can fork between the listing and the signal, so look again until none is left.
     for (let round = 0; round < 50; round++) {
-      const strays = this.strays(listProcesses(), sites)
+      const strays = this.strays(listProcesses(), sites, onlyTerminals)
       if (!strays.length) return
       for (const { pid } of strays) sendSignal(pid, 'SIGKILL')
       await sleep(10)
@@ -79,16 +88,22 @@ export class Spawner {
     await Promise.all([...this.running.values()].map(({ child }) => child.stop(true)))
   }
 
-  private strays(all: ProcessEntry[], sites: Site[]): ProcessEntry[] {
-    const gates = new Set<string | undefined>(sites.map((site) => site.gate))
-    const terminals = [...this.running].flatMap(([pid, { child }]) => (child.resize ? [pid] : []))
+  private strays(all: ProcessEntry[], sites: Site[], onlyTerminals: boolean): ProcessEntry[] {
+    const terminals = [...this.running].flatMap(([pid, { isTerminal }]) =>
+      isTerminal ? [pid] : [],
+    )
     const accounted = new Set([
       ...withDescendants(all, this.running.keys()),
       ...withJobs(all, terminals),
     ])
-    const strays = all.filter(
-      (entry) => !accounted.has(entry) && gates.has(this.confinement.gateOf(entry, sites)),
-    )
+    const strays = all.filter((entry) => {
+      if (accounted.has(entry)) return false
+      const gate = this.confinement.gateOf(entry, sites)
+      const site = sites.find((each) => each.gate === gate)
+      if (!site) return false
+      // A daemon that a person started, such as a database, lasts until the last terminal closes.
+      return this.confinement.isFromTerminal(entry) ? !this.hasTerminal(site) : !onlyTerminals
+    })
     return withDescendants(
       all,
       strays.map((entry) => entry.pid),
@@ -107,7 +122,8 @@ export class Spawner {
   private start(launch: Launch, env: Program['env'], program: Program, site?: Site): Child {
     const { pid, gone, ...ends } = this.launch(launch, env, program, site)
     const { stdin, exited } = ends
-    const treeOf = program.terminal ? withJobs : withDescendants
+    const isTerminal = Boolean(program.terminal)
+    const treeOf = isTerminal ? withJobs : withDescendants
     void gone.then(() => pid && this.running.delete(pid))
 
     const stop = async (now = false): Promise<void> => {
@@ -128,10 +144,10 @@ export class Spawner {
       send('SIGKILL')
       await exited
       // Closing a terminal must not end a server that the agent has left running beside it.
-      if (site && !program.terminal) await this.killStrays([site])
+      if (site) await this.killStrays([site], isTerminal)
     }
     const child = { ...ends, stop }
-    if (pid) this.running.set(pid, { child, gate: site?.gate })
+    if (pid) this.running.set(pid, { child, gate: site?.gate, isTerminal })
     return child
   }
 }

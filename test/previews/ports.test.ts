@@ -1,19 +1,32 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
-import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { ROOT, scratch, startGateway } from '../support/gateway.ts'
-import { startUnderGroups } from './groups.ts'
-import { guestOf, listing, previewOf, project, serve, served } from './support.ts'
+import { Gateway, startGateway } from '../support/gateway.ts'
+import { likeTheImage } from '../support/groups.ts'
+import { openTerminal } from '../support/terminal.ts'
+import {
+  guestOf,
+  listing,
+  onlyPort,
+  previewOf,
+  project,
+  serve,
+  served,
+  SERVER,
+  Visitor,
+} from './support.ts'
 
 const MODES = ['none', 'bubblewrap', 'groups']
+/** The line ends once the server listens. */
+const IN_BACKGROUND = 'node server.mjs >log 2>&1 & until [ -s log ]; do sleep 0.05; done'
 
 async function gatewayUnder(mode, context, more) {
   needConfinement(mode, context)
   const env = { POSTERN_CONFINE: mode, POSTERN_TRUST: 'auto', ...more }
-  if (mode === 'groups') return startUnderGroups(env, context)
-  return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
+  if (mode !== 'groups') return startGateway({ env: { ...env, POSTERN_PROJECT: project() } })
+  const { env: places, install } = likeTheImage({ 'server.mjs': SERVER }, context)
+  return install(new Gateway({ env: { ...env, ...places } })).start()
 }
 
 test.for(MODES)('a chat has its own ports, and no others: %s', async (mode, context) => {
@@ -75,30 +88,49 @@ test.for([
   ['groups', 1],
 ])('what /sh leaves in the background is as the manual says: %s', async ([mode, left], context) => {
   const chat = await (await gatewayUnder(mode, context)).newChat()
-  await chat.send('/sh node server.mjs >log & until [ -s log ]; do sleep 0.05; done')
+  await chat.send(`/sh ${IN_BACKGROUND}`)
   await chat.until(() => chat.events.find(({ tool }) => tool?.status === 'completed'))
   await expect.poll(async () => (await listing(chat)).ports).toHaveLength(left)
 })
 
 test.for(MODES)('the agent’s server ends with the agent: %s', async (mode, context) => {
-  const gateway = await gatewayUnder(mode, context, { POSTERN_IDLE_SECONDS: '4' })
+  const gateway = await gatewayUnder(mode, context, { POSTERN_IDLE_SECONDS: '1' })
   const chat = await gateway.newChat()
-  await chat.ask('run node server.mjs >log 2>&1 &')
-  await expect.poll(async () => (await listing(chat)).ports).toHaveLength(1)
+  await chat.ask(`run ${IN_BACKGROUND}`)
+  expect(await chat.file('log')).toMatch(/^Listening/)
   await expect.poll(async () => (await listing(chat)).ports).toEqual([])
 })
 
-test('a server on a terminal is its chat’s', async (context) => {
-  const source = `
-    import { z } from ${JSON.stringify(join(ROOT, 'node_modules/zod/index.js'))}
-    const program = { command: 'node', args: ['server.mjs'], terminal: true }
-    const setup = (host) => host.add('command', {
-      name: 'serve',
-      summary: 'Starts a server on a terminal',
-      run: async (call) => void (await (await host.chats.workspace(call.chat())).spawn(program)),
-    })
-    export default { name: 'serve', settings: z.object({}), setup }`
-  const POSTERN_PLUGINS = join(scratch({ 'serve.mjs': source }), 'serve.mjs')
-  const gateway = await gatewayUnder('bubblewrap', context, { POSTERN_PLUGINS })
-  await serve(await gateway.newChat(), '/serve')
-})
+test.for(MODES)(
+  'a terminal’s server is reached behind a published port: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context)
+    const chat = await gateway.newChat()
+    const view = await openTerminal(gateway, chat.id)
+    view.type('node server.mjs\r')
+    const { api } = await previewOf(chat, { port: await onlyPort(chat) })
+    const headers = { host: 'localhost:49152', authorization: `Bearer ${gateway.token}` }
+    const { location } = (await new Visitor(gateway.url).ask(`${api}/open`, { headers })).headers
+    expect(location).toMatch(/^http:\/\/[a-z]+\.localhost:49152\//)
+    const owner = new Visitor(location, new URL(gateway.url).port)
+    await owner.enter()
+    expect(await owner.status('/')).toBe(200)
+  },
+)
+
+test.for(MODES)(
+  'a terminal’s daemon outlives the agent, and not the terminal: %s',
+  async (mode, context) => {
+    const gateway = await gatewayUnder(mode, context)
+    const chat = await gateway.newChat()
+    const view = await openTerminal(gateway, chat.id)
+    view.type('setsid -f node server.mjs >log 2>&1\r')
+    const port = await onlyPort(chat)
+    await chat.ask('run node server.mjs >log 2>&1 &')
+    await expect.poll(async () => (await listing(chat)).ports).toHaveLength(2)
+    await chat.command('/drop')
+    expect(await onlyPort(chat)).toBe(port)
+    await gateway.call(`DELETE ${view.path}`)
+    await expect.poll(async () => (await listing(chat)).ports).toEqual([])
+  },
+)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
 import { startGateway } from '../support/gateway.ts'
+import { repository } from '../support/git.ts'
 import { sh, startPuppetGateway, workspaceFolders, workspaceProcesses } from '../support/puppet.ts'
 import { expectJobControl, openTerminal, viewTerminal } from '../support/terminal.ts'
 
@@ -48,6 +49,34 @@ test('closing a terminal ends its jobs and not the agent’s, and all is audited
   await expect.poll(running).not.toMatch('sleep 704')
   expect(running()).toMatch('the-agents')
   expect((await gateway.cli('audit')).stdout).toMatch(/terminal\.opened[^]*terminal\.closed/)
+})
+
+test('what a terminal’s job writes after /apply is not deleted without asking', async () => {
+  const { gateway, chat, view } = await start({ POSTERN_PROJECT: repository({ 'a.txt': '' }) })
+  const isUnapplied = async () => (await gateway.json(`/api/chats/${chat.id}`)).unapplied
+  await view.run('echo early >a.txt; echo go-$((1+1)); read; echo late >a.txt; exit', /go-2/)
+  await chat.command('/apply')
+  expect(await isUnapplied()).toBe(true)
+  view.type('\r')
+  await view.closed
+  expect(await gateway.call(`DELETE /api/chats/${chat.id}`)).toMatchObject({ status: 409 })
+  await chat.command('/apply')
+  expect(await isUnapplied()).toBe(false)
+})
+
+test('a chat is not tidied away under an open terminal', async () => {
+  const hourly = 'const t=setTimeout;globalThis.setTimeout=(f,ms,...a)=>t(f,ms===36e5?50:ms,...a)'
+  const { gateway, chat, view } = await start({
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hourly)}`,
+    POSTERN_PROJECT: repository({ '.gitignore': 'node_modules' }),
+    POSTERN_RECLAIM_DAYS: '0.000000001',
+    POSTERN_LOG_LEVEL: 'debug',
+  })
+  await view.run('mkdir node_modules; echo kept >node_modules/a; echo made-$((1+1))', /made-2/)
+  await gateway.logged(/(Tidied up[^]*){3}/, gateway.output.length)
+  expect(await chat.file('node_modules/a')).toBe('kept\n')
+  await gateway.call(`DELETE ${view.path}`)
+  await chat.until(() => chat.notices().at(-1)?.endsWith('idle chat: node_modules/'))
 })
 
 test('a shell ends when it is left, and when the gateway is killed', async (context) => {
