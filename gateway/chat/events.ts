@@ -250,6 +250,9 @@ export interface Hit {
   excerpt: string
 }
 
+/** The size of each, and how many can go with one message. */
+export const UPLOADS = { bytes: 100e6, files: 20 }
+
 /** A file that has been put in a workspace, to go with a message. */
 export interface Uploaded {
   id: string

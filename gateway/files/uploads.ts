@@ -1,6 +1,6 @@
 // Where attachments lie in a workspace, and putting them there straight from a request.
 import { Readable } from 'node:stream'
-import type { Uploaded } from '../chat/events.ts'
+import { UPLOADS, type Uploaded } from '../chat/events.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
 import type { Workspace } from '../workspace/contract.ts'
@@ -12,7 +12,7 @@ import type { PromptFile } from './contract.ts'
 import { safeName } from './names.ts'
 
 const FOLDER = '.postern/attachments'
-export const MAX_BYTES = 100e6
+export const MAX_BYTES = UPLOADS.bytes
 
 // The folder ignores itself, so that what was sent never ends up in the user's branch.
 const SAVE = `mkdir -p ${FOLDER}; [ -e .postern/.gitignore ] || echo '*' >.postern/.gitignore

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream'
 import { z } from 'zod'
 import {
   route,
+  UPLOADS,
   type ChatDesk,
   type ChatSummary,
   type Host,
@@ -19,7 +20,11 @@ const message = z.strictObject({
     .max(100)
     .optional()
     .describe('Sending it again within a week does nothing'),
-  files: z.array(z.string().max(200)).max(20).optional().describe('The ids of attachments'),
+  files: z
+    .array(z.string().max(200))
+    .max(UPLOADS.files)
+    .optional()
+    .describe('The ids of attachments'),
   later,
 })
 const page = z.object({

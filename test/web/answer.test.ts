@@ -121,7 +121,8 @@ test('hostile diagrams and TeX stay inert, and bad ones say why', async ({ visit
 test('a library that does not load leaves the source, and says so', async ({ visit }) => {
   const text = [fenced('js', 'let a'), FLOW, '$x^2$'].join('\n\n')
   // The workers themselves load. What they import, and the maths worker's other half, do not.
-  const { page, chat, answer } = await answered(visit, PHONE, 'Ready')
+  const uncached = { ...PHONE, serviceWorkers: 'block' }
+  const { page, chat, answer } = await answered(visit, uncached, 'Ready')
   await answer.waitFor()
   const parts = /\/immutable\/(workers\/)?chunks\//
   await page.context().route(parts, (route) => route.abort())

@@ -1,9 +1,6 @@
 import { api, chatPath, messageOf, resultOf } from '../api.ts'
 import { size } from '../format.ts'
-import type { Uploaded } from '../gateway.ts'
-
-const MAX_BYTES = 100e6
-const MAX_FILES = 20
+import { UPLOADS, type Uploaded } from '../gateway.ts'
 
 export class Upload {
   /** From 0 to 1. */
@@ -69,6 +66,7 @@ export class Uploads {
 }
 
 function refusalOf(file: File, others: number): string {
-  if (file.size > MAX_BYTES) return `It is larger than ${size(MAX_BYTES)}, which is the limit.`
-  return others < MAX_FILES ? '' : `A message can have ${MAX_FILES} files at most.`
+  if (file.size > UPLOADS.bytes)
+    return `It is larger than ${size(UPLOADS.bytes)}, which is the limit.`
+  return others < UPLOADS.files ? '' : `A message can have ${UPLOADS.files} files at most.`
 }

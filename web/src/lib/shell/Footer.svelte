@@ -21,7 +21,7 @@
   }
 </script>
 
-<footer class="stack">
+<div class="stack foot">
   <Failure of={leaving} advice="You are still signed in." />
   <div class="row">
     <p class="note">
@@ -42,10 +42,10 @@
       <LogOut size={18} />
     </button>
   </div>
-</footer>
+</div>
 
 <style>
-  footer {
+  .foot {
     padding: 0.65rem 0.75rem max(0.65rem, env(safe-area-inset-bottom)) 1.25rem;
     border-top: 1px solid var(--line);
   }

@@ -15,7 +15,7 @@
 </script>
 
 <div class="sidebar">
-  <header>
+  <div class="top">
     <a href="/"><img src="/icon.svg" alt="" width="26" height="26" />Postern</a>
     <div class="cluster">
       <button
@@ -28,7 +28,7 @@
       </button>
       <NewChat label="New chat" keys="Mod+Shift+O" />
     </div>
-  </header>
+  </div>
   <Pages />
   <ChatList />
   <div class="stack problems">
@@ -53,7 +53,7 @@
     height: 100%;
   }
 
-  header {
+  .top {
     display: flex;
     flex-wrap: wrap;
     align-items: center;
@@ -61,7 +61,7 @@
     padding: 0.75rem 0.75rem 0.75rem 1.25rem;
   }
 
-  header .cluster {
+  .top .cluster {
     gap: 0.125rem;
   }
 
