@@ -27,8 +27,19 @@ async function subscribeAt(push, page) {
   return made
 }
 
-/** Hands a decrypted message to the service worker, as the browser would. */
+/**
+ * Hands a decrypted message to the service worker, as the browser would, and waits until it is
+ * shown. Listing the notices sooner can make Chromium drop the one that is still on its way.
+ */
 async function deliver(page, notice) {
+  const [worker] = page.context().serviceWorkers()
+  await worker.evaluate(() => {
+    const { promise, resolve } = Promise.withResolvers()
+    const { showNotification } = ServiceWorkerRegistration.prototype
+    self.shown = promise
+    self.registration.showNotification = (...given) =>
+      showNotification.apply(self.registration, given).then(resolve)
+  })
   const cdp = await page.context().newCDPSession(page)
   const listed = new Promise((resolve) =>
     cdp.once('ServiceWorker.workerRegistrationUpdated', resolve),
@@ -40,6 +51,7 @@ async function deliver(page, notice) {
     registrationId,
     data: JSON.stringify(notice),
   })
+  await worker.evaluate(() => self.shown)
 }
 
 function shown(page) {
