@@ -35,10 +35,9 @@ async function deliver(page, notice) {
   const [worker] = page.context().serviceWorkers()
   await worker.evaluate(() => {
     const { promise, resolve } = Promise.withResolvers()
-    const { showNotification } = ServiceWorkerRegistration.prototype
+    const show = ServiceWorkerRegistration.prototype.showNotification.bind(self.registration)
     self.shown = promise
-    self.registration.showNotification = (...given) =>
-      showNotification.apply(self.registration, given).then(resolve)
+    self.registration.showNotification = (...given) => show(...given).then(resolve)
   })
   const cdp = await page.context().newCDPSession(page)
   const listed = new Promise((resolve) =>
