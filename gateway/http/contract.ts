@@ -65,6 +65,11 @@ export function route<Body, Query, Result>(described: Route<Body, Query, Result>
   return described
 }
 
+/** The `:id` in a route's path. */
+export function idOf({ params }: Pick<Request, 'params'>): string {
+  return params.id ?? ''
+}
+
 /** Routes that refuse all but owners. */
 export function ownerRoutes(deed: string, routes: Route[]): Route[] {
   return routes.map((each) => ({ ...each, ownersOnly: deed }))

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Refusal, route, type Host, type Route } from '../../gateway/api.ts'
+import { idOf, Refusal, route, type Host, type Route } from '../../gateway/api.ts'
 import {
   conclude,
   listBranches,
@@ -10,7 +10,7 @@ import {
   requireName,
   switchTo,
 } from './branches.ts'
-import { chatOf, type Desk } from './desk.ts'
+import { type Desk } from './desk.ts'
 import { readStatus } from './status.ts'
 
 const branch = z.string().min(1).max(250)
@@ -57,7 +57,7 @@ export function branchRoutes(host: Host, desk: Desk): Route[] {
       async handle(request, _, person) {
         let current: string | undefined
         await desk.change(request, person, async () => {
-          current = await host.work.fetch(chatOf(request))
+          current = await host.work.fetch(idOf(request))
         })
         return { branches: (await listBranches(await desk.open(request))).project, current }
       },
@@ -109,7 +109,7 @@ export function branchRoutes(host: Host, desk: Desk): Route[] {
           await requireName(repository, name)
           const { commit } = await readStatus(repository)
           if (!commit) throw new Refusal('conflict', 'There is no commit to push yet.')
-          await host.work.push(chatOf(request), commit, name)
+          await host.work.push(idOf(request), commit, name)
           await notePush(repository, name, commit)
           return `pushed to the project’s branch ${name}`
         }),

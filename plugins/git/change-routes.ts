@@ -1,13 +1,21 @@
 import { z } from 'zod'
-import { oneLine, patchShape, route, shownPatch, type Host, type Route } from '../../gateway/api.ts'
+import {
+  idOf,
+  oneLine,
+  patchShape,
+  route,
+  shownPatch,
+  type Host,
+  type Route,
+} from '../../gateway/api.ts'
 import { commit, diffOf, discard, stage, unstage } from './changes.ts'
 import { resolve, showConflict } from './conflicts.ts'
-import { chatOf, type Desk } from './desk.ts'
+import { type Desk } from './desk.ts'
 import { draftQuestion, messageIn } from './draft.ts'
 import { sides } from './markers.ts'
 import {
   find,
-  idOf,
+  fileIdOf,
   isStaged,
   isUnstaged,
   named,
@@ -62,7 +70,7 @@ export function changeRoutes({ work, signal }: Host, desk: Desk): Route[] {
           .optional(),
       }),
       async handle(request) {
-        const source = await work.source(chatOf(request))
+        const source = await work.source(idOf(request))
         if (source === 'folder') return { source }
         const { entries, ...head } = await readStatus(await desk.open(request))
         const status = {
@@ -118,7 +126,7 @@ export function changeRoutes({ work, signal }: Host, desk: Desk): Route[] {
       async handle(request, _, person) {
         const question = await draftQuestion(await desk.open(request))
         const until = AbortSignal.any([signal, AbortSignal.timeout(DRAFT_MS)])
-        return { message: messageIn(await work.ask(chatOf(request), person, question, until)) }
+        return { message: messageIn(await work.ask(idOf(request), person, question, until)) }
       },
     }),
     route({
@@ -168,7 +176,7 @@ function isConflict(entry: Entry): boolean {
 
 function listed(entries: Entry[], letterOf: (entry: Entry) => string): z.infer<typeof listing> {
   const files = entries.slice(0, LISTED_FILES).map((entry) => ({
-    id: idOf(entry),
+    id: fileIdOf(entry),
     path: nameOf(entry),
     change: WORDS[letterOf(entry)] ?? 'changed',
   }))

@@ -1,18 +1,14 @@
-import { Refusal, type Host, type Person, type Request } from '../../gateway/api.ts'
+import { idOf, Refusal, type Host, type Person, type Request } from '../../gateway/api.ts'
 import { Repository } from './repository.ts'
-
-export function chatOf(request: Request): string {
-  return request.params.id ?? ''
-}
 
 /** The way from a request to its chat's repository. */
 export class Desk {
   constructor(private readonly host: Host) {}
 
   async open(request: Request): Promise<Repository> {
-    if ((await this.host.work.source(chatOf(request))) === 'folder')
+    if ((await this.host.work.source(idOf(request))) === 'folder')
       throw new Refusal('conflict', 'This chat’s project is a plain folder, and no git repository.')
-    return new Repository(await this.host.chats.workspace(chatOf(request)))
+    return new Repository(await this.host.chats.workspace(idOf(request)))
   }
 
   /** Between turns only. What `work` returns follows the person's name, for the agent to hear. */
@@ -21,7 +17,7 @@ export class Desk {
     person: Person,
     work: (repository: Repository) => Promise<string | void>,
   ): Promise<object> {
-    const [chat, repository] = [chatOf(request), await this.open(request)]
+    const [chat, repository] = [idOf(request), await this.open(request)]
     await this.host.work.betweenTurns(chat, async () => {
       this.host.chats.noteWork(chat)
       const deed = await work(repository)

@@ -69,7 +69,7 @@ function entryIn(line: string): Entry | undefined {
 }
 
 /** A path as JSON and addresses can carry it, whatever its bytes. */
-export function idOf({ path }: Pick<Entry, 'path'>): string {
+export function fileIdOf({ path }: Pick<Entry, 'path'>): string {
   return path.replace(
     /[^ -$&-~]/g,
     (byte) => `%${byte.charCodeAt(0).toString(16).padStart(2, '0')}`,
@@ -90,7 +90,7 @@ export function isUnstaged({ unstaged }: Entry): boolean {
 
 /** Only what git itself has listed is ever acted on, so no request can name a path elsewhere. */
 export function find(entries: Entry[], id: string): Entry | undefined {
-  return entries.find((entry) => idOf(entry) === id)
+  return entries.find((entry) => fileIdOf(entry) === id)
 }
 
 export function named(entries: Entry[], id: string): Entry {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ownerRoutes, Refusal, route } from '../../gateway/api.ts'
+import { idOf, ownerRoutes, Refusal, route } from '../../gateway/api.ts'
 import type { Host, OpenPort, Request, Route } from '../../gateway/api.ts'
 import type { Door, Pass } from './door.ts'
 import type { Preview } from './preview.ts'
@@ -52,7 +52,7 @@ export function previewRoutes(host: Host, previews: Previews, shareMs: number): 
         carrier: z.string().optional(),
       }),
       async handle(request) {
-        const { id } = host.chats.get(request.params.id ?? '')
+        const { id } = host.chats.get(idOf(request))
         return {
           ...(await portsOf(host, id)),
           previews: previews.of(id).map((preview) => show(preview, request)),
@@ -66,7 +66,7 @@ export function previewRoutes(host: Host, previews: Previews, shareMs: number): 
       body: target,
       returns: shown,
       async handle(request, _, person) {
-        const { id } = host.chats.get(request.params.id ?? '')
+        const { id } = host.chats.get(idOf(request))
         return show(await previews.add(id, request.body, person), request)
       },
     }),

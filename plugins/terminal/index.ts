@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { z } from 'zod'
 import {
+  idOf,
   definePlugin,
   ownerRoutes,
   route,
@@ -25,7 +26,7 @@ export default definePlugin({
 
 function routes(host: Host): Route[] {
   const terminals = new Terminals(host)
-  const chatOf = ({ params }: Request): string => host.chats.get(params.id ?? '').id
+  const chatOf = (request: Request): string => host.chats.get(idOf(request)).id
   return [
     route({
       name: 'GET /api/chats/:id/terminals',

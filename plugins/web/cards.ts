@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { route, type Host, type Route } from '../../gateway/api.ts'
-import { author, idOf, partly } from './shapes.ts'
+import { idOf, route, type Host, type Route } from '../../gateway/api.ts'
+import { author, partly } from './shapes.ts'
 
 const position = z.int().min(0)
 const answer = z.strictObject({

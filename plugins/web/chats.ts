@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { route, type Host, type Route } from '../../gateway/api.ts'
-import { chat, idOf } from './shapes.ts'
+import { idOf, route, type Host, type Route } from '../../gateway/api.ts'
+import { chat } from './shapes.ts'
 
 const listing = z.strictObject({
   title: z.string().trim().min(1).max(1000).optional(),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { route, type Host, type Route } from '../../gateway/api.ts'
+import { idOf, route, type Host, type Route } from '../../gateway/api.ts'
 import { Paths } from './paths.ts'
-import { idOf, INERT } from './shapes.ts'
+import { INERT } from './shapes.ts'
 
 /** What goes into a chat's workspace, and comes out of it. */
 export function fileRoutes({ chats }: Host): Route[] {

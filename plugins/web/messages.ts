@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream'
 import { z } from 'zod'
 import {
+  idOf,
   route,
   UPLOADS,
   type ChatDesk,
@@ -9,7 +10,7 @@ import {
   type Request,
   type Route,
 } from '../../gateway/api.ts'
-import { idOf, INERT, partly } from './shapes.ts'
+import { INERT, partly } from './shapes.ts'
 
 const later = z.boolean().optional().describe('Wait for a turn of its own')
 const message = z.strictObject({

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import {
+  idOf,
   capabilities,
   effects,
   ownerRoutes,
@@ -8,7 +9,7 @@ import {
   type Host,
   type Route,
 } from '../../gateway/api.ts'
-import { idOf, partly } from './shapes.ts'
+import { partly } from './shapes.ts'
 
 const capability = z.enum(capabilities)
 const effect = z.enum(effects)

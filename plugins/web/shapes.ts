@@ -1,13 +1,9 @@
 // What the routes share. The compiler holds each route's result to its shape.
 import { z } from 'zod'
-import { trustLevels, type Request } from '../../gateway/api.ts'
+import { trustLevels } from '../../gateway/api.ts'
 
 // What an agent wrote must never run as a page of the app's origin.
 export const INERT = { 'content-security-policy': "sandbox; default-src 'none'" }
-
-export function idOf(request: Request): string {
-  return request.params.id ?? ''
-}
 
 export const author = z.object({ id: z.string(), name: z.string() })
 

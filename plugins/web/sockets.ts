@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import { route, type Host, type Route, type Socket } from '../../gateway/api.ts'
-import { idOf } from './shapes.ts'
+import { idOf, route, type Host, type Route, type Socket } from '../../gateway/api.ts'
 
 const cursor = z.object({
   after: z.coerce.number().int().min(0).default(0),
