@@ -14,9 +14,16 @@ export interface Sending {
   later?: boolean
 }
 
+/** Whatever is left out is as for any new chat. */
+export interface Opening {
+  title?: string
+  agent?: string
+  project?: string
+}
+
 /** What a plugin can do with chats. The caller checks who it is that asks. */
 export interface ChatDesk {
-  open(): string
+  open(opening?: Opening): string
   /** The pinned first and then the most recently active, from after the chat `after`. */
   list(filter: { after?: string; archived?: boolean; limit: number }): ChatSummary[]
   /** With the number of its latest event. */
@@ -36,6 +43,8 @@ export interface ChatDesk {
   withdraw(id: string, seq: number, by: Author): void
   /** Starts the chat's agent, which then reports its options and commands to the journal. */
   wake(id: string): Promise<void>
+  /** Runs `work` while the chat's agent is awake. A running turn goes on, and the next one waits. */
+  withAgent<Result>(id: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>
 
   /** The whole journal, as it is stored. */
   read(id: string): Iterable<JournalEvent>

@@ -18,6 +18,7 @@ import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
+import type { Projects } from '../project/projects.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
 
@@ -30,6 +31,7 @@ export interface ServiceParts {
   outgoing: Outgoing
   pages: Pages
   policy: PolicyDesk
+  projects: Projects
   queue: Queue
   removal: Removal
   runners: Runners
@@ -49,7 +51,14 @@ export function services(
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
     chats: {
-      open: () => chats.create(agents.defaultName),
+      open({ title, agent, project } = {}) {
+        if (agent) agents.get(agent)
+        const chosen = project ? parts.projects.get(project) : undefined
+        const id = chats.create(agent ?? agents.defaultName)
+        if (chosen) chats.setProject(id, chosen.name, false)
+        if (title) chats.setListing(id, { title })
+        return id
+      },
       list: ({ after, archived, limit }) => chats.list({ after, archived, limit }),
       get: (id) => ({ ...chats.summary(known(id)), seq: journal.lastSeq(id) }),
       change: (id, listing) => chats.setListing(known(id), listing),
@@ -75,6 +84,7 @@ export function services(
       async wake(id) {
         await runners.of(id).chore((session) => session.option('model'))
       },
+      withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
       follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),

@@ -1,6 +1,7 @@
 import type { Agent, Dialect, Gap, Params, Peer, Workspace } from '../../gateway/api.ts'
 import { kiroCli, unlock } from './cli.ts'
 import { isSignedOut } from './errors.ts'
+import { addFeatures, type Feature } from './feature.ts'
 import { acpFlags } from './flags.ts'
 import { seedHome } from './home.ts'
 import type { Kiro } from './kiro.ts'
@@ -26,7 +27,7 @@ const CONFIG = [
   'lsp.json',
 ]
 
-export function kiroAgent(kiro: Kiro): Agent {
+export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
   const { host, settings, account, engines } = kiro
   const isV3 = settings.engine === 'v3'
   const { confined } = host.agents
@@ -48,9 +49,21 @@ export function kiroAgent(kiro: Kiro): Agent {
     return setContentCollection(peer, sessionId, opened, settings.contentCollection)
   }
 
+  async function prepare(workspace: Workspace): Promise<void> {
+    for (const feature of features) {
+      await feature.prepare?.(workspace).catch((error: unknown) => {
+        host.log.warn({ err: error }, 'Kiro starts without one of its features')
+      })
+    }
+  }
+
   /** The engine's dialect, with the settings applied and the sign-in watched. */
   function dialect(peer: Peer): Dialect {
     const engine: Dialect = isV3 ? new V3Dialect(peer, confined) : v2Dialect(peer)
+    if (isV3) {
+      kiro.processes.add(peer)
+      addFeatures(engine, peer, features)
+    }
     const gaps = engine.gaps?.bind(engine)
     engine.gaps = () => [...(gaps?.() ?? []), ...(homeGaps.get(peer.workspace) ?? [])]
     const call = engine.call?.bind(engine)
@@ -74,7 +87,7 @@ export function kiroAgent(kiro: Kiro): Agent {
     async program(workspace) {
       const cli = kiro.cli()
       homeGaps.set(workspace, await seedHome(kiro, workspace))
-      if (isV3) await writeRules(workspace, confined)
+      if (isV3) await Promise.all([writeRules(workspace, confined), prepare(workspace)])
       const runtime = isV3 ? await engines.sharedFor(cli) : undefined
       const flags = acpFlags(settings.engine, settings.args)
       return kiroCli({ ...cli, runtime }, workspace, flags)

@@ -13,7 +13,7 @@ export default definePlugin({
   variables,
   setup(host, settings) {
     const kiro = Kiro.for(host, settings)
-    host.add('agent', kiroAgent(kiro))
+    host.add('agent', kiroAgent(kiro, []))
     host.add('step', kiroStep(kiro))
     host.add('check', kiroCheck(kiro))
     for (const command of signInCommands(kiro)) host.add('command', command)

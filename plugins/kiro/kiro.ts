@@ -3,6 +3,7 @@ import type { Cli } from './cli.ts'
 import { announceChange, type Context } from './context.ts'
 import { Engines } from './install/engines.ts'
 import { Installer } from './install/installer.ts'
+import { Processes } from './processes.ts'
 import type { Settings } from './settings.ts'
 import { Account } from './sign-in/account.ts'
 
@@ -14,6 +15,7 @@ export class Kiro implements Context {
   readonly installer: Installer
   readonly engines: Engines
   readonly account: Account
+  readonly processes: Processes
 
   private constructor(
     public host: Host,
@@ -22,6 +24,7 @@ export class Kiro implements Context {
     this.installer = new Installer(this)
     this.engines = new Engines(this)
     this.account = new Account(this, () => this.cli())
+    this.processes = new Processes(this)
   }
 
   static for(host: Host, settings: Settings): Kiro {

@@ -30,13 +30,17 @@ export function directWorkspace({ confined = true, userHome, name = 'project', k
 }
 
 export function directAgent({ confined }, settings = {}) {
-  return kiroAgent({
-    host: { agents: { confined }, log },
-    settings: schema.parse(settings),
-    account: { watch: { reset() {} } },
-    engines: { sharedFor: async () => undefined },
-    cli: () => ({ bin: KIRO_BIN }),
-  })
+  return kiroAgent(
+    {
+      host: { agents: { confined }, log },
+      settings: schema.parse(settings),
+      account: { watch: { reset() {} } },
+      engines: { sharedFor: async () => undefined },
+      processes: { add() {} },
+      cli: () => ({ bin: KIRO_BIN }),
+    },
+    [],
+  )
 }
 
 /** An initialized process. Every question is allowed, and its act kept in `acts`. */

@@ -12,8 +12,7 @@ export class Handshake {
   private sawHistory = false
 
   async initialize(params: Params, send: Send): Promise<Params> {
-    const given = asObject(params.clientCapabilities)
-    const clientCapabilities = withMeta(given, { ...metaOf(given), ...CAPABILITIES })
+    const clientCapabilities = withMeta(asObject(params.clientCapabilities), CAPABILITIES)
     const result = await send({ ...params, clientCapabilities })
     this.isStrict = metaOf(result.agentCapabilities).strictSessionLoad === true
     return result

@@ -6,7 +6,7 @@ export function metaOf(holder: unknown): Params {
 }
 
 export function withMeta(holder: Params, kiro: Params): Params {
-  return { ...holder, _meta: { kiro } }
+  return { ...holder, _meta: { kiro: { ...metaOf(holder), ...kiro } } }
 }
 
 export function notice(level: NoticeLevel, text: string): Update {
