@@ -22,7 +22,10 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.statement(sql).run(...values).changes)
+    const statement = this.statement(sql)
+    // The result also holds the last row id, which a full-text index can take past 2^53.
+    statement.setReadBigInts(true)
+    return Number(statement.run(...values).changes)
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
