@@ -24,6 +24,7 @@ const policyAssets = {
 export default defineConfig({
   input: {
     postern: 'bin/main.ts',
+    api: 'gateway/api.ts',
     'demo-agent': 'plugins/demo/agent.ts',
     'markdown-renderer': 'plugins/previews/renderer.ts',
   },

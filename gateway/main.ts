@@ -20,7 +20,7 @@ import { RuleFile } from './guard/rule-file.ts'
 import { HttpServer } from './http/server.ts'
 import { useProxySettings } from './outbound.ts'
 import type { Plugin } from './plugin/contract.ts'
-import { loadPlugin } from './plugin/load.ts'
+import { loadPlugins } from './plugin/load.ts'
 import { Plugins } from './plugin/plugins.ts'
 import { readConfigFile } from './settings/read.ts'
 import { readCore, Settings } from './settings/settings.ts'
@@ -97,11 +97,9 @@ async function prepare(
   env: NodeJS.ProcessEnv,
 ): Promise<Ground> {
   useProxySettings()
-  const paths = readCore(readConfigFile(state.config), env).plugins
-  const plugins = [
-    ...bundled,
-    ...(await Promise.all(paths.map((path) => loadPlugin(path, state.path)))),
-  ]
+  const core = readCore(readConfigFile(state.config), env)
+  const taken = [...Object.keys(core), ...bundled.map(({ name }) => name)]
+  const plugins = [...bundled, ...(await loadPlugins(core.plugins, state.path, taken))]
   const settings = new Settings(state.config, env, plugins)
   const hooks = { streamWrite: (line: string) => settings.secrets.mask(line) }
   const log = pino({ level: settings.core.logLevel, base: null, hooks }, destination(2))

@@ -1,19 +1,21 @@
+import { pathToFileURL } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
-import { backoffMs } from '../deadline.ts'
+import { backoffMs, settlesWithin } from '../deadline.ts'
 import type { Channel } from '../delivery/contract.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { RuleFile } from '../guard/rule-file.ts'
 import type { Values } from '../settings/read.ts'
 import type { Host, Plugin } from './contract.ts'
 import { hostFor, type HostParts, type Life } from './host.ts'
+import { PLUGIN_START_MS, type OwnPlugin } from './load.ts'
 import type { Registries } from './points.ts'
 
 /** A plugin that has run this long since its last failure starts again without delay. */
 const HEALTHY_MS = 60_000
 
 export interface PluginParts extends HostParts {
-  plugins: Plugin[]
+  plugins: OwnPlugin[]
   registries: Registries
   ruleFile: RuleFile
   log: Logger
@@ -41,6 +43,8 @@ export class Plugins {
 
   async start(): Promise<void> {
     const { plugins, settings } = this.parts
+    if (plugins.some(({ source }) => source))
+      process.setUncaughtExceptionCaptureCallback((error) => this.blame(error))
     for (const plugin of plugins) await this.run(plugin, 0)
     settings.on('change', () => {
       const changed = plugins.filter(
@@ -78,11 +82,23 @@ export class Plugins {
     const values = this.parts.settings.of(plugin.name)
     const run: Run = { values, failures, stop: new AbortController(), startedAt: Date.now() }
     this.runs.set(plugin, run)
-    try {
-      await plugin.setup(this.hostFor(plugin, run), values)
-    } catch (error) {
-      this.fail(plugin, run, error)
-    }
+    const settingUp = Promise.try(() => plugin.setup(this.hostFor(plugin, run), values)).catch(
+      (error: unknown) => this.fail(plugin, run, error),
+    )
+    if (await settlesWithin(settingUp, PLUGIN_START_MS)) return
+    this.fail(plugin, run, new Error(`its setup did not end within ${PLUGIN_START_MS / 1000} s`))
+  }
+
+  /** What a user's plugin throws from a timer or a promise of its own ends that plugin alone. */
+  private blame(error: unknown): void {
+    const stack = String((Object(error) as Partial<Error>).stack)
+    const plugin = this.parts.plugins.find(
+      ({ source }) =>
+        source && [source, pathToFileURL(source).href].some((at) => stack.includes(at)),
+    )
+    const run = plugin && this.runs.get(plugin)
+    if (run) this.fail(plugin, run, error)
+    else process.emit('uncaughtException', error as Error)
   }
 
   /** A `Refusal` means that only other settings can help, so the plugin waits for those. */

@@ -12,6 +12,8 @@ export interface Section {
   settings: z.ZodObject
   /** Variables that keep a well-known name, by key. */
   variables?: Record<string, string | undefined>
+  /** It stands for a plugin that could not be loaded, whose name and keys cannot be known. */
+  unknown?: boolean
 }
 
 /** Read before any schema is: they say where the settings are, or belong to a child process. */
@@ -80,9 +82,11 @@ export function readSection(section: Section, file: Values, env: NodeJS.ProcessE
  */
 export function checkNames(sections: Section[], file: Values, env: NodeJS.ProcessEnv): string[] {
   const keys = sections.flatMap((section) => keysOf(section).map((key) => pathOf(section, key)))
-  const plugins = sections.flatMap((section) => section.name ?? [])
+  const plugins = sections.flatMap(({ name, unknown }) => (name && !unknown ? name : []))
+  const hasUnknown = sections.some(({ unknown }) => unknown)
   for (const [name, value] of Object.entries(file)) {
     const nested = plugins.includes(name)
+    if (hasUnknown && !nested && isValues(value)) continue
     const given = nested ? Object.keys(value ?? {}).map((key) => `${name}.${key}`) : [name]
     for (const key of given) {
       if (keys.includes(key) && (nested || !key.includes('.'))) continue

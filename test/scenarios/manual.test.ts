@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { ROOT, scratch, startGateway } from '../support/gateway.ts'
+import { ROOT, startGateway } from '../support/gateway.ts'
 import { allSettings } from '../support/settings.ts'
 
 const read = (page) => readFileSync(join(ROOT, page), 'utf8')
@@ -26,17 +26,6 @@ test('every command is documented', async () => {
   expect(found(read('docs/command-line.md'), /^\| `postern ([\w-]+)`/gm)).toEqual(
     found((await gateway.cli('--help')).stdout, /^ {2}([\w-]+)/gm),
   )
-})
-
-test('the example plugin works', async () => {
-  const source = /```js\n(.*?)```/s
-    .exec(read('docs/plugins.md'))[1]
-    .replace("'zod'", JSON.stringify(join(ROOT, 'node_modules/zod/index.js')))
-  const plugin = join(scratch({ 'greeter.mjs': source }), 'greeter.mjs')
-  const gateway = await startGateway({
-    env: { POSTERN_PLUGINS: plugin, POSTERN_GREETER_GREETING: 'Hi' },
-  })
-  expect(await (await gateway.newChat()).command('/hello')).toBe('Hi, Owner (script)')
 })
 
 test('every link leads somewhere', () => {

@@ -1,6 +1,7 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { Gateway, ROOT, scratch, startGateway } from '../support/gateway.ts'
+import { Gateway, ROOT, scratch, startGateway, writeFiles } from '../support/gateway.ts'
 
 /** A plugin called `own`, in a folder outside the checkout. */
 function ownPlugin(setup) {
@@ -70,6 +71,45 @@ test('a plugin whose channel fails is named and restarted, while the rest go on'
   expect((await gateway.json('/api/status')).problems).toEqual([])
 })
 
+test('plugins that are missing, broken or stuck are named, and a chat goes on', async () => {
+  const folder = scratch({
+    'syntax.mjs': 'export default {',
+    'nameless.mjs': 'export default { setup() {} }',
+    'taken.mjs': "export default { name: 'web', setup() {} }",
+    'stuck.mjs': "export default { name: 'stuck', setup: () => new Promise(() => {}) }",
+    'late.mjs': `export default { name: 'late', setup(host) {
+      host.add('route', { name: 'GET /api/chats/:other', handle: () => ({}) })
+      host.serving.then(() => { throw new Error('thrown later') })
+    } }`,
+  })
+  const plugins = ['missing', ...readdirSync(folder).map((name) => join(folder, name))]
+  const gateway = await startGateway({ config: { plugins, syntax: { word: 'kept' } } })
+  await gateway.logged(/The plugin late failed: thrown later/)
+  expect((await (await gateway.newChat()).ask('hello')).outcome).toBe('done')
+  expect(gateway.output).toMatch(/GET \/api\/chats\/:other cannot be served/)
+  expect(gateway.output).toMatch(/stuck failed: its setup did not end within 10 s/)
+  const problems = (await gateway.json('/api/status')).problems.join('\n')
+  expect(problems).toMatch(
+    /^missing: It cannot be loaded: there is no such file, folder or package/m,
+  )
+  expect(problems).toMatch(/nameless.mjs: .* needs a lower-case name/)
+  expect(problems).toMatch(/syntax.mjs: .* Unexpected end of input/)
+  expect(problems).toMatch(/taken.mjs: .* the name "web" is taken/)
+})
+
+test('a package in the state folder loads by its name, and gets the gateway’s own API', async () => {
+  const gateway = new Gateway({ config: { plugins: ['@team/greeter'] } })
+  writeFiles(join(gateway.state, 'node_modules/@team/greeter'), {
+    'package.json': '{"type":"module","exports":{".":{"types":"./no.d.ts","import":"./lib/a.js"}}}',
+    'lib/a.js': `import { Refusal } from 'postern'
+      export default { name: 'greeter', setup: (host) => host.add('route', {
+        name: 'GET /api/greeting', handle() { throw new Refusal('conflict', 'Not today.') },
+      }) }`,
+  })
+  await gateway.start()
+  expect(await gateway.call('GET /api/greeting')).toEqual({ status: 409, error: 'Not today.' })
+})
+
 test.for([
   [{ config: { prot: 1 } }, /unknown key "prot"\. Did you mean "port"\?/],
   [
@@ -77,7 +117,6 @@ test.for([
     /POSTERN_OWNER is not a setting\. Did you mean POSTERN_OWNERS\?/,
   ],
   [{ env: { POSTERN_AGENT: 'nobody' } }, /no agent called "nobody"\. The agents are: .*demo/],
-  [{ config: { plugins: ['missing'] } }, /The plugin missing cannot be loaded/],
 ])('a wrong setting stops the start with one line: %j', async ([options, message]) => {
   const gateway = new Gateway(options)
   await expect(gateway.start()).rejects.toThrow(message)
