@@ -8,6 +8,7 @@ import previews from './previews/index.ts'
 import push from './push/index.ts'
 import review from './review/index.ts'
 import sandbox from './sandbox/index.ts'
+import schedules from './schedules/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
 import terminal from './terminal/index.ts'
@@ -34,4 +35,5 @@ export const bundled: Plugin[] = [
   widgets,
   voice,
   previews,
+  schedules,
 ]

@@ -1,7 +1,18 @@
+import type { Trust } from '../../policy/contract.ts'
 import type { Person } from '../access/people.ts'
 import type { Arriving } from '../files/uploads.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Author, ChatSummary, Hit, JournalEvent, Listing, Uploaded, Widget } from './events.ts'
+import type {
+  Author,
+  ChatSummary,
+  Hit,
+  JournalEvent,
+  Listing,
+  Pick,
+  TurnOutcome,
+  Uploaded,
+  Widget,
+} from './events.ts'
 import type { Edit } from './queue.ts'
 import type { Page } from './transcript.ts'
 
@@ -12,6 +23,8 @@ export interface Sending {
   files?: string[]
   /** Whether it waits for a turn of its own, even where it could join the running one. */
   later?: boolean
+  /** The key of a place, whose rules then hold for it as if it had been sent there. */
+  place?: string
 }
 
 /** Whatever is left out is as for any new chat. */
@@ -19,6 +32,19 @@ export interface Opening {
   title?: string
   agent?: string
   project?: string
+  trust?: Trust
+  /** The key of the place that gets its cards and reports. That place goes on showing its own chat. */
+  place?: string
+}
+
+/** How a chat's latest work came out. */
+export interface Rest {
+  outcome: TurnOutcome
+  reason?: string
+  /** The agent's last words, as Markdown. */
+  answer: string
+  /** One line on the files that changed, if any did. */
+  changes?: string
 }
 
 /** What a plugin can do with chats. The caller checks who it is that asks. */
@@ -26,8 +52,10 @@ export interface ChatDesk {
   open(opening?: Opening): string
   /** The pinned first and then the most recently active, from after the chat `after`. */
   list(filter: { after?: string; archived?: boolean; limit: number }): ChatSummary[]
-  /** With the number of its latest event. */
-  get(id: string): ChatSummary & { seq: number }
+  /** With the number of its latest event. With no project of its own, it has the default. */
+  get(id: string): ChatSummary & { seq: number; project: string | null }
+  /** What a new chat can be given. The default project comes first. */
+  choices(): { projects: string[]; places: { key: string; label: string }[] }
   change(id: string, listing: Listing): void
   /** Deletes it with its workspace. Without `force`, one that is `unapplied` is refused. */
   remove(id: string, by: Person, force: boolean): Promise<void>
@@ -41,6 +69,10 @@ export interface ChatDesk {
   /** Changes a prompt that waits, named by the `seq` of its event. */
   edit(id: string, seq: number, edit: Edit, by: Author): void
   withdraw(id: string, seq: number, by: Author): void
+  /** Resolves once nothing runs or waits in it, and no card but one that offers to continue is open. */
+  rest(id: string, signal: AbortSignal): Promise<Rest>
+  /** Posts Markdown, once for each `key`, to the place where a chat began, unless that shows it. */
+  report(id: string, key: string, markdown: string, picks?: Pick[]): void
   /** Starts the chat's agent, which then reports its options and commands to the journal. */
   wake(id: string): Promise<void>
   /** Runs `work` while the chat's agent is awake. A running turn goes on, and the next one waits. */

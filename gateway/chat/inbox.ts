@@ -19,7 +19,7 @@ import type { Command } from './commands/contract.ts'
 import { asAgentSpells, parseCommand } from './commands/parse.ts'
 import { isAbort } from './runner.ts'
 import type { Runners } from './runners.ts'
-import { senderOf, type SenderParts, type Source } from './senders.ts'
+import { senderOf, type SenderParts, type Source, type ToChat } from './senders.ts'
 
 /** Longer than any platform keeps an event that it might deliver again. */
 const KEEP_MS = 7 * 24 * 3600_000
@@ -45,6 +45,9 @@ export interface InboxParts extends SenderParts {
  * one transaction, so that it neither runs twice nor vanishes.
  */
 export class Inbox {
+  /** The commands that were sent straight to a chat and are still running, each with that chat. */
+  private readonly running = new Map<Promise<void>, string>()
+
   constructor(private readonly parts: InboxParts) {}
 
   /** An event from a channel. Returns the words to show to whoever pressed a button. */
@@ -68,12 +71,17 @@ export class Inbox {
   }
 
   /** A message sent straight to a chat. Sending it again with the same `key` does nothing. */
-  send(chat: string, person: Person, message: Content, key?: string): void {
+  send(to: ToChat, person: Person, message: Content): void {
+    const { chat, key } = to
     this.parts.chats.get(chat)
     const stored = `chat:${chat}:${key ?? newId(16)}`
     this.parts.db.transaction(() => {
-      if (this.isNew(stored)) this.handle(stored, { chat, key }, person, message)
+      if (this.isNew(stored)) this.handle(stored, to, person, message)
     })
+  }
+
+  commandIn(chat: string): Promise<void> | undefined {
+    return this.running.entries().find(([, each]) => each === chat)?.[0]
   }
 
   /** Owns up to the commands that the last gateway died in. They are not run again unasked. */
@@ -174,12 +182,14 @@ export class Inbox {
       (journal.latest(sender.current ?? '', 'commands')?.commands ?? []).map(({ name }) => name)
     const parsed = files.length || piece ? undefined : parseCommand(text, commands, agentsOwn)
     if (!parsed) {
-      const [chat, { place }] = [sender.chat(), sender]
+      const chat = sender.chat()
+      // Where it was typed. One that was sent on a place's behalf only goes by that place's rules.
+      const place = 'place' in source ? sender.place : undefined
       const named = place?.private === false && !queue.isGathering(chat, person, place.key)
       const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
       const key = place ? undefined : source.key
-      this.parts.chats.takeOver(chat, person.id, place?.key)
-      const speaker = speakerOf(person, place)
+      this.parts.chats.takeOver(chat, person.id, sender.place?.key)
+      const speaker = speakerOf(person, sender.place)
       return runners
         .of(chat)
         .send({ ...words, author: person, speaker, files, piece, later, place: place?.key, key })
@@ -199,7 +209,8 @@ export class Inbox {
       }
       this.finish(stored)
     }
-    void run()
+    const running = run().finally(() => this.running.delete(running))
+    if ('chat' in source) this.running.set(running, source.chat)
   }
 
   private finish(key: string): void {

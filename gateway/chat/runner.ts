@@ -57,6 +57,11 @@ export class Runner {
     return this.turn !== undefined
   }
 
+  /** Settles when what it is doing now ends. Nothing if it is at rest, or waits for a card. */
+  get work(): Promise<unknown> | undefined {
+    return this.draining ?? (this.chores.size ? Promise.allSettled(this.chores) : undefined)
+  }
+
   /** Those whose rights the agent now works with. */
   get speakers(): Speaker[] {
     return this.turn?.speakers ?? [this.parts.turns.lastSpeaker(this.chat)]

@@ -8,7 +8,7 @@ import { speakerOnCard } from './turns.ts'
 /** The chats that are at work or have an agent awake. The rest exist only in the database. */
 export class Runners {
   private readonly runners = new Map<string, Runner>()
-  private stopped = false
+  stopped = false
 
   constructor(private readonly parts: RunnerParts) {
     parts.cards.on('unawaited', (card) => this.actOn(card))
@@ -31,6 +31,10 @@ export class Runners {
     setImmediate(() => runner.leaveIfUnused())
     if (this.stopped) void runner.close()
     return runner
+  }
+
+  workOf(chat: string): Promise<unknown> | undefined {
+    return this.runners.get(chat)?.work
   }
 
   isAwake(chat: string): boolean {

@@ -12,8 +12,15 @@ import type { Journal } from './journal.ts'
 
 export type Sender = Omit<Call, 'args' | 'person'>
 
+export interface ToChat {
+  chat: string
+  key?: string
+  /** The place on whose behalf it is sent. */
+  onBehalfOf?: string
+}
+
 /** Where a message came from, in a form that can be stored. */
-export type Source = { place: string; key: string } | { chat: string; key?: string }
+export type Source = { place: string; key: string } | ToChat
 
 export interface SenderParts {
   chats: Chats
@@ -29,7 +36,7 @@ export interface SenderParts {
 export function senderOf(source: Source, parts: SenderParts): Sender {
   return 'place' in source
     ? inPlace(parts.places.get(source.place), source.key, parts)
-    : inChat(source.chat, source.key, parts.journal)
+    : inChat(source, parts)
 }
 
 function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
@@ -57,10 +64,11 @@ function inPlace(place: KnownPlace, key: string, parts: SenderParts): Sender {
   return sender
 }
 
-function inChat(chat: string, key: string | undefined, journal: Journal): Sender {
+function inChat({ chat, key, onBehalfOf }: ToChat, { journal, places }: SenderParts): Sender {
   const reply = (text: string, picks?: Pick[], goTo?: string): void =>
     void journal.write(chat, POSTERN, { type: 'reply', text, key, picks, goTo })
   return {
+    place: onBehalfOf ? places.get(onBehalfOf) : undefined,
     current: chat,
     chat: () => chat,
     reply,

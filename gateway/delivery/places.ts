@@ -35,6 +35,12 @@ export class Places {
     return this.db.all<Row>('SELECT * FROM places WHERE chat = ?', chat).map(fromRow)
   }
 
+  /** Those that show a chat, and people's private conversations with the bot. */
+  inUse(): KnownPlace[] {
+    const sql = 'SELECT * FROM places WHERE chat NOTNULL OR (person NOTNULL AND thread ISNULL)'
+    return this.db.all<Row>(`${sql} ORDER BY private DESC, rowid DESC`).map(fromRow)
+  }
+
   inRoom(channel: string, room: string): KnownPlace[] {
     const sql = 'SELECT * FROM places WHERE channel = ? AND room = ?'
     return this.db.all<Row>(sql, channel, room).map(fromRow)

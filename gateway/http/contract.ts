@@ -17,8 +17,11 @@ interface Description<Body, Query, Result> {
   /** Its method and path, such as `GET /api/chats/:id`. */
   name: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`
   summary?: string
-  /** JSON, or with `bytes` an `application/octet-stream`, which the route reads from `request.raw`. */
-  body?: z.ZodType<Body> | 'bytes'
+  /**
+   * JSON, or else bytes that the route reads from `request.raw`: an `application/octet-stream` with
+   * `bytes`, and whatever type was sent with `any`.
+   */
+  body?: z.ZodType<Body> | 'bytes' | 'any'
   query?: z.ZodType<Query>
   /** The JSON that it answers with, or the media type of anything else. */
   returns?: z.ZodType<Result> | `${string}/${string}`

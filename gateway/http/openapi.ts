@@ -2,6 +2,7 @@ import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
 import type { Route } from './contract.ts'
 
+const UNPARSED = { bytes: 'application/octet-stream', any: '*/*' }
 const JSON_TYPE = 'application/json'
 
 const refused = {
@@ -37,7 +38,7 @@ function operationOf(route: Route, path: string): object {
     required: true,
     schema: { type: 'string' },
   }))
-  const given = body === 'bytes' ? 'application/octet-stream' : body
+  const given = typeof body === 'string' ? UNPARSED[body] : body
   const answer =
     'socket' in route
       ? { 101: { description: 'A WebSocket of JSON text frames' } }
@@ -47,7 +48,7 @@ function operationOf(route: Route, path: string): object {
     description: ownersOnly && `Only an owner can ${ownersOnly}.`,
     security: 'serve' in route ? [] : undefined,
     parameters: [...inPath, ...(query ? parametersOf(query) : [])],
-    requestBody: given && { required: true, content: contentOf(given, 'input') },
+    requestBody: given && { required: body !== 'any', content: contentOf(given, 'input') },
     responses: { ...answer, default: { $ref: '#/components/responses/refused' } },
   }
 }

@@ -87,7 +87,14 @@ export class HttpServer {
       reply.headers(HEADERS)
       if (!PROBES.includes(request.routeOptions.url ?? '')) this.gate.checkSite(request)
     })
-    for (const route of this.routes.all()) this.mount(route)
+    for (const route of this.routes.all()) {
+      try {
+        this.mount(route)
+      } catch (error) {
+        // A user's plugin may have misspelt it, or taken another's path.
+        this.log.error(`The route ${route.name} cannot be served: ${messageOf(error)}`)
+      }
+    }
     this.gate.onRevoked(() => this.closeSignedOut())
 
     const { host, port } = this.settings.core
@@ -145,6 +152,7 @@ export class HttpServer {
         const person = 'serve' in route ? undefined : this.gate.require(request)
         if (person && route.ownersOnly) requireOwner(person, route.ownersOnly)
         if (route.query) request.query = parseRequest(route.query, request.query)
+        if (route.body === 'any') request.raw.headers['content-type'] = BYTES
         if (route.body === 'bytes' && request.headers['content-type'] !== BYTES)
           throw new Refusal('invalid', `Send the bytes as ${BYTES}.`)
         if (person && 'socket' in route) accepted.set(request, route.socket(request, person))

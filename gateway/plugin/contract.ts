@@ -86,6 +86,8 @@ export interface Host {
   ports(workspace: Workspace): Ports
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
   database(migrations: string[]): Database
+  /** Whether it has ever opened them. A plugin that has not can leave them shut until it is used. */
+  hasDatabase(): boolean
   /** How the gateway stands, for an owner to see. */
   status(): Promise<{ agent: string; ready: boolean; confinement: string; problems: string[] }>
 
@@ -118,6 +120,13 @@ export interface Host {
     all(): Device[]
     /** Calls back once if whoever made this request is signed out before `until` aborts. */
     onSignOut(request: Request, until: AbortSignal, listener: () => void): void
+  }
+
+  people: {
+    /** Their role now. Nothing for someone who is on no list, as browsers and scripts never are. */
+    identify(author: Author): Person | undefined
+    /** Refuses work that nobody watches where chats cannot be confined. `what` names that work. */
+    admitUnattended(what: string): void
   }
 
   owners: {

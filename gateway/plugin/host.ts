@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Audit } from '../access/audit.ts'
 import type { Devices } from '../access/devices.ts'
@@ -46,6 +46,7 @@ export function hostFor(
 ): Host {
   const { agents, audit, confinement, invites, people, runners, settings, spare, state, steps } =
     parts
+  const tables = join(state.data, `plugin-${name}.db`)
   return {
     ...life,
     ...services(parts, life.signal),
@@ -56,10 +57,11 @@ export function hostFor(
     save: (changes) => settings.save(name, changes),
     isFixed: (key) => settings.isFromEnvironment(name, key),
     database(migrations) {
-      const db = new Database(join(state.data, `plugin-${name}.db`), migrations)
+      const db = new Database(tables, migrations)
       life.signal.addEventListener('abort', () => db.close())
       return db
     },
+    hasDatabase: () => existsSync(tables),
     toolsFolder() {
       mkdirSync(join(state.tools, name), { recursive: true })
       return join(state.tools, name)
@@ -95,6 +97,10 @@ export function hostFor(
     devices: {
       all: () => parts.devices.all(),
       onSignOut: (...watch) => parts.http.onSignOut(...watch),
+    },
+    people: {
+      identify: (author) => people.identify(author),
+      admitUnattended: (what) => people.admitUnattended(what),
     },
     owners: {
       on: (channel) => people.ownersOn(channel),

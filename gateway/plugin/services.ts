@@ -11,9 +11,11 @@ import type { Journal } from '../chat/journal.ts'
 import type { Pages } from '../chat/pages.ts'
 import type { Queue } from '../chat/queue.ts'
 import type { Removal } from '../chat/removal.ts'
+import { untilRest } from '../chat/rest.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Search } from '../chat/search.ts'
 import type { Turns } from '../chat/turns.ts'
+import { labelledPlaces, report, type ReportParts } from '../delivery/reports.ts'
 import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
@@ -22,10 +24,9 @@ import type { Projects } from '../project/projects.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
 
-export interface ServiceParts {
+export interface ServiceParts extends ReportParts {
   agents: Agents
   cards: Cards
-  chats: Chats
   inbox: Inbox
   journal: Journal
   outgoing: Outgoing
@@ -51,16 +52,25 @@ export function services(
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
     chats: {
-      open({ title, agent, project } = {}) {
+      open({ title, agent, project, trust, place } = {}) {
         if (agent) agents.get(agent)
         const chosen = project ? parts.projects.get(project) : undefined
-        const id = chats.create(agent ?? agents.defaultName)
+        const id = chats.create(agent ?? agents.defaultName, place && parts.places.get(place).key)
+        if (trust) chats.setTrust(id, trust)
         if (chosen) chats.setProject(id, chosen.name, false)
         if (title) chats.setListing(id, { title })
         return id
       },
       list: ({ after, archived, limit }) => chats.list({ after, archived, limit }),
-      get: (id) => ({ ...chats.summary(known(id)), seq: journal.lastSeq(id) }),
+      get: (id) => ({
+        ...chats.summary(id),
+        project: chats.get(id).project,
+        seq: journal.lastSeq(id),
+      }),
+      choices: () => ({
+        projects: parts.projects.all().map(({ name }) => name),
+        places: labelledPlaces(parts),
+      }),
       change: (id, listing) => chats.setListing(known(id), listing),
       remove: (id, by, force) => parts.removal.remove(id, by, force),
       watch: (signal) => watch(chats, until(signal)),
@@ -69,8 +79,12 @@ export function services(
         chats: parts.search.titled(words).map((id) => chats.summary(id)),
       }),
 
-      send: (id, person, text, { key, files, later } = {}) =>
-        inbox.send(id, person, { text, later, files: files?.map(uploadedFile) }, key),
+      send: (id, person, text, { key, files, later, place } = {}) =>
+        inbox.send({ chat: id, key, onBehalfOf: place }, person, {
+          text,
+          later,
+          files: files?.map(uploadedFile),
+        }),
       edit(id, seq, edit, by) {
         queue.edit(queue.changeable(id, seq), edit, by)
         runners.of(id).kick()
@@ -81,6 +95,8 @@ export function services(
         // It may have been holding back the ones behind it.
         else runners.of(id).kick()
       },
+      rest: (id, signal) => untilRest(parts, id, until(signal)),
+      report: (...posting) => report(parts, ...posting),
       async wake(id) {
         await runners.of(id).chore((session) => session.option('model'))
       },

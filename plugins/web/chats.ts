@@ -18,6 +18,8 @@ const hit = z.object({
 })
 
 /** The list of chats, and finding one in it. */
+const oneChat = chat.extend({ seq: z.number(), project: z.string().nullable() })
+
 export function chatRoutes({ chats }: Host): Route[] {
   return [
     route({
@@ -44,7 +46,7 @@ export function chatRoutes({ chats }: Host): Route[] {
     route({
       name: 'GET /api/chats/:id',
       summary: 'One chat, with the number of its latest event',
-      returns: chat.extend({ seq: z.number() }),
+      returns: oneChat,
       handle: (request) => chats.get(idOf(request)),
     }),
     route({
@@ -52,7 +54,7 @@ export function chatRoutes({ chats }: Host): Route[] {
       summary: 'Renames, pins or archives a chat, or marks it as read',
       ownersOnly: 'change how a chat is listed',
       body: listing,
-      returns: chat,
+      returns: oneChat,
       handle(request) {
         chats.change(idOf(request), request.body)
         return chats.get(idOf(request))

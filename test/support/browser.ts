@@ -90,7 +90,10 @@ export function group(within, name) {
 export async function openPage(page, name) {
   const back = page.getByRole('link', { name: 'All chats' })
   if (await back.isVisible()) await back.click()
-  await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click()
+  const pages = page.getByRole('navigation', { name: 'Pages' })
+  await pages.waitFor()
+  if (!(await pages.getByRole('link', { name }).isVisible())) await button(pages, 'More').click()
+  await pages.getByRole('link', { name }).click()
   await page.getByRole('heading', { name, level: 1 }).waitFor()
 }
 

@@ -1,6 +1,7 @@
 <!-- @component The pages that are about every chat. -->
 <script lang="ts">
   import ChartColumn from '@lucide/svelte/icons/chart-column'
+  import Ellipsis from '@lucide/svelte/icons/ellipsis'
   import Inbox from '@lucide/svelte/icons/inbox'
   import Scale from '@lucide/svelte/icons/scale'
   import Smartphone from '@lucide/svelte/icons/smartphone'
@@ -9,7 +10,11 @@
   import { offer } from './deeds.svelte.ts'
   import { getOverview } from './overview.svelte.ts'
 
+  /** Those that are set up once and seldom visited, which leave the room to the chats. */
+  const MORE = [{ path: '/schedules', label: 'Schedules' }]
+
   const overview = getOverview()
+  let showsMore = $state(MORE.some(({ path }) => path === page.url.pathname))
   const pages = $derived([
     { path: '/needs-you', label: 'Needs you', Icon: Inbox, count: overview.cards.value?.length },
     { path: '/policy', label: 'Policy', Icon: Scale },
@@ -18,7 +23,7 @@
   ])
 
   offer(() =>
-    [...pages, { path: '/setup', label: 'Set-up' }].map(({ path, label }) => ({
+    [...pages, ...MORE, { path: '/setup', label: 'Set-up' }].map(({ path, label }) => ({
       label: `Go to ${label}`,
       run: () => goto(path),
     })),
@@ -32,6 +37,14 @@
       {#if count}<span>{count}</span>{/if}
     </a>
   {/each}
+  <button aria-expanded={showsMore} onclick={() => (showsMore = !showsMore)}>
+    <Ellipsis size={17} />{showsMore ? 'Less' : 'More'}
+  </button>
+  {#each showsMore ? MORE : [] as { path, label } (path)}
+    <a class="more" href={path} aria-current={page.url.pathname === path ? 'page' : undefined}>
+      {label}
+    </a>
+  {/each}
 </nav>
 
 <style>
@@ -41,7 +54,8 @@
     border-bottom: 1px solid var(--line);
   }
 
-  a {
+  a,
+  button {
     display: flex;
     align-items: center;
     gap: 0.65rem;
@@ -53,11 +67,23 @@
     text-decoration: none;
   }
 
-  a :global(svg) {
+  button {
+    width: 100%;
+    border: 0;
+    background: none;
+    cursor: pointer;
+  }
+
+  .more {
+    padding-left: calc(1.4rem + 17px);
+  }
+
+  nav :global(svg) {
     color: var(--muted);
   }
 
   a:hover,
+  button:hover,
   a[aria-current] {
     background: var(--hover);
   }

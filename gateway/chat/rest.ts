@@ -1,0 +1,63 @@
+import { once } from 'node:events'
+import type { Cards } from '../cards/cards.ts'
+import { receiptLine } from '../undo/words.ts'
+import type { Chats } from './chats.ts'
+import type { Rest } from './contract.ts'
+import type { Inbox } from './inbox.ts'
+import type { Journal } from './journal.ts'
+import type { Runners } from './runners.ts'
+
+export interface RestParts {
+  cards: Cards
+  chats: Chats
+  inbox: Inbox
+  journal: Journal
+  runners: Runners
+}
+
+/** Waits until a chat has done all that it was asked, and says how that came out. */
+export async function untilRest(
+  { cards, chats, inbox, journal, runners }: RestParts,
+  chat: string,
+  signal: AbortSignal,
+): Promise<Rest> {
+  for (;;) {
+    signal.throwIfAborted()
+    const { state } = chats.summary(chat)
+    if (state === 'deleted')
+      return { outcome: 'stopped', reason: 'Its chat was deleted.', answer: '' }
+    // Between two turns, and during a turn's checks, the state alone would look idle.
+    const work = inbox.commandIn(chat) ?? runners.workOf(chat)
+    const open = cards.open(chat)
+    const isOver =
+      state === 'idle' || (open.length && open.every(({ kind }) => kind === 'continue'))
+    if (work) await work
+    else if (isOver && !runners.stopped) return lastOutcome(journal, chat)
+    else await once(chats, 'change', { signal })
+  }
+}
+
+function lastOutcome(journal: Journal, chat: string): Rest {
+  const asked = Math.max(
+    journal.latest(chat, 'prompt')?.seq ?? 0,
+    journal.latest(chat, 'command')?.seq ?? 0,
+  )
+  const end = journal.latest(chat, 'turn_end')
+  if (!end || end.seq < asked) {
+    const reply = journal.latest(chat, 'reply')
+    return reply && reply.seq > asked
+      ? { outcome: 'failed', reason: reply.text, answer: '' }
+      : { outcome: 'stopped', reason: 'It was withdrawn before it began.', answer: '' }
+  }
+  const began = journal.latest(chat, 'turn_start')?.seq ?? 0
+  const said = journal
+    .transcript(chat, began)
+    .items.findLast((item) => item.type === 'text' && !item.parent)
+  const receipt = journal.latest(chat, 'receipt')
+  return {
+    outcome: end.outcome,
+    reason: end.reason,
+    answer: said?.type === 'text' ? said.text : '',
+    changes: receipt?.receipt.turn === end.turn ? receiptLine(receipt.receipt) : undefined,
+  }
+}

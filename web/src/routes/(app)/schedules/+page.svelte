@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Schedules from '../../../lib/schedules/Schedules.svelte'
+</script>
+
+<Schedules />
