@@ -1,0 +1,280 @@
+// A forge keeps repositories, with their issues and pull requests. Times are milliseconds since
+// 1970, people are logins, and a repository is named by its path, such as `acme/site`.
+import { Refusal } from '../errors.ts'
+import type { Login } from '../settings/core.ts'
+
+/** Where a workspace has the forge's branches, as they were last fetched. */
+export const FORGE_REFS = 'refs/remotes/forge/'
+
+const REFUSALS = {
+  /** It has been deleted, or the token may not see it: forges do not say which. */
+  gone: 'not_found',
+  /** There is no token, or it is no longer taken. Only a person can mend that. */
+  revoked: 'unavailable',
+  /** A rate limit. Nothing is sent until `retryAt`. */
+  wait: 'too_many',
+  /** The token lacks a right. */
+  forbidden: 'forbidden',
+  /** The forge will not do that as things stand, such as merge a head that has moved. */
+  refused: 'conflict',
+  /** No answer came, or a broken one. A write may or may not have happened. */
+  unreachable: 'unavailable',
+} as const
+
+/** What a forge's calls throw. The message is fit to show. */
+export class ForgeError extends Refusal {
+  constructor(
+    readonly reason: keyof typeof REFUSALS,
+    message: string,
+    readonly retryAt?: number,
+  ) {
+    super(REFUSALS[reason], message)
+  }
+}
+
+export interface Forge {
+  name: string
+  label: string
+  /** Longer titles and texts are cut. Requests go one at a time, and writes this far apart. */
+  limits: { titleChars: number; textChars: number; writeEveryMs: number }
+  account: Account
+  /** Those that the account has a part in: the hundred or so that were last active. */
+  repositories(): Promise<Repository[]>
+  /** Asks the forge nothing. Get it anew for each job: it stops working if the account changes. */
+  repo(path: string): Promise<Repo>
+  git: {
+    addressOf(path: string): string
+    /** The repository that an HTTP or SSH address names, if it is on this forge. */
+    pathAt(address: string): string | undefined
+    /** For the gateway's own git. Nothing unless the address is this forge's, over HTTP. */
+    loginFor(address: string): Promise<Login | undefined>
+  }
+}
+
+export interface Account {
+  state(): AccountState
+  /** The login that the token belongs to. */
+  me(): Promise<string>
+  /** Tries the token, at another address if one is given, and saves both. Returns its login. */
+  connect(token: string, url?: string): Promise<string>
+  /** Begins the OAuth device flow, whose progress is then in `state`. */
+  signIn(): Promise<void>
+  disconnect(): void
+}
+
+export interface AccountState {
+  /** Whether there is a token. It may have been revoked. */
+  connected: boolean
+  url?: string
+  /** Whether the environment sets the token, which can then not be changed here. */
+  fixed: boolean
+  /** What a token must be allowed. */
+  rights: string
+  canSignIn: boolean
+  /** What the person is to type, and where. */
+  code?: { text: string; url: string }
+  /** Why the last sign-in failed. */
+  problem?: string
+}
+
+export interface Repository {
+  path: string
+  url: string
+  defaultBranch: string
+  private: boolean
+}
+
+export type Permission = 'none' | 'read' | 'write' | 'admin'
+
+/** Some forges number issues and pull requests apart. An `Issue` or a `Pull` will do as one. */
+export interface Thread {
+  kind: 'issue' | 'pull'
+  number: number
+}
+
+export interface Words {
+  title: string
+  /** Markdown. Secrets are masked on the way out, and no line of it is taken as a command. */
+  text: string
+}
+
+interface Topic extends Words {
+  number: number
+  url: string
+  author: string
+  labels: string[]
+  createdAt: number
+  /** Moved by comments too, but not by reactions or checks. */
+  updatedAt: number
+}
+
+export interface Issue extends Topic {
+  kind: 'issue'
+  state: 'open' | 'closed'
+  milestone?: Pick<Milestone, 'id' | 'title'>
+}
+
+export interface Labelling {
+  by: string
+  at: number
+  /** As it is now, which is as it was then if `edited` is `no`. */
+  issue: Issue
+  /** Its title or text, since. `maybe` is from a forge that tells only that something changed. */
+  edited: 'no' | 'maybe' | 'yes'
+}
+
+export interface Milestone extends Words {
+  id: number
+}
+
+export interface Pull extends Topic {
+  kind: 'pull'
+  state: 'open' | 'merged' | 'closed'
+  draft: boolean
+  branch: string
+  base: string
+  /** The branch's latest commit. It can lag a push by a few seconds. */
+  head: string
+  /** If so, `branch` is not one of this repository's. */
+  fromFork: boolean
+  /** What a merge put on the base. */
+  mergeCommit?: string
+}
+
+/** `unknown` while the forge works it out. Checks and approvals are not counted. */
+export type Mergeability = 'clean' | 'conflicts' | 'unknown'
+
+export const mergeMethods = ['merge', 'squash'] as const
+
+export interface Comment {
+  /** Unique within its thread. */
+  id: string
+  /** A remark in the conversation, one on a line of the diff, or a review's summary. */
+  kind: 'comment' | 'line' | 'review'
+  author: string
+  text: string
+  createdAt: number
+  /** Only on a line. */
+  place?: { path: string; line?: number }
+  /** Only on a review that gives one. */
+  verdict?: 'approved' | 'changes'
+  /** Who gave it a thumbs-up since it was last changed, and so saw this very text. */
+  thumbsUp: string[]
+}
+
+export interface Check {
+  id: string
+  name: string
+  /** One that was skipped, or is allowed to fail, has passed. */
+  state: 'pending' | 'passed' | 'failed'
+  summary: string
+  url?: string
+}
+
+/** One repository. Lists are whole, the oldest first. A read that finds no change is conditional. */
+export interface Repo {
+  about(): Promise<Repository>
+  permission(login: string): Promise<Permission>
+
+  issues: {
+    /** Open ones, unless `state` says otherwise. Never pull requests. */
+    list(filter?: { label?: string; milestone?: number; state?: 'open' | 'all' }): Promise<Issue[]>
+    get(number: number): Promise<Issue>
+    /** Who last added a label. Nothing if the issue does not have it. */
+    labelling(number: number, label: string): Promise<Labelling | undefined>
+    create(issue: Words & { labels?: string[]; milestone?: number }): Promise<Issue>
+    setState(number: number, state: Issue['state']): Promise<void>
+  }
+
+  /** Both can be repeated. Case is ignored, and a label that the repository lacks is made. */
+  labels: {
+    add(thread: Thread, label: string): Promise<void>
+    remove(thread: Thread, label: string): Promise<void>
+  }
+
+  milestones: {
+    /** The open ones. */
+    list(): Promise<Milestone[]>
+    close(id: number): Promise<void>
+  }
+
+  comments: {
+    /** Of all three kinds, by anyone. Reviews that are unsent or dismissed are left out. */
+    list(thread: Thread): Promise<Comment[]>
+    add(thread: Thread, text: string): Promise<Comment>
+    /** For one that `add` made. */
+    edit(thread: Thread, id: string, text: string): Promise<void>
+  }
+
+  pulls: {
+    /** The open ones. */
+    list(): Promise<Pull[]>
+    /** The latest from this branch of the repository itself, in any state. */
+    find(branch: string): Promise<Pull | undefined>
+    get(number: number): Promise<Pull & { mergeability: Mergeability }>
+    /** Refused if the branch has one open to that base. */
+    create(pull: Words & { branch: string; base: string }): Promise<Pull>
+    update(number: number, words: Partial<Words>): Promise<void>
+    /** Refused unless the branch is still at `head`. */
+    merge(number: number, head: string, method?: (typeof mergeMethods)[number]): Promise<void>
+    close(number: number): Promise<void>
+  }
+
+  checks: {
+    /** The latest run of each. */
+    list(commit: string): Promise<Check[]>
+    /** What it said, with the end of its log where the forge has that. It is anyone's text. */
+    output(commit: string, check: Check): Promise<string>
+  }
+
+  branches: {
+    /** Its commit, if there is such a branch. */
+    head(branch: string): Promise<string | undefined>
+    /** Refused if it exists. */
+    create(branch: string, commit: string): Promise<void>
+    /** Can be repeated. The default branch is refused. */
+    delete(branch: string): Promise<void>
+  }
+}
+
+/** A repository, with the name of its forge. */
+export interface RepoName {
+  forge: string
+  path: string
+}
+
+/**
+ * Commits on their way between chats and forges. The gateway fetches and pushes from a clone of its
+ * own, so no token enters a workspace. The caller checks who asks. What changes a workspace is
+ * refused during a turn, as `work.betweenTurns` is, and must not be called from within that.
+ */
+export interface ForgeDesk {
+  /** Throws unless there is such a forge. */
+  get(name: string): Forge
+  /** The project that is a clone of this repository, if there is one. */
+  projectOf(repo: RepoName): string | undefined
+  /** The same, but it is cloned and added if need be. */
+  addProject(repo: RepoName): Promise<string>
+  /** Where a chat's project is on a connected forge: by its address, or its folder's `origin`. */
+  repoOf(chat: string): Promise<RepoName | undefined>
+
+  /** Copies the repository's branches to FORGE_REFS in the chat's workspace. */
+  fetch(chat: string, repo: RepoName): Promise<void>
+  /** Fetches, and has a chat that has had no turn begin from this branch. */
+  startFrom(chat: string, repo: RepoName, branch: string): Promise<void>
+  /** Fetches, and merges this branch into the chat's. Returns the files that are left in conflict. */
+  merge(chat: string, repo: RepoName, branch: string): Promise<string[]>
+  /**
+   * Commits all that is uncommitted, which concludes a merge, and is refused while conflict markers
+   * are left. `left` names the changes that no commit here can hold, such as a submodule's.
+   */
+  commit(chat: string, message: string): Promise<{ commit: string; left: string[] }>
+  /** Makes a branch, or moves it forward. Never forced, and never the default branch. */
+  push(chat: string, repo: RepoName, commit: string, branch: string): Promise<void>
+}
+
+/** A commit's checks as one state. It is `pending` until all have ended. */
+export function stateOfChecks(checks: Check[]): Check['state'] | 'none' {
+  const states = ['pending', 'failed', 'passed'] as const
+  return states.find((state) => checks.some((check) => check.state === state)) ?? 'none'
+}
