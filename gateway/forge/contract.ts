@@ -162,7 +162,7 @@ export interface Comment {
   thumbsUp: string[]
 }
 
-export interface Check {
+export interface CommitCheck {
   id: string
   name: string
   /** One that was skipped, or is allowed to fail, has passed. */
@@ -222,9 +222,9 @@ export interface Repo {
 
   checks: {
     /** The latest run of each. */
-    list(commit: string): Promise<Check[]>
+    list(commit: string): Promise<CommitCheck[]>
     /** What it said, with the end of its log where the forge has that. It is anyone's text. */
-    output(commit: string, check: Check): Promise<string>
+    output(commit: string, check: CommitCheck): Promise<string>
   }
 
   branches: {
@@ -274,7 +274,7 @@ export interface ForgeDesk {
 }
 
 /** A commit's checks as one state. It is `pending` until all have ended. */
-export function stateOfChecks(checks: Check[]): Check['state'] | 'none' {
+export function stateOfChecks(checks: CommitCheck[]): CommitCheck['state'] | 'none' {
   const states = ['pending', 'failed', 'passed'] as const
   return states.find((state) => checks.some((check) => check.state === state)) ?? 'none'
 }

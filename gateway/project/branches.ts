@@ -5,7 +5,6 @@ import { LONG_MS } from '../workspace/script.ts'
 import type { Application } from './application.ts'
 import { commitAll, leftBehind, type Commit } from './commit.ts'
 import { known, sendToProject } from './exchange.ts'
-import { gitLogin } from './operator.ts'
 
 // No branch is ever moved: it may be checked out, or the user may have built on it.
 const ADD_BRANCH = `cd "./$1"; id=$2 commit=$3 own=$4 base=$5 push=$6
@@ -73,7 +72,7 @@ async function addBranch(
   const output = await operator.run(folder, ADD_BRANCH, {
     args,
     timeoutMs: LONG_MS,
-    git: gitLogin(project),
+    git: await operator.loginTo(project),
   })
   const [name = '', tip = '', summary = ''] = output.split('\n')
   return { name, commit: tip, summary: summary.trim() || 'no file differs' }

@@ -7,7 +7,7 @@ import type { StateFolder } from '../store/state-folder.ts'
 import { oneLine } from '../text.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
 import { Locks } from '../workspace/locks.ts'
-import { gitLogin, type Operator } from './operator.ts'
+import type { Operator } from './operator.ts'
 import type { Project } from './projects.ts'
 
 const CLONE_MS = 30 * 60_000
@@ -25,7 +25,8 @@ const UPDATE = `
     if git fetch -q --prune origin '+refs/heads/*:refs/remotes/origin/*' +HEAD:refs/upstream 2>/dev/null
     then git reset -q --hard refs/upstream
     else git fetch -q origin; [ -z "$(git for-each-ref refs/remotes)" ]; fi
-  fi
+  fi`
+const WITH_SUBMODULES = `${UPDATE}
   [ ! -f .gitmodules ] || git submodule -q update --init --recursive`
 
 /** Where each project's files are. One that is given by address has a clone in the state folder. */
@@ -38,24 +39,35 @@ export class Clones {
     private readonly state: StateFolder,
   ) {}
 
-  private folderOf({ source }: Pick<Project, 'source'>): string {
-    return isGitUrl(source) ? join(this.state.clones, 'all', digest(source).slice(0, 16)) : source
-  }
-
   /** Runs `work` on the project as it is now. A clone is not updated again until `work` is done. */
   async read<Result>(project: Project, work: (folder: string) => Promise<Result>): Promise<Result> {
-    const folder = this.folderOf(project)
-    if (!isGitUrl(project.source)) return work(folder)
+    return isGitUrl(project.source)
+      ? this.use(project, WITH_SUBMODULES, work)
+      : work(project.source)
+  }
+
+  /** The same for an address of which only the commits are needed. */
+  history<Result>(project: Project, work: (folder: string) => Promise<Result>): Promise<Result> {
+    return this.use(project, UPDATE, work)
+  }
+
+  private use<Result>(
+    project: Project,
+    script: string,
+    work: (folder: string) => Promise<Result>,
+  ): Promise<Result> {
+    const folder = join(this.state.clones, 'all', digest(project.source).slice(0, 16))
     return this.locks.run(folder, async () => {
-      await this.update(project, folder)
+      await this.update(project, folder, script)
       return work(folder)
     })
   }
 
-  private async update(project: Project, folder: string): Promise<void> {
+  private async update(project: Project, folder: string, script: string): Promise<void> {
     const parent = this.confinement.operatorFolder(this.state.clones, 'all')
-    const options = { args: [project.source, folder], timeoutMs: CLONE_MS, git: gitLogin(project) }
-    await this.operator.run(parent, UPDATE, options).catch((error: unknown) => {
+    const git = await this.operator.loginTo(project)
+    const options = { args: [project.source, folder], timeoutMs: CLONE_MS, git }
+    await this.operator.run(parent, script, options).catch((error: unknown) => {
       const cause = explainBlock(messageOf(error), project.source) ?? oneLine(messageOf(error), 300)
       throw new Refusal('unavailable', `${project.source} cannot be fetched. ${cause}`)
     })

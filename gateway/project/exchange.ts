@@ -6,7 +6,7 @@ import { pipe } from '../workspace/transfer.ts'
 import { PROJECT_REFS } from '../work/contract.ts'
 import type { Crossing } from './application.ts'
 import { SEND_HISTORY, TAKE_HISTORY } from './copy.ts'
-import { fromBytes, gitLogin } from './operator.ts'
+import { fromBytes } from './operator.ts'
 
 const COMMIT = /^[\da-f]{40,64}$/
 
@@ -51,8 +51,11 @@ export async function sendToProject(
   await pipe(sender, revisions([commit], has), operator.spawn(folder, TAKE_CHECKED, [prefix]))
 }
 
-/** Copies the project's branches to PROJECT_REFS. Returns the one that the project is on, if any. */
-export async function fetchBranches(crossing: Crossing): Promise<string | undefined> {
+/** Copies the project's branches to refs under `into`. Returns the one that the project is on, if any. */
+export async function fetchBranches(
+  crossing: Crossing,
+  into = PROJECT_REFS,
+): Promise<string | undefined> {
   const { operator, workspace, project, folder } = crossing
   const under = isGitUrl(project.source) ? 'refs/remotes/origin/' : 'refs/heads/'
   const [head = '', ...listed] = (await operator.run(folder, BRANCHES, { args: [under] })).split(
@@ -68,10 +71,8 @@ export async function fetchBranches(crossing: Crossing): Promise<string | undefi
     const taker = await workspace.spawn(shell(TAKE_HISTORY, ''))
     await pipe(operator.spawn(folder, SEND_HISTORY, ['']), revisions(wanted, [...has]), taker)
   }
-  const updates = lines(
-    branches.map(({ commit, name }) => `update ${PROJECT_REFS}${name} ${commit}`),
-  )
-  await runScript(workspace, SET_REFS, [PROJECT_REFS], Buffer.from(updates, 'latin1'))
+  const updates = lines(branches.map(({ commit, name }) => `update ${into}${name} ${commit}`))
+  await runScript(workspace, SET_REFS, [into], Buffer.from(updates, 'latin1'))
   return fromBytes(head).replace('refs/heads/', '') || undefined
 }
 
@@ -89,7 +90,7 @@ export async function pushBranch(
   await operator.run(folder, isGitUrl(project.source) ? PUSH_TO_ADDRESS : PUSH_TO_FOLDER, {
     args: [commit, branch],
     timeoutMs: LONG_MS,
-    git: gitLogin(project),
+    git: await operator.loginTo(project),
   })
 }
 

@@ -1,3 +1,6 @@
+import type { Forge } from '../forge/contract.ts'
+import type { Registry } from '../plugin/registry.ts'
+import type { Login } from '../settings/core.ts'
 import type { Child } from '../workspace/contract.ts'
 import { shell } from '../workspace/programs.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
@@ -18,8 +21,7 @@ export interface GitSetup {
 }
 
 /** Hands git a project's token by the environment, which no workspace can see, and for its host alone. */
-export function gitLogin({ source, login }: Project): GitSetup | undefined {
-  if (!login) return undefined
+function gitLogin(source: string, login: Login): GitSetup {
   const helper = `!f() { printf 'username=%s\\npassword=%s\\n' "$LOGIN_USER" "$LOGIN_PASSWORD"; }; f`
   return {
     // The empty one keeps the user's own helpers from storing it.
@@ -54,7 +56,14 @@ export class Operator {
   constructor(
     private readonly spawner: Spawner,
     private readonly workspaces: Workspaces,
+    private readonly forges: Registry<Forge>,
   ) {}
+
+  /** With the token in a project's address, or else that of the forge which it is on. */
+  async loginTo({ source, login }: Project): Promise<GitSetup | undefined> {
+    for (const forge of this.forges.all()) login ??= await forge.git.loginFor(source)
+    return login && gitLogin(source, login)
+  }
 
   /** Whether a folder is looked at with a chat's rights, and so without the user's own git settings. */
   isWary(folder: string): boolean {

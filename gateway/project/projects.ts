@@ -41,6 +41,23 @@ export class Projects {
     return [projectOf(name, { source: chosen, copy: [] }), ...listed]
   }
 
+  /** Saves a project, and returns its name. */
+  add(name: string, project: ProjectSettings): string {
+    // By name, so that the default does not hang on the order of the list.
+    const first = this.get(null)?.name ?? name
+    this.settings.save(undefined, { [name]: project }, ['projects'])
+    if (this.settings.core.project === undefined) this.settings.save(undefined, { project: first })
+    return name
+  }
+
+  /** The name, with a number if it is taken. */
+  freeName(wanted: string): string {
+    const taken = this.all().map(({ name }) => name)
+    let name = wanted
+    for (let number = 2; taken.includes(name); number++) name = `${wanted.slice(0, 55)}-${number}`
+    return name
+  }
+
   /** With no name, the default, of which there may be none. */
   get(name: string | null): Project | undefined {
     const all = this.all()

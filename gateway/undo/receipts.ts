@@ -2,7 +2,8 @@ import type { People } from '../access/people.ts'
 import type { Cards } from '../cards/cards.ts'
 import { shownChange } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
-import { POSTERN, type Card, type FileChange, type Receipt } from '../chat/events.ts'
+import type { Command } from '../chat/commands/contract.ts'
+import { POSTERN, type Card, type FileChange, type Pick, type Receipt } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Queue } from '../chat/queue.ts'
 import { speakerOnCard, type TurnFacts, type TurnId, type Turns } from '../chat/turns.ts'
@@ -10,6 +11,7 @@ import type { Checkpoints } from '../checkpoint/checkpoints.ts'
 import type { Step } from '../checkpoint/keeper/plan.ts'
 import { messageOf } from '../errors.ts'
 import type { Guard } from '../guard/guard.ts'
+import type { Registry } from '../plugin/registry.ts'
 import { runProjectCommand } from '../project/commands.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Database } from '../store/database.ts'
@@ -34,6 +36,7 @@ export interface ReceiptParts {
   checkpoints: Checkpoints
   workspaces: Workspaces
   furnisher: Furnisher
+  commands: Registry<Command>
 }
 
 /** Whether the latest receipt offers a check, and has no result of one. */
@@ -141,13 +144,14 @@ export class Receipts {
       return 'in review'
     }
 
+    const offers = changes.length ? await this.offers(chat) : []
     const command = this.parts.furnisher.projectOf(workspace)?.check
     // It runs code that the agent can edit. A message that is waiting would make it out of date.
     const isDone = journal.latest(chat, 'turn_end')?.outcome === 'done'
     const runs = command && trust === 'auto' && isDone && !queue.size(chat) && !signal.aborted
     const check = runs ? { state: 'running' as const, report: `Running ${command}` } : undefined
     if (changes.length) {
-      const receipt = this.receiptOf(turn, workspace, changes, command !== undefined)
+      const receipt = this.receiptOf(turn, workspace, changes, command !== undefined, offers)
       journal.write(chat, POSTERN, { type: 'receipt', receipt: { ...receipt, check } })
     } else {
       // An earlier turn's check may have had to give way.
@@ -180,11 +184,22 @@ export class Receipts {
     return changes.filter(({ path }) => !discarded.has(path))
   }
 
+  /** The buttons that commands ask for. One that fails costs only its own. */
+  private async offers(chat: string): Promise<Pick[]> {
+    const offers: Pick[] = []
+    for (const command of this.parts.commands.all()) {
+      const label = await Promise.try(() => command.onReceipt?.(chat)).catch(() => undefined)
+      if (label) offers.push({ label, command: `/${command.name}` })
+    }
+    return offers
+  }
+
   private receiptOf(
     turn: TurnFacts,
     { id }: Workspace,
     changes: FileChange[],
     hasCheck: boolean,
+    offers: Pick[],
   ): Receipt {
     const { number, credits, startedAt, endedAt } = turn
     const { origin } = this.parts.workspaces.facts(id)
@@ -192,6 +207,7 @@ export class Receipts {
       { label: 'Diff', command: `/diff ${number}` },
       { label: 'Undo', command: `/undo ${number}` },
       origin && !origin.direct ? { label: 'Apply', command: '/apply' } : [],
+      offers,
       hasCheck ? { label: 'Run checks', command: '/check' } : [],
     ]
     return {

@@ -53,11 +53,7 @@ export function workDesk(parts: WorkParts): WorkDesk {
     chat: string,
     work: (crossing: Crossing) => Promise<Result>,
   ): Promise<Result> {
-    const workspace = await workspaceOf(chat)
-    const { origin } = workspaces.facts(workspace.id)
-    const source = sourceOf(origin)
-    if (!origin || source !== 'copy')
-      throw new Refusal('conflict', NO_WAY[source === 'copy' ? 'none' : source])
+    const { workspace, origin } = await copyOf(parts, chat)
     const project = parts.furnisher.sourceOf(workspace, origin)
     return parts.clones.read(project, (folder) =>
       work({ operator: parts.operator, workspace, origin, project, folder }),
@@ -117,17 +113,29 @@ export function workDesk(parts: WorkParts): WorkDesk {
   }
 }
 
-function sourceOf(origin: Origin | undefined): Source {
+/** The chat's workspace, unless it is no copy of a repository. */
+export async function copyOf(
+  { chats, runners, workspaces }: WorkParts,
+  chat: string,
+): Promise<Pick<Crossing, 'workspace' | 'origin'>> {
+  const workspace = await runners.of(chats.get(chat).id).seat.workspace()
+  const { origin } = workspaces.facts(workspace.id)
+  const source = sourceOf(origin)
+  if (origin && source === 'copy') return { workspace, origin }
+  throw new Refusal('conflict', NO_WAY[source === 'copy' ? 'none' : source])
+}
+
+export function sourceOf(origin: Origin | undefined): Source {
   if (!origin) return 'none'
   if (origin.repositories[0]?.prefix !== '') return 'folder'
   return origin.direct ? 'direct' : 'copy'
 }
 
-function whyNotPushed(error: unknown, branch: string): string {
+export function whyNotPushed(error: unknown, branch: string, whose = 'The project'): string {
   if (/refusing to (fetch into|update checked out)/i.test(messageOf(error)))
     return `${branch} is checked out in the project, whose files are never changed. Push to another branch, and merge it there.`
   if (/\((non-fast-forward|fetch first)\)/.test(messageOf(error)))
-    return `The project’s ${branch} has commits that this branch lacks. Pull it first, or push to another branch.`
+    return `${whose}’s ${branch} has commits that this branch lacks. Pull it first, or push to another branch.`
   return causeOf(error)
 }
 

@@ -1,0 +1,41 @@
+import type { Driver, RawMilestone, RawRepository } from '../../gateway/api.ts'
+import { checksOf } from './checks.ts'
+import { issuesOf, labelsOf } from './issues.ts'
+import { kit } from './kit.ts'
+import { commentsOn, pullsOf } from './pulls.ts'
+
+export const driver: Driver = {
+  pageSize: { name: 'limit', items: 50 },
+  me: kit.readLogin,
+  async repositories(rest) {
+    const { id: uid } = await rest.get<{ id: number }>('/user')
+    const query = { uid, sort: 'updated', order: 'desc', limit: 100 }
+    const { data } = await rest.get<{ data: RawRepository[] }>('/repos/search', query)
+    return data.map(kit.repositoryOf)
+  },
+  repo(rest, path) {
+    const api = new kit.ReposApi(rest, path)
+    const { at } = api
+    const branch = (name: string): string => `${at}/branches/${kit.segments(name)}`
+    return {
+      about: api.about,
+      permission: api.permission,
+      issues: issuesOf(api),
+      labels: labelsOf(api),
+      milestones: {
+        list: () =>
+          Array.fromAsync(rest.numbered<RawMilestone>(`${at}/milestones`), kit.milestoneOf),
+        close: api.closeMilestone,
+      },
+      comments: { ...api.comments, list: (thread) => commentsOn(api, thread) },
+      pulls: pullsOf(api),
+      checks: checksOf(api),
+      branches: kit.branchesOf(api.about, {
+        head: async (name) => (await rest.get<{ commit: { id: string } }>(branch(name))).commit.id,
+        create: (name, commit) =>
+          rest.write('POST', `${at}/branches`, { new_branch_name: name, old_ref_name: commit }),
+        delete: (name) => rest.write('DELETE', branch(name)),
+      }),
+    }
+  },
+}

@@ -1,0 +1,4 @@
+import { loadForgeKit } from '../../gateway/api.ts'
+
+export const kit = await loadForgeKit()
+export type ReposApi = InstanceType<typeof kit.ReposApi>

@@ -1,0 +1,116 @@
+import { oneLine, Refusal } from '../../gateway/api.ts'
+import type { Call, Host, Pull, Repo, RepoName, Words } from '../../gateway/api.ts'
+import { compare, draftQuestion, wordsIn, type Proposal } from './draft.ts'
+import type { Watcher } from './watcher.ts'
+
+const DRAFT_MS = 10 * 60_000
+const LISTED = 10
+/** Comes first, to send what the chat did not make itself. */
+const ANYWAY = /^anyway(\s+|$)/i
+
+const underWay = new Set<string>()
+
+/** /pr. Sent again after a crash or more work, it adds to the pull request that is open. */
+export async function proposeWork(
+  host: Host,
+  call: Call,
+  watcher: () => Promise<Watcher>,
+): Promise<void> {
+  const chat = call.current
+  const name = chat && (await host.forges.repoOf(chat))
+  if (!chat || !name) {
+    const cure = 'Connect one and clone a repository on the page Forges.'
+    throw new Refusal(
+      'conflict',
+      `This chat has no work on a repository of a connected forge. ${cure}`,
+    )
+  }
+  if (underWay.has(chat)) throw new Refusal('conflict', 'Its pull request is on its way.')
+  underWay.add(chat)
+  try {
+    const pull = await propose(host, call, chat, name)
+    if (pull) (await watcher()).watch(name, pull, chat)
+  } finally {
+    underWay.delete(chat)
+  }
+}
+
+async function propose(
+  host: Host,
+  call: Call,
+  chat: string,
+  name: RepoName,
+): Promise<Pull | undefined> {
+  const { forges, chats } = host
+  // Refused now, and not after the fetch, if a turn or its review is under way.
+  await host.work.betweenTurns(chat, async () => undefined)
+  const [repo, workspace] = [
+    await forges.get(name.forge).repo(name.path),
+    await chats.workspace(chat),
+  ]
+  const { branch, open } = await branchFor(repo, `postern/${workspace.id}`)
+  const base = open?.base ?? (await repo.about()).defaultBranch
+  await forges.fetch(chat, name)
+  const proposal = await compare(workspace, base)
+  if (!proposal.paths.length && !open)
+    throw new Refusal('conflict', `This chat’s files hold nothing that ${base} lacks.`)
+  if (!open && !ANYWAY.test(call.args) && (await asksFirst(host, call, chat, proposal))) return
+
+  const given = call.args.replace(ANYWAY, '')
+  const words = given || open ? wordsOf(given) : await draft(host, call, chat, proposal)
+  const title = words.title || (chats.get(chat).title ?? 'Work from a chat')
+  const message = host.mask(words.title || (open ? 'Add further changes' : title))
+  const { commit, left } = await forges.commit(chat, message)
+  await forges.push(chat, name, commit, branch)
+  const pull = open ?? (await repo.pulls.create({ ...words, title, branch, base }))
+  host.audit('pushed', call.person, { ...name, chat, number: pull.number, commit })
+
+  const outcome = open ? 'has this chat’s latest work' : `is open, into ${base}`
+  const stays = left.length
+    ? `\nNot in it: ${oneLine(left.slice(0, LISTED).join('; '), 1000)}.`
+    : ''
+  const heading = `Pull request ${pull.number} in ${name.path} ${outcome}: ${oneLine(pull.title, 200)}`
+  chats.say(chat, 'info', `${heading}\n${pull.url}${stays}`)
+  return pull
+}
+
+/** A branch whose pull request has been merged or closed is not used again. */
+async function branchFor(repo: Repo, first: string): Promise<{ branch: string; open?: Pull }> {
+  // Git cannot have both a branch `postern` and one below it.
+  const stem = (await repo.branches.head('postern')) ? first.replace('/', '-') : first
+  for (let number = 1; ; number++) {
+    const branch = number === 1 ? stem : `${stem}-${number}`
+    const pull = await repo.pulls.find(branch)
+    if (!pull || pull.state === 'open') return { branch, open: pull }
+  }
+}
+
+/** A chat begins with its project's unpushed and uncommitted work, which may not be for others' eyes. */
+async function asksFirst(
+  host: Host,
+  call: Call,
+  chat: string,
+  { paths }: Proposal,
+): Promise<boolean> {
+  const changes = await host.work.changes(chat)
+  const own = new Set(changes.flatMap(({ path, from }) => [path, from]))
+  const others = paths.filter((path) => !own.has(path))
+  if (!others.length) return false
+  const more = others.length > LISTED ? ` and ${others.length - LISTED} more` : ''
+  const names = oneLine(others.slice(0, LISTED).join(', '), 1000) + more
+  call.reply(
+    `Nothing was pushed. The pull request would also publish work from before this chat: ${names}.`,
+    [{ label: 'Publish it all', command: `/pr anyway ${call.args}`.trim(), forChat: true }],
+  )
+  return true
+}
+
+async function draft(host: Host, call: Call, chat: string, proposal: Proposal): Promise<Words> {
+  const until = AbortSignal.any([host.signal, AbortSignal.timeout(DRAFT_MS)])
+  return wordsIn(await host.work.ask(chat, call.person, draftQuestion(proposal), until))
+}
+
+function wordsOf(typed: string): Words {
+  const [title = '', ...rest] = typed.split('\n')
+  return { title: title.trim(), text: rest.join('\n').trim() }
+}
