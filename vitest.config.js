@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config'
 export const HEAVY = ['test/web/!(markdown|routes).test.ts', 'test/scenarios/gemini.test.ts']
 
 /** These wait out the rates and start-up times of the services that they stand in for. */
-export const SERVICES = ['test/{channels,kiro,previews,slack,telegram,tunnel}/*.test.ts']
+export const SERVICES = ['test/{channels,forges,kiro,previews,slack,telegram,tunnel}/*.test.ts']
 
 export default defineConfig({
   test: {
@@ -16,6 +16,6 @@ export default defineConfig({
     // Much of a scenario is spent waiting for a child process or a rate limit.
     maxWorkers: Math.max(availableParallelism(), 4),
     include: ['test/**/*.test.ts'],
-    exclude: ['test/image/**', ...HEAVY, ...SERVICES],
+    exclude: ['test/{gitea,image}/**', ...HEAVY, ...SERVICES],
   },
 })

@@ -134,7 +134,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const spawner = provide(Spawner, () => new Spawner(confinement))
   const workspaces = provide(Workspaces, () => new Workspaces(db, state, spawner))
   const projects = provide(Projects, () => new Projects(settings))
-  const operator = provide(Operator, () => new Operator(spawner, workspaces))
+  const operator = provide(Operator, () => new Operator(spawner, workspaces, registries.forge))
   const clones = provide(Clones, () => new Clones(operator, confinement, state))
   const reader = provide(Reader, () => new Reader(operator, state.path))
   const sources = { workspaces, projects, operator, clones, reader }
@@ -171,7 +171,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const rules = { ...files, agents, ruleFile, grants, decisions, agentConfig }
   const guard = provide(Guard, () => new Guard(rules))
   const history = provide(History, () => new History(files))
-  const receipts = provide(Receipts, () => new Receipts({ ...files, guard, history }))
+  const receipts = provide(Receipts, () => new Receipts({ ...files, guard, history, commands }))
   const budgets = provide(Budgets, () => new Budgets(stores))
   const goals = provide(Goals, () => new Goals(stores))
   const speakersOf = (chat: string): Speaker[] => get(Runners).of(chat).speakers

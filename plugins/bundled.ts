@@ -3,8 +3,12 @@ import agents from './agents/index.ts'
 import demo from './demo/index.ts'
 import files from './files/index.ts'
 import git from './git/index.ts'
+import gitea from './gitea/index.ts'
+import github from './github/index.ts'
+import gitlab from './gitlab/index.ts'
 import kiro from './kiro/index.ts'
 import previews from './previews/index.ts'
+import pulls from './pulls/index.ts'
 import push from './push/index.ts'
 import review from './review/index.ts'
 import sandbox from './sandbox/index.ts'
@@ -31,6 +35,10 @@ export const bundled: Plugin[] = [
   files,
   review,
   git,
+  github,
+  gitlab,
+  gitea,
+  pulls,
   terminal,
   widgets,
   voice,

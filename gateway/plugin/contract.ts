@@ -10,6 +10,7 @@ import type { Command } from '../chat/commands/contract.ts'
 import type { ChatDesk } from '../chat/contract.ts'
 import type { Answer, Author, Card, Question, WaitingCard } from '../chat/events.ts'
 import type { Channel } from '../delivery/contract.ts'
+import type { Forge, ForgeDesk } from '../forge/contract.ts'
 import type { Request, Route, VirtualHost } from '../http/contract.ts'
 import type { Log } from '../log.ts'
 import type { Ports } from '../ports/contract.ts'
@@ -32,6 +33,7 @@ export interface Items {
   channel: Channel
   check: Check
   command: Command
+  forge: Forge
   panel: Panel
   route: Route
   step: Step
@@ -145,6 +147,7 @@ export interface Host {
 
   chats: ChatDesk
   work: WorkDesk
+  forges: ForgeDesk
 
   cards: {
     /** Resolves with the closed card. If the plugin stops first, the card is withdrawn. */

@@ -5,6 +5,7 @@ import type { Devices } from '../access/devices.ts'
 import type { Invites } from '../access/invites.ts'
 import type { Spare } from '../agent/spare.ts'
 import { tellOwners, type OwnerParts } from '../delivery/owners.ts'
+import { forgeDesk, type ForgeParts } from '../forge/desk.ts'
 import type { Address } from '../http/address.ts'
 import type { HttpServer } from '../http/server.ts'
 import { outboundFetch } from '../outbound.ts'
@@ -12,14 +13,14 @@ import type { Settings } from '../settings/settings.ts'
 import type { Steps } from '../setup/steps.ts'
 import { Database } from '../store/database.ts'
 import type { StateFolder } from '../store/state-folder.ts'
-import { workDesk, type WorkParts } from '../work/desk.ts'
+import { workDesk } from '../work/desk.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
 import type { Storage } from '../workspace/storage.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Host } from './contract.ts'
 import { services, type ServiceParts } from './services.ts'
 
-export interface HostParts extends OwnerParts, ServiceParts, WorkParts {
+export interface HostParts extends OwnerParts, ServiceParts, ForgeParts {
   address: Address
   audit: Audit
   confinement: Confinement
@@ -51,6 +52,7 @@ export function hostFor(
     ...life,
     ...services(parts, life.signal),
     work: workDesk(parts),
+    forges: forgeDesk(parts, workDesk(parts)),
     fetch: outboundFetch,
     mask: (text) => settings.secrets.blot(settings.secrets.mask(text)),
     audit: (event, by, details) => audit.record(`${name}.${event}`, by, details),

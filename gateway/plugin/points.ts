@@ -10,6 +10,7 @@ export function newRegistries(): Registries {
     channel: new Registry(),
     check: new Registry(),
     command: new Registry(),
+    forge: new Registry(),
     panel: new Registry(),
     route: new Registry(),
     step: new Registry(),

@@ -123,6 +123,7 @@ export function services(
         await discard(await workspace(id), file)
       },
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
+      say: (id, level, text) => journal.say(known(id), level, text),
       showWidget: (id, widget, by) => void journal.write(known(id), by, { type: 'widget', widget }),
     },
     cards: {

@@ -33,10 +33,7 @@ export function projectStep(projects: Projects, furnisher: Furnisher, settings: 
     }
     const project = { source, ...commandsIn(values) }
     await furnisher.verify(projectOf(name, project))
-    // By name, so that the default does not hang on the order of the list.
-    const first = projects.get(null)?.name ?? name
-    settings.save(undefined, { [name]: project }, ['projects'])
-    if (settings.core.project === undefined) settings.save(undefined, { project: first })
+    projects.add(name, project)
   }
 
   function actionsOf(project: Project, position: number): Action[] {

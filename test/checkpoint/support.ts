@@ -17,6 +17,7 @@ import { Checkpoints } from '../../gateway/checkpoint/checkpoints.ts'
 import { applyWork } from '../../gateway/project/apply.ts'
 import { Clones } from '../../gateway/project/clones.ts'
 import { Furnisher } from '../../gateway/project/furnisher.ts'
+import { Registry } from '../../gateway/plugin/registry.ts'
 import { Operator } from '../../gateway/project/operator.ts'
 import { Reader } from '../../gateway/project/reader.ts'
 import { Database } from '../../gateway/store/database.ts'
@@ -50,7 +51,7 @@ export async function workspaceOf(
   const spawner = new Spawner(confinement)
   const db = new Database(':memory:', migrations)
   const workspaces = new Workspaces(db, state, spawner)
-  const operator = new Operator(spawner, workspaces)
+  const operator = new Operator(spawner, workspaces, new Registry())
   const project = source && { name: 'app', source, copy: [] }
   const furnisher = new Furnisher({
     workspaces,

@@ -29,6 +29,8 @@ export interface Command {
   summary: string
   /** Starts before the sender's next message is looked at. An error's message is the reply. */
   run(call: Call): void | Promise<void>
+  /** The label of a button for it on a turn's receipt, if it applies to this chat. */
+  onReceipt?(chat: string): Promise<string | undefined>
   /** Called at the next start, if the gateway died while it ran in this chat. */
   recover?(chat: string): void
 }
