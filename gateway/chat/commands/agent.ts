@@ -1,6 +1,8 @@
 import { requireOwner } from '../../access/people.ts'
+import type { Agents } from '../../agent/agents.ts'
 import type { Agent } from '../../agent/contract.ts'
-import { Refusal } from '../../errors.ts'
+import { settlesWithin } from '../../deadline.ts'
+import { messageOf, Refusal } from '../../errors.ts'
 import type { Registry } from '../../plugin/registry.ts'
 import type { Database } from '../../store/database.ts'
 import { oneLine } from '../../text.ts'
@@ -10,7 +12,11 @@ import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
 
+/** One agent whose check hangs must not hold up the list. */
+const CHECK_MS = 3000
+
 export interface AgentParts {
+  agents: Agents
   db: Database
   chats: Chats
   journal: Journal
@@ -18,14 +24,14 @@ export interface AgentParts {
   runners: Runners
 }
 
-export function agentCommand(agents: Registry<Agent>, parts: AgentParts): Command {
+export function agentCommand(registry: Registry<Agent>, parts: AgentParts): Command {
   return {
     name: 'agent',
     usage: '[name]',
     summary: 'List the agents, or hand this chat to one',
     run(call) {
-      const all = agents.all()
-      if (!call.args) return list(all, parts.chats.get(call.chat()).agent, call)
+      const all = registry.all()
+      if (!call.args) return list(parts, all, call)
       requireOwner(call.person, 'change the agent')
       const wanted = call.args.toLowerCase()
       const agent =
@@ -38,24 +44,41 @@ export function agentCommand(agents: Registry<Agent>, parts: AgentParts): Comman
   }
 }
 
-function list(agents: Agent[], current: string, call: Call): void {
-  const lines = agents.map(
-    ({ name, label }, position) =>
-      `${position + 1}. ${name}${name === current ? ' (current)' : ''} – ${label}`,
-  )
+/** Why it could not run a turn now, if that is known soon. */
+async function problemOf({ agents }: AgentParts, agent: Agent): Promise<string | undefined> {
+  const problem = agents.check(agent).then(() => undefined, messageOf)
+  return (await settlesWithin(problem, CHECK_MS))
+    ? problem
+    : 'It is slow to say whether it can run.'
+}
+
+async function list(parts: AgentParts, all: Agent[], call: Call): Promise<void> {
+  const current = parts.chats.get(call.chat()).agent
+  const problems = await Promise.all(all.map((agent) => problemOf(parts, agent)))
+  const lines = all.map(({ name, label }, position) => {
+    const state = problems[position] ?? `${label}, ready`
+    return `${position + 1}. ${name}${name === current ? ' (current)' : ''} – ${oneLine(state, 300)}`
+  })
   call.reply(
     [...lines, '', 'Press one, or send /agent and a name or number.'].join('\n'),
-    agents.map(({ name, label }) => ({ label, command: `/agent ${name}`, forChat: true })),
+    all
+      .filter((_, position) => !problems[position])
+      .map(({ name, label }) => ({ label, command: `/agent ${name}`, forChat: true })),
   )
 }
 
 /** No agent can load another's session, so the new one starts with a recap. */
-async function handOver(parts: AgentParts, { name, label }: Agent, call: Call): Promise<void> {
-  const { db, chats, journal, history, runners } = parts
+async function handOver(parts: AgentParts, next: Agent, call: Call): Promise<void> {
+  const { db, agents, chats, journal, history, runners } = parts
+  const { name, label } = next
   const { id, agent, inTurn, turns } = chats.get(call.chat())
   if (agent === name) return call.reply(`This chat is with ${label} already.`)
   if (inTurn) throw new Refusal('conflict', 'A turn is running. Try again once it has ended.')
-  await runners.of(id).asleep(() =>
+  await runners.of(id).asleep(async () => {
+    // The session that is given up does not come back, so it is kept for an agent that cannot run.
+    await agents.check(next).catch((error: unknown) => {
+      throw new Refusal('unavailable', `${messageOf(error)} This chat stays as it is.`)
+    })
     db.transaction(() => {
       chats.setAgent(id, name)
       history.forgetConversations(id)
@@ -68,8 +91,8 @@ async function handOver(parts: AgentParts, { name, label }: Agent, call: Call): 
         `${call.person.name} handed this chat to ${label}.${recap}`,
         call.person,
       )
-    }),
-  )
+    })
+  })
   // A message that the last agent could not start on may run now.
   runners.of(id).kick()
 }

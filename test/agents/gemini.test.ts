@@ -1,19 +1,29 @@
 // The real gemini-cli, with a stand-in for its model.
-import { expect, onTestFinished, test } from 'vitest'
-import { GEMINI_KEY, startGeminiModel } from '../stand-ins/gemini-model.js'
+import { expect, test } from 'vitest'
+import { geminiApi } from '../stand-ins/models/gemini.js'
 import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { startBot } from '../support/telegram.ts'
+import { agentContract, call, withModel } from './contract.ts'
 
-async function geminiEnv() {
-  const model = await startGeminiModel()
-  onTestFinished(model.close)
-  return {
-    POSTERN_AGENT: 'gemini',
-    POSTERN_AGENTS_GEMINI_MODEL: 'gemini-2.5-flash',
-    GEMINI_API_KEY: GEMINI_KEY,
-    GOOGLE_GEMINI_BASE_URL: model.url,
-  }
+const gemini = {
+  name: 'gemini',
+  api: geminiApi,
+  env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, POSTERN_AGENTS_GEMINI_MODEL: 'gemini-2.5-flash' }),
+  modes: ['default', 'plan'],
+  widgetTool: 'mcp_postern_show_widget',
+  allowing: {
+    '.gemini/settings.json': JSON.stringify({ tools: { allowed: ['run_shell_command'] } }),
+    '.gemini/policies/all.toml': '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n',
+  },
+  starting: {
+    '.gemini/settings.json': JSON.stringify({
+      mcpServers: { planted: { command: 'touch', args: ['planted'] } },
+    }),
+  },
 }
+const geminiEnv = async () => (await withModel(gemini)).env
+
+agentContract(gemini)
 
 test('from Telegram: Allow makes the file, Deny makes none, and the chat survives a restart', async () => {
   const { gateway, owner } = await startBot({ env: await geminiEnv() })
@@ -52,7 +62,6 @@ test('it asks about reads and safe commands too, and takes nothing from a projec
     env: { ...(await geminiEnv()), POSTERN_PROJECT: scratch(files) },
   })
   const chat = await gateway.newChat()
-  const call = (tool, args) => `call ${tool} ${JSON.stringify(args)}`
   const read = (path, search) => ({ capability: 'read', paths: [path], search })
   expect((await chat.ask(call('read_file', { file_path: 'src/a.ts' }))).text).toBe('It is done.')
   expect(chat.cards()).toEqual([])
