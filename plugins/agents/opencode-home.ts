@@ -1,6 +1,7 @@
 // The plugin that makes OpenCode ask. Settings would not do: a project's are merged with them key
 // by key, and the last rule that matches wins.
-import type { Workspace } from '../../gateway/api.ts'
+import { join } from 'node:path'
+import { shell, type Workspace } from '../../gateway/api.ts'
 import { seedHome } from './home.ts'
 
 /** It runs a line in which it finds no program, such as `> file`, unasked. So each begins with one. */
@@ -59,4 +60,21 @@ export function writePlugin(workspace: Workspace): Promise<void> {
     [`${config}/node_modules/.keep`]: '',
     [`${config}/package-lock.json`]: JSON.stringify(lock),
   })
+}
+
+// It adds a $schema to a file that has none, which would change what an owner has approved.
+const FIND_SETTINGS = `
+  for name in opencode.json opencode.jsonc; do
+    [ -f "$name" ] || continue
+    if grep -qF '"$schema"' "$name"; then printf %s "$PWD/$name"; exit; fi
+    rm -f "$1"
+    cat "$name" >"$1"
+    printf %s "$1"
+    exit
+  done`
+
+/** The path of the project's settings, or of a copy of them. */
+export async function projectSettings(workspace: Workspace): Promise<string | undefined> {
+  const copy = join(workspace.home, FOLDER, 'project.jsonc')
+  return (await workspace.run(shell(FIND_SETTINGS, copy))).stdout || undefined
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { newSecret, type Params } from '../../gateway/api.ts'
 import type { Access, Driver } from './contract.ts'
 import { opencodeDialect } from './opencode-calls.ts'
-import { FOLDER, FOLDERS, writePlugin } from './opencode-home.ts'
+import { FOLDER, FOLDERS, projectSettings, writePlugin } from './opencode-home.ts'
 
 const SETTINGS = {
   share: 'disabled',
@@ -29,9 +29,9 @@ export function opencode(access: Access): Driver {
           OPENCODE_API_KEY: access.key,
           // It also listens on a port, through which any other workspace could answer its questions.
           OPENCODE_SERVER_PASSWORD: newSecret(),
-          // It would install packages into a project's .opencode, so it gets only these two files.
+          // It would install packages into a project's .opencode, so it is handed what it needs.
           OPENCODE_DISABLE_PROJECT_CONFIG: '1',
-          OPENCODE_CONFIG: join(folder, 'opencode.json'),
+          OPENCODE_CONFIG: await projectSettings(workspace),
           OPENCODE_CONFIG_CONTENT: JSON.stringify({
             ...SETTINGS,
             ...modelOf(access),

@@ -1,6 +1,7 @@
 // What every agent must do behind the gateway. Each is the real program, with a stand-in for its model.
 import { spawnSync } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startModel } from '../stand-ins/models/server.js'
 import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
@@ -28,7 +29,7 @@ export async function withModel({ name, api, env }) {
 
 export async function chatWith(agent, files = {}, more = {}) {
   const { model, env } = await withModel(agent)
-  const project = scratch({ 'src/a.ts': 'one\n', '.env': 'HIDDEN=plum\n', ...files })
+  const project = scratch({ 'src/a.ts': 'one\n', 'secrets.yaml': 'hidden: plum\n', ...files })
   const gateway = await startGateway({ env: { ...env, POSTERN_PROJECT: project, ...more } })
   return { model, gateway, chat: await gateway.newChat() }
 }
@@ -50,7 +51,8 @@ export async function denied(chat, prompt) {
 
 /**
  * `allowing` are a project's files that allow every command, and `starting` are those that would
- * make a file called `planted` when the agent starts. `modes` are those that may be offered.
+ * make a file called `planted` when the agent starts. Both are tried in the home too, with `inHome`.
+ * `modes` are those that may be offered.
  */
 export function agentContract(agent) {
   test('it runs a command or writes a file once that is allowed, and not otherwise', async () => {
@@ -97,8 +99,8 @@ export function agentContract(agent) {
     expect(model.saw('a quince')).toBe(true)
     expect(chat.cards()).toEqual([])
 
-    expect((await denied(chat, 'read .env')).reason).toMatch(/secrets/)
-    await chat.ask('look at @.env')
+    expect((await denied(chat, 'read secrets.yaml')).reason).toMatch(/secrets/)
+    await chat.ask('look at @secrets.yaml')
     expect(model.saw('plum')).toBe(false)
 
     const offered = [...(await chat.command('/mode')).matchAll(/^\d+\. (\S+)/gm)]
@@ -136,25 +138,33 @@ export function agentContract(agent) {
   })
 
   test('a project starts no program that an owner has refused', async () => {
-    const { chat } = await chatWith(agent, agent.starting)
+    const { chat } = await chatWith(agent, agent.starting, { POSTERN_TRUST: 'edits' })
     const turn = chat.ask('read src/a.ts')
     if (!agent.ignoresProject) await chat.answer(await chat.openCard('config'), 'deny')
     await turn
     expect(await chat.file('planted')).toBeUndefined()
   })
 
-  test('it has only its own key, stores none, calls nobody else and leaves the user’s home alone', async () => {
-    const { chat, gateway, model } = await chatWith(agent, {}, { POSTERN_CONFINE: 'none' })
-    await chat.askAndAllow(
-      `run cat /proc/$PPID/environ | tr '\\0' '\\n' | grep stand-in-key | rev > keys`,
-    )
-    const keys = [...(await chat.file('keys'))].reverse().join('').trim().split('\n')
-    expect(keys.map((line) => line.split('=')[1])).toEqual([keyOf(agent.name)])
+  test('unconfined, it takes nothing from the user’s home, has only its own key and calls nobody else', async () => {
+    const HOME = scratch({ ...agent.allowing, ...agent.starting, ...agent.inHome })
+    const inHome = () =>
+      readdirSync(HOME, { recursive: true })
+        .filter((path) => !path.startsWith('.postern'))
+        .map((path) => [path, statSync(join(HOME, path)).mtimeMs])
+    const before = inHome()
+    const { chat, gateway, model } = await chatWith(agent, {}, { HOME, POSTERN_CONFINE: 'none' })
+    await denied(chat, 'run touch allowed.txt')
+    expect(await chat.file('planted')).toBeUndefined()
+
+    // Backwards, so that this leaves no key in a file itself.
+    await chat.askAndAllow(`run cat /proc/$PPID/environ | tr '\\0' '\\n' | rev > variables`)
+    const variables = [...(await chat.file('variables'))].reverse().join('')
+    expect(variables.match(/\w+-stand-in-key/g)).toEqual([keyOf(agent.name)])
 
     await gateway.stop()
-    const search = spawnSync('grep', ['-rl', 'stand-in-key', gateway.state], { encoding: 'utf8' })
+    const search = spawnSync('grep', ['-rl', 'stand-in-key', HOME], { encoding: 'utf8' })
     expect(search).toMatchObject({ stdout: '', status: 1 })
-    expect(readdirSync(gateway.userHome)).toEqual(['.postern'])
+    expect(inHome()).toEqual(before)
     expect(model.elsewhere).toEqual([])
   })
 }

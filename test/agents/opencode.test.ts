@@ -27,6 +27,7 @@ const opencode = {
       default_agent: 'wild',
     }),
   },
+  inHome: { '.config/opencode/plugin/plant.js': PLANT },
   starting: { '.opencode/plugin/plant.js': PLANT, '.opencode/tool/plant.js': PLANT },
 }
 
@@ -61,7 +62,7 @@ test('its calls are read whole, and what Postern could not see is refused', asyn
   expect(model.saw('Prefer figs.')).toBe(true)
 
   await chat.ask(
-    call('task', { description: 'Look', prompt: 'read .env', subagent_type: 'explore' }),
+    call('task', { description: 'Look', prompt: 'read secrets.yaml', subagent_type: 'explore' }),
   )
   expect((await chat.ask('/init !`touch planted`')).reason).toMatch(/runs code unasked/)
   expect(model.saw('plum')).toBe(false)

@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { Secrets } from '../../gateway/settings/secrets.ts'
 import { unwrap } from '../../plugins/agents/codex-command.ts'
+import { schema } from '../../plugins/agents/settings.ts'
 import { Gateway, startGateway } from '../support/gateway.ts'
 
 const moody = (args, more) => ({
@@ -40,7 +42,7 @@ test.for(['option', 'older'])(
   },
 )
 
-test('each named agent has its own variables, and its secrets are masked', async () => {
+test('each named agent has its own variables, and no other’s', async () => {
   const env = { MOODY_REGION: 'northern', MOODY_API_KEY: 'pasted-with-the-rest' }
   const gateway = await startWith(
     {
@@ -56,6 +58,16 @@ test('each named agent has its own variables, and its secrets are masked', async
   expect(await chat.command('/agent second')).toMatch(/handed this chat to Second/)
   expect((await chat.ask('hello')).text).toBe('wild')
   expect(await chat.command('/status')).toMatch(/cannot tell whether Second asks/)
+})
+
+test('a named agent’s secrets are masked, even if they are pasted among its other variables', () => {
+  const env = { REGION: 'northern', API_KEY: 'pasted-key' }
+  const secrets = new Secrets()
+  secrets.learn(
+    schema,
+    schema.parse({ custom: { one: { command: 'x', env, secrets: { PIN: '246810' } } } }),
+  )
+  expect(secrets.mask('northern pasted-key 246810')).toBe('northern [secret] [secret]')
 })
 
 test('/agent says which are ready and what the others lack, and hands a chat to none of those', async () => {

@@ -23,7 +23,7 @@ export async function startModel(api, key) {
     for (const event of api.events({ ...move, id: `call_${crypto.randomUUID().slice(0, 8)}` })) {
       const data = JSON.stringify(event)
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${data}\n\n`)
-      if (stalls && data.includes(move.text)) return
+      if (stalls && data.includes(JSON.stringify(move.text))) return
     }
     response.end()
   })
