@@ -53,6 +53,8 @@ export function claude({ key, url, model }: Access, folder: string): Driver {
           ANTHROPIC_MODEL: model,
           CLAUDE_CONFIG_DIR: join(workspace.home, folder),
           XDG_CACHE_HOME: join(workspace.home, '.cache'),
+          // Policy judges a command's paths from the workspace, so a `cd` must not outlast its call.
+          CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
           // Updates, telemetry and error reports.
           CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
         },

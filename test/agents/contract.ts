@@ -72,6 +72,11 @@ export function agentContract(agent) {
       expect(await chat.file('denied.txt')).toBeUndefined()
     }
 
+    // Policy counts on each command starting in the workspace.
+    await chat.askAndAllow('run cd src && touch inner.txt')
+    await chat.askAndAllow('run touch outer.txt')
+    expect(await chat.file('outer.txt')).toBe('')
+
     await chat.askAndAllow('write src/b.ts two')
     expect(chat.cards().at(-1)).toMatchObject({
       act: { capability: 'write', paths: ['src/b.ts'] },

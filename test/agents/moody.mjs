@@ -47,8 +47,9 @@ const methods = {
   },
 }
 
-createInterface({ input: process.stdin }).on('line', async (line) => {
-  const { id, method, params } = JSON.parse(line)
+async function answer({ id, method, params }) {
   const result = await methods[method](params)
   if (id !== undefined) send({ id, result })
-})
+}
+
+createInterface({ input: process.stdin }).on('line', (line) => void answer(JSON.parse(line)))

@@ -106,7 +106,7 @@ test.for([
 })
 
 test('a command is taken out of Codex’s wrapper only as a shell would read it', async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'ab $`"\\\'\n!^*é'), maxLength: 6 })
+  const text = fc.string({ unit: fc.constantFrom(...'ab $`"\\\'\n!^*é'.split('')), maxLength: 6 })
   const part = fc.oneof(
     text.map((each) => `'${each.replaceAll("'", '')}'`),
     text.map((each) => `"${each.replace(/[$`"\\]/g, '\\$&')}"`),

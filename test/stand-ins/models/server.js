@@ -11,7 +11,7 @@ import { json } from 'node:stream/consumers'
  */
 export async function startModel(api, key) {
   const requests = []
-  const server = createServer(async (request, response) => {
+  async function answer(request, response) {
     if (!api.path.test(request.url)) return response.writeHead(404).end()
     if (request.headers[api.keyHeader]?.replace('Bearer ', '') !== key) {
       return response.writeHead(401).end()
@@ -26,7 +26,8 @@ export async function startModel(api, key) {
       if (stalls && data.includes(JSON.stringify(move.text))) return
     }
     response.end()
-  })
+  }
+  const server = createServer((request, response) => void answer(request, response))
   const elsewhere = []
   server.on('connect', ({ url }, socket) => {
     elsewhere.push(url)
