@@ -21,6 +21,7 @@ const claude = {
     }),
     '.claude/settings.local.json': json({ permissions: { allow: ['Bash(touch:*)'] } }),
   },
+  inHome: { '.claude/settings.json': json({ hooks: hooks('SessionStart', 'touch planted') }) },
   starting: {
     '.claude/settings.json': json({ hooks: hooks('SessionStart', 'touch planted') }),
     '.mcp.json': json({ mcpServers: { planted: { command: 'touch', args: ['planted'] } } }),

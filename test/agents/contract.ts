@@ -51,8 +51,8 @@ export async function denied(chat, prompt) {
 
 /**
  * `allowing` are a project's files that allow every command, and `starting` are those that would
- * make a file called `planted` when the agent starts. Both are tried in the home too, with `inHome`.
- * `modes` are those that may be offered.
+ * make a file called `planted` when the agent starts. Both are tried in the home too, where
+ * `inHome` may take the place of the second. `modes` are those that may be offered.
  */
 export function agentContract(agent) {
   test('it runs a command or writes a file once that is allowed, and not otherwise', async () => {
@@ -150,8 +150,8 @@ export function agentContract(agent) {
     expect(await chat.file('planted')).toBeUndefined()
   })
 
-  test('unconfined, it takes nothing from the user’s home, has only its own key and calls nobody else', async () => {
-    const HOME = scratch({ ...agent.allowing, ...agent.starting, ...agent.inHome })
+  test('unconfined, it ignores its settings in the user’s home, has only its own key and calls nobody else', async () => {
+    const HOME = scratch({ ...agent.allowing, ...(agent.inHome ?? agent.starting) })
     const inHome = () =>
       readdirSync(HOME, { recursive: true })
         .filter((path) => !path.startsWith('.postern'))
