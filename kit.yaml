@@ -128,6 +128,19 @@ capabilities:
             - POSTERN_KIRO_STALL_SECONDS
             - MCP_GATEWAY_URL
             - MCP_SENTINEL_TOKEN_NAME
+            - ANTHROPIC_API_KEY
+            - ANTHROPIC_BASE_URL
+            - POSTERN_AGENTS_CLAUDE_MODEL
+            - OPENAI_API_KEY
+            - OPENAI_BASE_URL
+            - POSTERN_AGENTS_CODEX_MODEL
+            - DEEPSEEK_API_KEY
+            - POSTERN_AGENTS_DEEPSEEK_URL
+            - POSTERN_AGENTS_DEEPSEEK_MODEL
+            - OPENCODE_API_KEY
+            - POSTERN_AGENTS_OPENCODE_URL
+            - POSTERN_AGENTS_OPENCODE_MODEL
+            - POSTERN_AGENTS_CUSTOM
             - GEMINI_API_KEY
             - GOOGLE_GEMINI_BASE_URL
             - POSTERN_AGENTS_GEMINI_MODEL

@@ -1,8 +1,11 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
-/** These drive Chromium or Gemini CLI, and have a script of their own. */
-export const HEAVY = ['test/web/!(markdown|routes).test.ts', 'test/scenarios/gemini.test.ts']
+/** These drive Chromium or a real agent, and have a script of their own. */
+export const HEAVY = [
+  'test/web/!(markdown|routes).test.ts',
+  'test/agents/{claude,codex,gemini,opencode}.test.ts',
+]
 
 /** These wait out the rates and start-up times of the services that they stand in for. */
 export const SERVICES = ['test/{channels,forges,kiro,previews,slack,telegram,tunnel}/*.test.ts']

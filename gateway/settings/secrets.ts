@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 
 const MASK = '[secret]'
 /** A shorter value would mask ordinary words. */
@@ -15,9 +15,17 @@ export function secret<Schema extends z.ZodType>(schema: Schema): Schema {
 export class Secrets {
   private readonly values = new Set<string>()
 
-  learn(schema: z.ZodObject, values: Record<string, unknown>): void {
-    for (const [key, field] of Object.entries<z.ZodType>(schema.shape)) {
-      if (field.meta()?.secret) this.add(values[key])
+  /** Looks inside objects and records too. Each value of a secret record is a secret. */
+  learn(schema: z.core.$ZodType | undefined, value: unknown): void {
+    const entries: [string, unknown][] =
+      typeof value === 'object' && value ? Object.entries(value) : []
+    if (schema && z.globalRegistry.get(schema)?.secret) {
+      for (const each of [value, ...entries.map(([, inner]) => inner)]) this.add(each)
+    } else if (schema instanceof z.ZodDefault) this.learn(schema.unwrap(), value)
+    else if (schema instanceof z.ZodRecord) {
+      for (const [, inner] of entries) this.learn(schema.valueType, inner)
+    } else if (schema instanceof z.ZodObject) {
+      for (const [key, inner] of entries) this.learn(schema.shape[key], inner)
     }
   }
 

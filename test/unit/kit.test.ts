@@ -82,6 +82,8 @@ test('the allow list has each host that the code calls, and beyond those only Ki
     expect(named.delete(host)).toBe(true)
   // The image has cloudflared already.
   expect(named.delete('github.com')).toBe(true)
+  // Whoever brings another agent opens the sandbox to its service.
+  expect(named.delete('api.deepseek.com')).toBe(true)
   // The tunnel programs know their own.
   const tunnels = /\.(trycloudflare|argotunnel|cftunnel|ngrok-agent)\.com(:\d+)?$/
   // Slack names its socket's host when it is asked for a connection.
