@@ -27,12 +27,14 @@ RUN [ -n "$CLOUDFLARED_URL" ] || exit 0 \
   && echo "$sum  /usr/local/bin/cloudflared" | sha256sum --check --strict \
   && chmod 0755 /usr/local/bin/cloudflared
 
-# sbx wants `agent` at uid 1000, which Node's images give to `node`. The gateway is `postern`.
+# sbx wants `agent` at uid 1000, which Node's images give to `node`. The gateway is `postern`,
+# and tools are installed by the uid after the agent's.
 RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; fi \
   ; groupadd -g 1000 agent \
   && useradd -u 1000 -g agent -m -s /bin/bash agent \
   && groupadd -g 990 postern \
   && useradd -r -u 990 -g postern -M -d /nonexistent -s /usr/sbin/nologin postern \
+  && useradd -o -u 1001 -g nogroup -M -d /nonexistent -s /usr/sbin/nologin installer \
   && su agent -c 'cd && mkdir -p workspace .local/bin .local/share .local/state .docker/sandbox/locks' \
   && install -o root -g agent -m 0660 /dev/null /etc/sandbox-persistent.sh \
   && chown root:agent /home/agent \
@@ -40,16 +42,22 @@ RUN if taken=$(id -un 1000 2>/dev/null); then userdel -r "$taken" 2>/dev/null; f
   && install -d -o root -g agent -m 0750 /projects \
   && install -d -o postern -g postern -m 0711 /var/lib/postern
 
+# A package that an owner adds starts no service, and a login shell keeps the tools on its PATH.
+RUN printf '#!/bin/sh\nexit 101\n' >/usr/sbin/policy-rc.d \
+  && chmod 0755 /usr/sbin/policy-rc.d \
+  && echo 'PATH=${POSTERN_TOOLBOX_PATH:+$POSTERN_TOOLBOX_PATH:}$PATH' >/etc/profile.d/postern-tools.sh
+
 WORKDIR /opt/postern
 COPY --from=build /src/dist dist
 COPY --from=build /src/node_modules/node-pty node_modules/node-pty
 COPY package.json start.sh ./
 COPY bin/postern.js bin/
-COPY scripts/image.sh scripts/
+COPY scripts/image.sh scripts/packages.sh scripts/
 # Whatever modes the checkout had, only root may change what root and the gateway run.
 RUN touch in-image \
+  && dpkg-query -W -f '${Package}\n' >image-packages \
   && chmod -R u=rwX,go=rX . \
-  && chmod 0755 start.sh scripts/image.sh \
+  && chmod 0755 start.sh scripts/*.sh \
   && ln -s /opt/postern/start.sh /usr/local/bin/postern
 
 ENV BASH_ENV=/etc/sandbox-persistent.sh LANG=C.UTF-8

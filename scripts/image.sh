@@ -15,6 +15,7 @@ export POSTERN_HOME="${POSTERN_HOME:-/var/lib/postern}" POSTERN_HOST="${POSTERN_
 export LANG="${LANG:-C.UTF-8}"
 launcher=/opt/postern/bin/postern.js
 log=/var/log/postern.log
+packages=/run/postern-packages
 # The group of chats that an owner has told to work directly in a project.
 direct_group=19999
 capabilities=-all,+setuid,+setgid,+kill,+chown
@@ -78,6 +79,20 @@ prepare() {
   done
 }
 
+# The gateway's one way to root: a pipe that only it can reach, on which it names Debian packages.
+take_package_orders() {
+  rm -rf "$packages"
+  install -d -o root -g postern -m 0750 "$packages"
+  mkfifo -m 0620 "$packages/orders"
+  chgrp postern "$packages/orders"
+  # Packages run scripts of their own, which have no need of the gateway's tokens.
+  env -i PATH="$PATH" http_proxy="${http_proxy:-${HTTP_PROXY:-}}" \
+    https_proxy="${https_proxy:-${HTTPS_PROXY:-}}" no_proxy="${no_proxy:-${NO_PROXY:-}}" \
+    /opt/postern/scripts/packages.sh "$packages" <>"$packages/orders" 9>&- &
+  taker=$!
+  trap 'kill "$taker" 2>/dev/null || true' EXIT
+}
+
 # Runs the gateway until this is told to stop, and again whenever it dies.
 supervise() {
   exec 9>/run/postern.lock
@@ -85,6 +100,7 @@ supervise() {
   # Never unconfined unless that was asked for by name.
   case ${POSTERN_CONFINE:-auto} in auto) export POSTERN_CONFINE=groups ;; esac
   cd /
+  take_package_orders
   child='' stopping=''
   trap 'stopping=1; [ -z "$child" ] || kill "$child" 2>/dev/null' TERM INT
   while [ -z "$stopping" ]; do

@@ -24,6 +24,7 @@ export class ConfinedWorkspace implements Workspace {
   readonly id: string
   readonly folder: string
   readonly home: string
+  readonly direct: boolean
   private readonly linked = new Set<string>()
 
   constructor(
@@ -31,6 +32,7 @@ export class ConfinedWorkspace implements Workspace {
     private readonly spawner: Spawner,
   ) {
     ;({ id: this.id, folder: this.folder, home: this.home } = site)
+    this.direct = !site.own.includes(site.folder)
   }
 
   async spawn(program: Program): Promise<Child> {

@@ -17,6 +17,31 @@ export interface Program {
   signIn?: string
   /** Runs it on a terminal, of this size or a very wide one. All of its output is then on stdout. */
   terminal?: true | TerminalSize
+  /** Puts the toolboxes first on the PATH of all that it starts. For people's and agents' commands. */
+  withTools?: boolean
+}
+
+/** Programs that an owner has installed for every workspace. */
+export interface Toolbox {
+  name: string
+  /** It goes on PATH, and need not exist yet. Keep it in `toolsFolder()`. */
+  folder: string
+  /** Those that an owner has turned on. After a change, call `agents.changed()`. */
+  languageServers(): Promise<LanguageServer[]>
+}
+
+export interface LanguageServer {
+  /** In lower case, such as `python`. */
+  language: string
+  /** A name on the toolbox's PATH. The server speaks over stdio. */
+  command: string
+  args: string[]
+  /** Of the files that it knows, without the dot. */
+  extensions: string[]
+  /** The files that mark the top of a project. */
+  markers: string[]
+  /** The protocol's `initializationOptions`. */
+  options?: object
 }
 
 export interface Exit {
@@ -58,6 +83,8 @@ export interface Workspace {
   readonly folder: string
   /** Its own home folder. It is HOME too, except without confinement, where the user's is. */
   readonly home: string
+  /** Whether `folder` is the user's own, and no copy. */
+  readonly direct: boolean
   spawn(program: Program): Promise<Child>
   /** Runs a program to its end, for a minute at most unless told otherwise. */
   run(program: Program, options?: RunOptions): Promise<RunResult>

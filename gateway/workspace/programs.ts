@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs'
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
 import type { Program } from './contract.ts'
 
@@ -44,6 +44,21 @@ export function findProgram(command: string): string | undefined {
       return false
     }
   })
+}
+
+/** The interpreter and its arguments, for a script that leaves it to PATH to find one. */
+export function interpreterOf(file: string): string[] {
+  const head = Buffer.alloc(256)
+  try {
+    const descriptor = openSync(file, 'r')
+    using _ = { [Symbol.dispose]: () => closeSync(descriptor) }
+    readSync(descriptor, head)
+  } catch {
+    // A program need not be readable to run.
+    return []
+  }
+  const line = /^#! *\/usr\/bin\/env +(?:-S +)?([\w .=-]+)\n/.exec(head.toString())?.[1]
+  return line?.trim().split(/ +/) ?? []
 }
 
 /** A shell script. Whatever varies goes in `args`, as $1 and so on, and never into the script. */

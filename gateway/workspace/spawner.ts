@@ -1,16 +1,18 @@
+import { delimiter } from 'node:path'
 import { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
 import {
   TERMINAL_VARIABLE,
+  TOOLBOX_VARIABLE,
   WORKSPACE_VARIABLE,
   type Confinement,
   type FoundProgram,
   type Launch,
   type Site,
 } from './confine/confinement.ts'
-import type { Child, Exit, Program, RunOptions, RunResult } from './contract.ts'
+import type { Child, Exit, Program, RunOptions, RunResult, Toolbox } from './contract.ts'
 import {
   isAlive,
   listProcesses,
@@ -20,7 +22,7 @@ import {
   type ProcessEntry,
 } from './processes.ts'
 import { startOnPipes, type Started } from './pipes.ts'
-import { findProgram, inheritedEnvironment } from './programs.ts'
+import { findProgram, inheritedEnvironment, interpreterOf, searchPath } from './programs.ts'
 import { startOnTerminal } from './terminal.ts'
 
 const OUTPUT_BYTES = 256 * 1024 * 1024
@@ -34,13 +36,17 @@ const NO_BARE_REPOSITORIES = { GIT_CONFIG_PARAMETERS: "'safe.bareRepository=expl
 export class Spawner {
   private readonly running = new Map<number, { child: Child; gate?: string; isTerminal: boolean }>()
 
-  constructor(readonly confinement: Confinement) {}
+  constructor(
+    readonly confinement: Confinement,
+    private readonly toolboxes: () => Toolbox[] = () => [],
+  ) {}
 
   inWorkspace(site: Site, program: Program): Child {
     const confined = this.confinement.name !== 'none' || site.keep
     const env = {
       HOME: confined ? site.home : this.confinement.operatorHome(),
       TMPDIR: site.tmp,
+      ...(program.withTools && this.pathWithTools()),
       ...program.env,
       ...NO_BARE_REPOSITORIES,
       [WORKSPACE_VARIABLE]: site.gate,
@@ -86,6 +92,14 @@ export class Spawner {
 
   async stopAll(): Promise<void> {
     await Promise.all([...this.running.values()].map(({ child }) => child.stop(true)))
+  }
+
+  private pathWithTools(): Program['env'] {
+    const folders = this.toolboxes().map(({ folder }) => folder)
+    return {
+      PATH: [...folders, ...searchPath()].join(delimiter),
+      [TOOLBOX_VARIABLE]: folders.join(delimiter),
+    }
   }
 
   private strays(all: ProcessEntry[], sites: Site[], onlyTerminals: boolean): ProcessEntry[] {
@@ -199,5 +213,10 @@ export function failureOf({ stderr, signal, code }: Exit): Error {
 function found(program: Program): FoundProgram {
   const command = findProgram(program.command)
   if (!command) throw new Refusal('unavailable', `${program.command} is not installed.`)
-  return { ...program, command, args: program.args ?? [] }
+  const args = program.args ?? []
+  // An agent that is a script must keep its own Node, whichever one an owner has pinned for projects.
+  const [name, ...flags] = program.withTools ? interpreterOf(command) : []
+  const interpreter = name && findProgram(name)
+  if (!interpreter) return { ...program, command, args }
+  return { ...program, command: interpreter, args: [...flags, command, ...args], script: command }
 }

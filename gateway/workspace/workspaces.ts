@@ -23,6 +23,7 @@ const CHECKS = 'checks'
 const WARY = { id: 'projects', gid: FIRST_GID - 2 }
 const BACKSTAGE = { id: 'backstage', gid: FIRST_GID - 3 }
 const GRANTED = { id: 'granted', gid: FIRST_GID - 4 }
+const INSTALLER = { id: 'installer', gid: FIRST_GID - 5 }
 
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE =
@@ -83,6 +84,13 @@ export function checksSite(state: StateFolder): Site {
   return siteAt(state, { id: CHECKS, gid: FIRST_GID })
 }
 
+function installerSite(state: StateFolder): Site {
+  const site = siteAt(state, INSTALLER)
+  // Many programs work only at the path where they were installed, so they are not moved afterwards.
+  const folder = join(state.tools, 'installed')
+  return { ...site, folder, own: [folder, site.home, site.tmp], installs: true }
+}
+
 /** Keeps track of workspaces and their folders. */
 export class Workspaces {
   readonly checks: Workspace
@@ -116,6 +124,11 @@ export class Workspaces {
   /** For plugins' programs that hold a secret. Unlike `checks`, it never runs an agent. */
   backstage(): Workspace {
     return this.open(siteAt(this.state, BACKSTAGE))
+  }
+
+  /** For other people's installers. It alone can write its folder, which every workspace can read. */
+  installer(): Workspace {
+    return this.open(installerSite(this.state))
   }
 
   /** A folder that an owner has granted. Programs run there with no more than a chat's rights. */
@@ -193,7 +206,7 @@ export class Workspaces {
   async killStrays(): Promise<void> {
     const rows = this.db.all<Pick<Row, 'id' | 'gid'>>('SELECT id, gid FROM workspaces')
     const sites = [...rows, BACKSTAGE, GRANTED].map((row) => siteAt(this.state, row))
-    await this.spawner.killStrays([checksSite(this.state), ...sites])
+    await this.spawner.killStrays([checksSite(this.state), installerSite(this.state), ...sites])
   }
 
   claimed(): string[] {

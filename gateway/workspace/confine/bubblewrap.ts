@@ -49,7 +49,8 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
     ...unconfined,
     name: 'bubblewrap',
     inWorkspace(site, program) {
-      const own = [program.command, ...real([program.command])].map(installOf)
+      const files = [program.command, program.script ?? []].flat()
+      const own = [...files, ...real(files)].map(installOf)
       const shown = [...tools, ...certificates, ...real(['/etc/resolv.conf']), ...own]
         .concat(program.readable ?? [], readable())
         .filter((path) => isHidden(path) && !tooWide(path))

@@ -16,10 +16,16 @@ export interface Site {
   own: string[]
   /** Set for the keeper alone, whose `home` lies behind this second gate and holds the checkpoints. */
   keep?: string
+  /** Set for the installer alone, whose `folder` every workspace can read. */
+  installs?: boolean
 }
 
 /** A program whose command is an absolute path. */
-export type FoundProgram = Program & { args: string[] }
+export interface FoundProgram extends Program {
+  args: string[]
+  /** The program itself, if `command` is only its interpreter. */
+  script?: string
+}
 
 export interface Launch {
   argv: string[]
@@ -48,6 +54,8 @@ export interface Confinement {
 export const WORKSPACE_VARIABLE = 'POSTERN_WORKSPACE'
 /** Likewise marks those that were started on a terminal. */
 export const TERMINAL_VARIABLE = 'POSTERN_ON_TERMINAL'
+/** The toolboxes' part of PATH, which a login shell in the image puts back after it has reset that. */
+export const TOOLBOX_VARIABLE = 'POSTERN_TOOLBOX_PATH'
 
 function direct(cwd: string, { command, args }: FoundProgram): Launch {
   return { argv: [command, ...args], cwd }

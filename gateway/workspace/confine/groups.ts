@@ -29,18 +29,20 @@ export function groups(state: StateFolder): Confinement {
   const ownUid = process.getuid?.() ?? 0
   if (ownUid === agent.uid) throw new Error(`the gateway must not run as "${AGENT_USER}"`)
   closeState(state)
+  // What the installer owns, no workspace can change, and the agent's sign-in is closed to it.
+  const uidOf = (site: Site): number => (site.installs ? agent.uid + 1 : agent.uid)
 
   // Node's own uid and gid options would keep the capabilities. The folder is entered only once
   // they are gone: the gateway may not enter it, and a child must not inherit one past a gate.
   const launch = (
-    gid: number,
+    [uid, gid]: [number, number],
     folder: string,
     { command, args }: FoundProgram,
     others: number[] = [],
   ): Launch => ({
     cwd: '/',
     argv: [
-      ['/usr/bin/setpriv', `--reuid=${agent.uid}`, `--regid=${gid}`],
+      ['/usr/bin/setpriv', `--reuid=${uid}`, `--regid=${gid}`],
       others.length ? `--groups=${others.join()}` : '--clear-groups',
       ['--inh-caps=-all', '--ambient-caps=-all', '--no-new-privs'],
       ['/bin/sh', '-c', 'cd -- "$0" && exec "$@"', folder, command, ...args],
@@ -59,7 +61,10 @@ export function groups(state: StateFolder): Confinement {
     makeFolders(site) {
       makeOwned(site.gate, 0o710, ownUid, site.gid)
       if (site.keep) makeOwned(site.keep, 0o710, ownUid, keeperGid(site))
-      for (const folder of site.own) makeOwned(folder, 0o700, agent.uid, site.gid)
+      for (const folder of site.own) {
+        const mode = site.installs && folder === site.folder ? 0o755 : 0o700
+        makeOwned(folder, mode, uidOf(site), site.gid)
+      }
     },
     signInFolder(relative) {
       const folder = join(state.signIns, basename(relative))
@@ -72,10 +77,10 @@ export function groups(state: StateFolder): Confinement {
       const mark = program.terminal ? [site.gid] : []
       // A primary group of its own is what keeps the agent from tracing the keeper, or using its /proc.
       return site.keep
-        ? launch(keeperGid(site), site.folder, program, [site.gid, ...direct])
-        : launch(site.gid, site.folder, program, [...mark, ...direct])
+        ? launch([agent.uid, keeperGid(site)], site.folder, program, [site.gid, ...direct])
+        : launch([uidOf(site), site.gid], site.folder, program, [...mark, ...direct])
     },
-    asOperator: (folder, program) => launch(agent.gid, folder, program),
+    asOperator: (folder, program) => launch([agent.uid, agent.gid], folder, program),
     operatorHome: () => agent.home,
     operatorFolder(gate, name) {
       makeOwned(gate, 0o710, ownUid, agent.gid)
@@ -83,7 +88,7 @@ export function groups(state: StateFolder): Confinement {
       return join(gate, name)
     },
     gateOf: ({ uid, gid }, sites) =>
-      sites.find((site) => uid === agent.uid && [site.gid, keeperGid(site)].includes(gid))?.gate,
+      sites.find((site) => uid === uidOf(site) && [site.gid, keeperGid(site)].includes(gid))?.gate,
     isFromTerminal: (entry) => entry.groups.includes(entry.gid),
   }
 }

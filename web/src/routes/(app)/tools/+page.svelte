@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Tools from '../../../lib/tools/Tools.svelte'
+</script>
+
+<Tools />
