@@ -1,4 +1,5 @@
 // How mise is run: in the installer's workspace, and on no config file at all.
+import { realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
@@ -99,7 +100,7 @@ export class Mise {
   }
 
   private async program(args: string[], job?: Job, folder?: string): Promise<Program> {
-    const mise = await this.locate(job)
+    const mise = realpathSync(await this.locate(job))
     // Caches of an order go with it. Unconfined too, this is never the user's own home.
     const home = join(this.installer.home, job ? 'order' : 'questions')
     const data = folder ?? join(home, 'data')

@@ -41,7 +41,9 @@ export class Worker extends EventEmitter<{ change: [] }> {
   private async orderWhatIsMissing(): Promise<void> {
     if (!this.store.all().length) return
     const present = await this.tidy()
-    for (const { name, install } of this.store.all()) {
+    for (const { name, install, order: last } of this.store.all()) {
+      // Each start tries again to bring one back.
+      if (last?.version) this.store.change(name, { failure: undefined })
       const debian = packageOf(name)
       if (!install || (debian && !hasDebian())) continue
       if (debian ? await packageVersion(this.installer, debian) : present.has(install.folder))
@@ -64,7 +66,7 @@ export class Worker extends EventEmitter<{ change: [] }> {
       await this.attempt(entry, entry.order, this.job)
       await this.guarded(async () => {
         await this.tidy()
-        if (entry.serves) await this.host.agents.changed()
+        if ((this.store.get(entry.name) ?? entry).serves) await this.host.agents.changed()
       })
       this.job = undefined
       this.emit('change')
@@ -84,6 +86,9 @@ export class Worker extends EventEmitter<{ change: [] }> {
       if (job.cancelled.signal.aborted) return
       this.host.signal.throwIfAborted()
       this.store.change(name, { failure: { error: messageOf(error), output: job.output } })
+      // Nobody asked for this order, so nobody is watching it.
+      if (order.version)
+        this.host.owners.tell(`${name} could not be installed again. ${messageOf(error)}`)
     }
   }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
 import { TOKENS } from '../stand-ins/tunnel/edge.js'
@@ -10,6 +10,7 @@ import { git, repository } from '../support/git.ts'
 import { kiroStep } from '../support/kiro.ts'
 import { startTelegram } from '../support/telegram.ts'
 import { startEdge, tunnelStep } from '../support/tunnel.ts'
+import { install, settled, sh, withMise } from '../tools/support.ts'
 import { freePort, imageConfig, Sandbox, STATE } from './sandbox.ts'
 
 /** sbx mounts the project at the path that it has on the host. */
@@ -215,6 +216,61 @@ test('under plain docker run it serves, works directly in a project, and restore
   expect(await restored.command('/undo')).toContain('Changed back: kept.txt')
   expect(await restored.file('kept.txt')).toBeUndefined()
   expect(await second.exec('postern doctor')).toMatchObject({ code: 0 })
+})
+
+test('tools and Debian packages come back in a new container, and no chat can add one', async (context) => {
+  const { mise, env: mirrors } = await withMise(context)
+  const mounts = { [STATE]: askingVolume(), '/opt/mise': dirname(dirname(mise)) }
+  const env = {
+    ...NO_DOWNLOAD,
+    POSTERN_PORT: await freePort(),
+    POSTERN_AGENT: 'demo',
+    POSTERN_TOKEN: 'hush-env',
+    POSTERN_TOOLS_MISE: '/opt/mise/bin/mise',
+    POSTERN_TOOLS_ENV: JSON.stringify({
+      ...JSON.parse(mirrors.POSTERN_TOOLS_ENV),
+      HTTPS_PROXY: mirrors.HTTPS_PROXY,
+      NO_PROXY: mirrors.NO_PROXY,
+    }),
+  }
+  async function boot() {
+    const sandbox = Object.assign(new Sandbox(mounts, env), { token: env.POSTERN_TOKEN })
+    await sandbox.boot()
+    await expect.poll(() => healthy(sandbox)).toBe(true)
+    return sandbox
+  }
+  const first = await boot()
+  const chat = await first.newChat()
+  expect(await install(first, 'node@20')).toMatchObject({ state: 'ready' })
+  expect(await install(first, 'apt:hello')).toMatchObject({ state: 'ready' })
+  expect(await sh(chat, `hello; bash -lc 'node -v'`)).toBe('Hello, world!\nv20.9.0')
+  // As a pattern, this would match.
+  expect((await install(first, 'apt:hell.+l')).error).toBe('Debian has no package called hell.+l.')
+  await first.json('/api/tools/cancel', { tool: 'apt:hell.+l' })
+
+  const orders = '/run/postern-packages/orders'
+  expect(await sh(chat, `echo a install tree >${orders}`)).toContain('Permission denied')
+  const taker = first.find(/packages\.sh/)
+  expect(readFileSync(`/proc/${taker}/environ`, 'utf8')).not.toContain('hush-env')
+  // Root checks each name for itself.
+  const inside = `/proc/${taker}/root${dirname(orders)}`
+  writeFileSync(`${inside}/orders`, 'a install hello-\n')
+  await expect.poll(() => readFileSync(`${inside}/a.status`, 'utf8')).toBe('1\n')
+  expect(readFileSync(`${inside}/a.log`, 'utf8')).toContain('no package name')
+
+  await first.remove()
+  const second = await boot()
+  const again = second.chat(chat.id)
+  await expect.poll(() => second.exec('hello'), { timeout: 120_000 }).toMatchObject({ code: 0 })
+  expect(await settled(second, 'apt:hello')).toMatchObject({ state: 'ready' })
+  expect(await sh(again, 'node -v')).toBe('v20.9.0')
+
+  await install(second, 'apt:jq')
+  for (const tool of ['apt:hello', 'apt:jq']) {
+    await second.json('/api/tools/remove', { tool })
+    expect(await settled(second, tool)).toBeUndefined()
+  }
+  expect(await sh(again, 'command -v hello jq')).toBe('/usr/bin/jq')
 })
 
 test('a wrong setting is shown to whoever attaches, and mending it is enough', async () => {

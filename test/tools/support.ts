@@ -8,7 +8,7 @@ export async function withMise(context, settings = () => ({})) {
   const mise = findProgram(process.env.TEST_MISE ?? 'mise')
   need(mise, 'mise is neither on PATH nor named by TEST_MISE', context)
   const mirror = await startMirror()
-  onTestFinished(mirror.stop)
+  onTestFinished(() => mirror.stop())
   const env = {
     ...mirror.proxy,
     POSTERN_TOOLS_MISE: mise,

@@ -180,10 +180,25 @@ test('an install shows its progress, can be cancelled, and outlasts a crash or t
   await gateway.stop()
   rmSync(join(gateway.state, 'tools'), { recursive: true })
   mirror.addNode('20.10.0')
+  const index = [...mirror.files]
+  mirror.files.clear()
   await gateway.start()
-  await gateway.json('/api/tools')
+  await expect.poll(() => toolOf(gateway, 'node')).toMatchObject({ state: 'failed' })
+  for (const [path, body] of index) mirror.files.set(path, body)
+  await gateway.crashAndRestart()
   const chat = await gateway.newChat()
   await expect.poll(() => sh(chat, 'node -v')).toBe('v20.9.0')
+})
+
+test('a tool that is a plain download still runs once the caches have gone', async (context) => {
+  const { mirror, env } = await withMise(context, ({ url }) => ({
+    MISE_URL_REPLACEMENTS: JSON.stringify({ 'regex:^https://.*(json|gz)$': `${url}/julia.$1` }),
+  }))
+  mirror.files.set('/julia.json', { '1.10.0': { stable: true, files: [] } })
+  mirror.files.set('/julia.gz', archive({ 'julia-1.10.0/bin/julia': '#!/bin/sh\necho julia\n' }))
+  const gateway = await startGateway({ env })
+  expect(await install(gateway, 'julia@1.10.0')).toMatchObject({ state: 'ready' })
+  expect(await sh(await gateway.newChat(), 'julia')).toBe('julia')
 })
 
 test('a blocked host is named, with the line that lifts the block', async (context) => {

@@ -20,7 +20,7 @@ test.for([
 })
 
 test.for([
-  ...['', '-h', 'a b', 'node@', 'node@path:/x', 'x[postinstall=id]', 'npm:../x', 'a/../b'],
+  ...'|-h|a b|node@|node@path:/x|x[postinstall=id]|npm:../x|a/../b'.split('|'),
   ...['-y', 'git-', 'g++', 'lib*', '~i', './x.deb', 'x=1', 'x/sid', 'x:i386', 'aa\nbb', ''].map(
     (name) => `apt:${name}`,
   ),
@@ -30,7 +30,7 @@ test.for([
 
 test('a launcher hands on any text as it is, and goes with its tool', async () => {
   const folder = join(scratch(), 'tools/bin')
-  const text = fc.string({ unit: fc.constantFrom(...`'"$\`\\ \n;ä*a`) })
+  const text = fc.string({ unit: fc.constantFrom(...`'"$\`\\ \n;ä*a`.split('')) })
   const passes = fc.asyncProperty(text, async (value) => {
     await writeLaunchers(folder, [{ programs: ['/bin/sh'], env: { TOOL_HOME: value } }])
     const args = ['-c', 'printf %s "$TOOL_HOME|$0"', value]
