@@ -50,8 +50,8 @@ export function findProgram(command: string): string | undefined {
 export function interpreterOf(file: string): string[] {
   const head = Buffer.alloc(256)
   try {
-    const descriptor = openSync(file, 'r')
-    using _ = { [Symbol.dispose]: () => closeSync(descriptor) }
+    using closing = new DisposableStack()
+    const descriptor = closing.adopt(openSync(file, 'r'), closeSync)
     readSync(descriptor, head)
   } catch {
     // A program need not be readable to run.

@@ -36,19 +36,20 @@ export function toolRoutes(desk: () => Promise<Desk>): Route[] {
         }
       },
     }),
+    // These two fetch and run programs, which following a link must never do.
     route({
-      name: 'GET /api/tools/search',
+      name: 'POST /api/tools/search',
       summary: "Searches mise's list of tools",
-      query: z.object({ words: text }),
+      body: z.object({ words: text }),
       returns: z.object({ matches: z.array(match) }),
-      handle: async ({ query }) => ({ matches: await (await desk()).mise.search(query.words) }),
+      handle: async ({ body }) => ({ matches: await (await desk()).mise.search(body.words) }),
     }),
     route({
-      name: 'GET /api/tools/versions',
+      name: 'POST /api/tools/versions',
       summary: "A tool's versions, the newest first",
-      query: named,
+      body: named,
       returns: z.object({ versions: z.array(z.string()) }),
-      handle: async ({ query }) => ({ versions: await (await desk()).mise.versions(query.tool) }),
+      handle: async ({ body }) => ({ versions: await (await desk()).mise.versions(body.tool) }),
     }),
     route({
       name: 'POST /api/tools/install',

@@ -111,7 +111,7 @@ test('search, pin, update and remove, by command and by route', async (context) 
   expect(existsSync(join(gateway.state, 'data/plugin-tools.db'))).toBe(false)
   expect(await chat.command('/tools')).toContain('No tools have been installed.')
   expect(await chat.command('/tools search JQ')).toMatch(/^jq: .*JSON/)
-  expect(await gateway.json('/api/tools/versions?tool=node')).toEqual({
+  expect(await gateway.json('/api/tools/versions', { tool: 'node' })).toEqual({
     versions: ['22.2.0', '22.1.0', '20.9.0'],
   })
 

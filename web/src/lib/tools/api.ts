@@ -27,14 +27,11 @@ export interface Match {
   description: string
 }
 
-function ask<Result>(what: string, query: Record<string, string>): Promise<Result> {
-  return request(`/api/tools/${what}?${new URLSearchParams(query)}`, undefined, SLOW)
-}
-
 export const toolsApi = {
   list: () => request<Listing>('/api/tools'),
-  search: (words: string) => ask<{ matches: Match[] }>('search', { words }),
-  versions: (tool: string) => ask<{ versions: string[] }>('versions', { tool }),
+  search: (words: string) => request<{ matches: Match[] }>('/api/tools/search', { words }, SLOW),
+  versions: (tool: string) =>
+    request<{ versions: string[] }>('/api/tools/versions', { tool }, SLOW),
   install: (tool: string) => request('/api/tools/install', { tool }),
   remove: (tool: string) => request('/api/tools/remove', { tool }),
   cancel: (tool: string) => request('/api/tools/cancel', { tool }),
