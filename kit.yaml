@@ -54,6 +54,16 @@ capabilities:
           - bin.ngrok.com:443
           - connect.ngrok-agent.com:443
           - crl.ngrok-agent.com:80
+          # mise's download, and the tools that it takes from GitHub's releases and checks with Sigstore
+          - github.com:443
+          - api.github.com:443
+          - release-assets.githubusercontent.com:443
+          - tuf-repo-cdn.sigstore.dev:443
+          # mise's lists of versions, and the downloads of Node and Go
+          - mise-versions.jdx.dev:443
+          - mise-java.jdx.dev:443
+          - nodejs.org:443
+          - dl.google.com:443
           # Kiro's download
           - prod.download.cli.kiro.dev:443
           # Kiro's sign-in
@@ -159,6 +169,9 @@ capabilities:
             - POSTERN_TUNNEL_NGROK_DOMAIN
             - SANDBOX_NAME
             - POSTERN_SANDBOX_FORGE_PROBES
+            - POSTERN_TOOLS_MISE
+            - POSTERN_TOOLS_DOWNLOAD_URL
+            - POSTERN_TOOLS_ENV
             - POSTERN_VOICE_URL
             - POSTERN_VOICE_API_KEY
             - POSTERN_VOICE_MODEL

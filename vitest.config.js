@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
-/** These drive Chromium or a real agent, and have a script of their own. */
+/** These drive Chromium, a real agent or mise, and have a script of their own. */
 export const HEAVY = [
   'test/web/!(markdown|routes).test.ts',
   'test/agents/{claude,codex,gemini,opencode}.test.ts',
+  'test/tools/*.test.ts',
 ]
 
 /** These wait out the rates and start-up times of the services that they stand in for. */

@@ -4,6 +4,9 @@ import { messageOf, Refusal } from './errors.ts'
 
 const BLOCKED =
   /^Blocked by (network policy|local rule|org policy)|^Approval required|blocked by network policy\s*$/
+/** How git, mise, npm and apt say that a proxy or a resolver would not have a host. */
+const TURNED_AWAY =
+  /Could not resolve|response 403|403 from proxy|403 +Forbidden|error sending request|ENOTFOUND|failure resolving/
 const BLOCK_PAGE_BYTES = 4096
 
 /** From now on `fetch` and Node's default agents, which sockets use, follow the proxy variables. */
@@ -41,8 +44,7 @@ export async function outboundFetch(url: string | URL, init?: RequestInit): Prom
 export function explainBlock(output: string, address: string): string | undefined {
   const url = URL.parse(address)
   const named = /Blocked by (network policy|local rule|org policy)/.test(output)
-  const likely =
-    process.env.SANDBOX_NAME && /Could not resolve host|response 403|403 from proxy/.test(output)
+  const likely = process.env.SANDBOX_NAME && TURNED_AWAY.test(output)
   return url && (named || likely) ? blocked(url, output).message : undefined
 }
 

@@ -131,7 +131,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     people,
   }
 
-  const spawner = provide(Spawner, () => new Spawner(confinement))
+  const spawner = provide(Spawner, () => new Spawner(confinement, () => registries.toolbox.all()))
   const workspaces = provide(Workspaces, () => new Workspaces(db, state, spawner))
   const projects = provide(Projects, () => new Projects(settings))
   const operator = provide(Operator, () => new Operator(spawner, workspaces, registries.forge))

@@ -16,6 +16,7 @@ import schedules from './schedules/index.ts'
 import slack from './slack/index.ts'
 import telegram from './telegram/index.ts'
 import terminal from './terminal/index.ts'
+import tools from './tools/index.ts'
 import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
@@ -44,4 +45,5 @@ export const bundled: Plugin[] = [
   voice,
   previews,
   schedules,
+  tools,
 ]

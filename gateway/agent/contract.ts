@@ -24,6 +24,8 @@ export interface Agent {
    * programs or take rules. It is not started where these hold what no owner has approved.
    */
   config?: string[]
+  /** Whether one of those files holds just what the plugin itself puts there, which needs no card. */
+  isOwnConfig?(path: string, text: string): boolean
   /** Copies a session to another workspace, for /fork. False if it cannot be loaded there. */
   carry?(from: Workspace, to: Workspace, sessionId: string): Promise<boolean>
   /** Where the agent departs from plain ACP. Called once for each process. */

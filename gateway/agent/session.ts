@@ -67,7 +67,7 @@ export class Session {
     const { agent, workspace, log } = setup
     // The SDK is slow to load, and the gateway should not wait for it to start serving.
     const { Connection } = await import('./connection.ts')
-    const child = await workspace.spawn(await agent.program(workspace))
+    const child = await workspace.spawn({ ...(await agent.program(workspace)), withTools: true })
     const incoming = new Incoming(agent.label, workspace.folder, log)
     return new Session(setup, child, new Connection(child, agent.label, incoming), incoming)
   }

@@ -84,7 +84,8 @@ export class AgentConfig {
     return files.filter(({ subject }) => !known.has(subject))
   }
 
-  private async read({ config = [] }: Agent, workspace: Workspace): Promise<ConfigFile[]> {
+  private async read(agent: Agent, workspace: Workspace): Promise<ConfigFile[]> {
+    const { config = [] } = agent
     if (!config.length || workspace.id === this.workspaces.checks.id) return []
     const output = await runScript(workspace, READ, config)
     const files = [...output.matchAll(/([^\0]+)\0(\w+)\n([^\0]*)\0/g)].map(
@@ -94,7 +95,9 @@ export class AgentConfig {
       files.length <= MAX_FILES &&
       files.every(({ text }) => Buffer.byteLength(text) <= MAX_BYTES)
     )
-      return files.toSorted((one, other) => (one.path < other.path ? -1 : 1))
+      return files
+        .filter(({ path, text }) => !agent.isOwnConfig?.(path, text))
+        .toSorted((one, other) => (one.path < other.path ? -1 : 1))
     const limits = `${MAX_FILES} files of ${MAX_BYTES / 1000} kB each`
     throw new Refusal(
       'too_large',

@@ -18,7 +18,7 @@ import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { Carrier, Tunnel } from '../tunnel/contract.ts'
 import type { WorkDesk } from '../work/contract.ts'
-import type { Workspace } from '../workspace/contract.ts'
+import type { Toolbox, Workspace } from '../workspace/contract.ts'
 
 /** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
 export interface Panel {
@@ -38,6 +38,7 @@ export interface Items {
   route: Route
   step: Step
   tool: AgentTool
+  toolbox: Toolbox
   transcriber: Transcriber
   tunnel: Tunnel
   virtualHost: VirtualHost
@@ -82,6 +83,8 @@ export interface Host {
   toolsFolder(): string
   /** Where plugins run programs that hold a secret. No agent runs there, and no chat can look in. */
   backstage(): Workspace
+  /** Where other people's installers run. It alone can write its `folder`, which every workspace can read. */
+  installer(): Workspace
   /** A folder that an owner has named, confined as a workspace is. Refuses the state and chats' own. */
   granted(folder: string): Workspace
   /** The ports on which a chat's workspace listens. Keep it: it remembers what it has proved. */

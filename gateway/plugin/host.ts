@@ -69,6 +69,7 @@ export function hostFor(
       return join(state.tools, name)
     },
     backstage: () => parts.workspaces.backstage(),
+    installer: () => parts.workspaces.installer(),
     granted: (folder) => parts.workspaces.granted(folder),
     ports: ({ id }) => parts.workspaces.ports(id),
     status: async () => ({

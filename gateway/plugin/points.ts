@@ -15,6 +15,7 @@ export function newRegistries(): Registries {
     route: new Registry(),
     step: new Registry(),
     tool: new Registry(),
+    toolbox: new Registry(),
     transcriber: new Registry(),
     tunnel: new Registry(),
     virtualHost: new Registry(),

@@ -18,7 +18,7 @@ export async function runProjectCommand(
 ): Promise<{ passed: boolean; report: string }> {
   const subject = `The ${what} command (${command})`
   try {
-    const program = { ...shell(RUN, command), env: { CI: 'true', NO_COLOR: '1' } }
+    const program = { ...shell(RUN, command), env: { CI: 'true', NO_COLOR: '1' }, withTools: true }
     const { code, stdout } = await workspace.run(program, { timeoutMs: LONG_MS, signal })
     if (signal.aborted) return { passed: false, report: `${subject} was stopped before its end.` }
     const outcome = code === 0 ? 'passed.' : `failed with exit code ${code}.`

@@ -10,10 +10,12 @@ export type TunnelNews =
   /** Why they never will. The program is started afresh. */
   | { gone: string }
 
-/** A build of a program for this system: the bare file, or a .tgz that has it at the top. */
+/** A build of a program for this system: the bare file, or a .tgz or .tar.gz that holds it. */
 export interface Build {
   url: string
   sha256: string
+  /** Its path in the archive, unless it is at the top. */
+  path?: string
 }
 
 /**

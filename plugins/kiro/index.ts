@@ -1,5 +1,6 @@
 import { definePlugin } from '../../gateway/api.ts'
 import { kiroAgent } from './agent.ts'
+import { CodeIntelligence } from './code-intelligence.ts'
 import { kiroCheck } from './doctor.ts'
 import { v2OnlyFlag } from './flags.ts'
 import { Kiro } from './kiro.ts'
@@ -13,7 +14,8 @@ export default definePlugin({
   variables,
   setup(host, settings) {
     const kiro = Kiro.for(host, settings)
-    host.add('agent', kiroAgent(kiro, []))
+    const code = new CodeIntelligence(host)
+    host.add('agent', { ...kiroAgent(kiro, [code]), isOwnConfig: code.isOwnConfig })
     host.add('step', kiroStep(kiro))
     host.add('check', kiroCheck(kiro))
     for (const command of signInCommands(kiro)) host.add('command', command)

@@ -131,5 +131,5 @@ function shellOn(size: TerminalSize): Program {
   const LANG = process.env.LANG ?? 'C.UTF-8'
   const env = { TERM: 'xterm-256color', COLORTERM: 'truecolor', SHELL: command, LANG }
   // A workspace's whole path would fill a phone's line.
-  return { command, env: { ...env, PROMPT_DIRTRIM: '1' }, terminal: size }
+  return { command, env: { ...env, PROMPT_DIRTRIM: '1' }, terminal: size, withTools: true }
 }

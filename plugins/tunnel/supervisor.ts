@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { backoffMs, messageOf, oneLine } from '../../gateway/api.ts'
+import { backoffMs, findOrFetch, messageOf, oneLine } from '../../gateway/api.ts'
 import type { Child, Host, Tunnel } from '../../gateway/api.ts'
-import { findOrFetch } from './install.ts'
 import { launch } from './launch.ts'
 
 const CONNECT_MS = 60_000

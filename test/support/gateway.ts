@@ -46,6 +46,7 @@ export class Gateway extends Client {
       POSTERN_SPARE: 'false',
       POSTERN_TRUST: 'ask', // So that a test which wants a card gets one for any change.
       POSTERN_KIRO_DOWNLOAD_URL: 'http://127.0.0.1:1/', // A port that fetch refuses to dial.
+      POSTERN_TOOLS_DOWNLOAD_URL: 'http://127.0.0.1:1/',
       ...env,
     }
     if (config) this.writeConfig(config)

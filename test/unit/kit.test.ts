@@ -70,7 +70,7 @@ test('the gateway’s hook is given every variable that is read, and no other', 
   expect(new Set(startup.at(-1).env)).toEqual(new Set([...read, 'POSTERN_HOME', 'WORKSPACE_DIR']))
 })
 
-test('the allow list has each host that the code calls, and beyond those only Kiro’s and the tunnels’', () => {
+test('the allow list has each host that the code calls, and beyond those only Kiro’s, mise’s and the tunnels’', () => {
   const sources = globSync('{gateway,plugins}/**/*.ts', { cwd: ROOT }).map((file) =>
     read(ROOT, file),
   )
@@ -80,10 +80,11 @@ test('the allow list has each host that the code calls, and beyond those only Ki
   // Links for the user to open, and the doctor's probes, which should be turned away.
   for (const host of ['t.me', 'api.slack.com', 'api.github.com', 'gitlab.com'])
     expect(named.delete(host)).toBe(true)
-  // The image has cloudflared already.
-  expect(named.delete('github.com')).toBe(true)
   // Whoever brings another agent opens the sandbox to its service.
   expect(named.delete('api.deepseek.com')).toBe(true)
+  // mise knows its own.
+  const mises =
+    /^(api\.github\.com|release-assets\..+|.+\.(sigstore|jdx)\.dev|nodejs\.org|dl\.google\.com)$/
   // The tunnel programs know their own.
   const tunnels = /\.(trycloudflare|argotunnel|cftunnel|ngrok-agent)\.com(:\d+)?$/
   // Slack names its socket's host when it is asked for a connection.
@@ -93,7 +94,9 @@ test('the allow list has each host that the code calls, and beyond those only Ki
   const kiros = /(^|\.)(kiro\.dev|amazonaws\.com|awsapps\.com)$/
   expect([...named].filter((host) => !allowed.includes(host))).toEqual([])
   expect(
-    allowed.filter((host) => !named.has(host) && !kiros.test(host) && !tunnels.test(host)),
+    allowed.filter(
+      (host) => !named.has(host) && ![kiros, tunnels, mises].some((own) => own.test(host)),
+    ),
   ).toEqual([])
   expect(policy.install).toBeUndefined()
 })

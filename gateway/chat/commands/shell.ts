@@ -87,7 +87,7 @@ async function execute(
   show: (text: string) => void,
 ): Promise<{ output: string; exitCode?: number }> {
   const program = shell('exec "$1" -c "$2" 2>&1', findProgram('bash') ?? 'sh', line)
-  const child = await workspace.spawn({ ...program, env: ENV })
+  const child = await workspace.spawn({ ...program, env: ENV, withTools: true })
   const signal = AbortSignal.any([stop, AbortSignal.timeout(LONG_MS)])
   const kill = (): void => void child.stop(true)
   if (signal.aborted) kill()
