@@ -8,8 +8,7 @@ import type { Driver, ForgeKind, ForgeSettings } from './driver.ts'
 import type { Grant, OAuthClient } from './oauth.ts'
 import type { Rest } from './rest.ts'
 
-/** Longer than a clone or a push may take, since git cannot be handed a new token half-way. */
-const RENEW_AHEAD_MS = 35 * 60_000
+const RENEW_AHEAD_MS = 10 * 60_000
 
 interface Session {
   driver: Driver

@@ -174,6 +174,7 @@ export interface CommitCheck {
 /** One repository. Lists are whole, the oldest first. A read that finds no change is conditional. */
 export interface Repo {
   about(): Promise<Repository>
+  /** Some forges tell only a repository's administrators, and throw `forbidden` at others. */
   permission(login: string): Promise<Permission>
 
   issues: {

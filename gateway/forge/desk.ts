@@ -128,7 +128,7 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
           await (await history()).requireSideBranch(crossing, branch)
           await pushBranch(crossing, commit, branch)
         } catch (error) {
-          const why = whyNotPushed(error, branch, get(repo.forge).label)
+          const why = whyNotPushed(error, branch, `Have the agent merge forge/${branch} first.`)
           const code = error instanceof Refusal ? error.code : 'conflict'
           throw new Refusal(code, `Nothing was pushed. ${why}`)
         }

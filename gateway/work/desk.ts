@@ -131,11 +131,15 @@ export function sourceOf(origin: Origin | undefined): Source {
   return origin.direct ? 'direct' : 'copy'
 }
 
-export function whyNotPushed(error: unknown, branch: string, whose = 'The project'): string {
+export function whyNotPushed(
+  error: unknown,
+  branch: string,
+  cure = 'Pull it first, or push to another branch.',
+): string {
   if (/refusing to (fetch into|update checked out)/i.test(messageOf(error)))
     return `${branch} is checked out in the project, whose files are never changed. Push to another branch, and merge it there.`
   if (/\((non-fast-forward|fetch first)\)/.test(messageOf(error)))
-    return `${whose}’s ${branch} has commits that this branch lacks. Pull it first, or push to another branch.`
+    return `The project’s ${branch} has commits that this branch lacks. ${cure}`
   return causeOf(error)
 }
 

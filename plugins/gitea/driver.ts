@@ -1,4 +1,4 @@
-import type { Driver, RawMilestone, RawRepository } from '../../gateway/api.ts'
+import type { Driver, RawMilestone, RawRepository, Thread } from '../../gateway/api.ts'
 import { checksOf } from './checks.ts'
 import { issuesOf, labelsOf } from './issues.ts'
 import { kit } from './kit.ts'
@@ -17,6 +17,9 @@ export const driver: Driver = {
     const api = new kit.ReposApi(rest, path)
     const { at } = api
     const branch = (name: string): string => `${at}/branches/${kit.segments(name)}`
+    // Asked for the comments of a deleted issue, Gitea reports a fault of its own.
+    const requireThread = ({ number }: Thread): Promise<unknown> =>
+      rest.get(`${at}/issues/${number}`)
     return {
       about: api.about,
       permission: api.permission,
@@ -24,10 +27,17 @@ export const driver: Driver = {
       labels: labelsOf(api),
       milestones: {
         list: () =>
-          Array.fromAsync(rest.numbered<RawMilestone>(`${at}/milestones`), kit.milestoneOf),
+          Array.fromAsync(
+            rest.numbered<RawMilestone>(`${at}/milestones`, { state: 'open' }),
+            kit.milestoneOf,
+          ),
         close: api.closeMilestone,
       },
-      comments: { ...api.comments, list: (thread) => commentsOn(api, thread) },
+      comments: {
+        ...api.comments,
+        list: (thread) => requireThread(thread).then(() => commentsOn(api, thread)),
+        add: (thread, text) => requireThread(thread).then(() => api.comments.add(thread, text)),
+      },
       pulls: pullsOf(api),
       checks: checksOf(api),
       branches: kit.branchesOf(api.about, {

@@ -23,8 +23,12 @@ export function issuesOf(api: ReposApi): Repo['issues'] {
   return {
     ...api.issues,
     async list({ label, milestone, state = 'open' } = {}) {
-      // Its filters heed case, and would take a milestone's id for a name. So they are applied here.
-      const found = await rest.all<RawIssue>(`${at}/issues`, { state, type: 'issues' })
+      // It would take a milestone's id for a name, so that filter is left to us.
+      const found = await rest.all<RawIssue>(`${at}/issues`, {
+        state,
+        type: 'issues',
+        labels: label,
+      })
       return kit.issuesIn(found, { label, milestone })
     },
     labelling: (number, label) => labellingOf(api, number, label),

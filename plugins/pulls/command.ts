@@ -1,10 +1,9 @@
-import { oneLine, Refusal } from '../../gateway/api.ts'
+import { count, oneLine, Refusal, some } from '../../gateway/api.ts'
 import type { Call, Host, Pull, Repo, RepoName, Words } from '../../gateway/api.ts'
 import { compare, draftQuestion, wordsIn, type Proposal } from './draft.ts'
 import type { Watcher } from './watcher.ts'
 
 const DRAFT_MS = 10 * 60_000
-const LISTED = 10
 /** Comes first, to send what the chat did not make itself. */
 const ANYWAY = /^anyway(\s+|$)/i
 
@@ -52,7 +51,7 @@ async function propose(
   const base = open?.base ?? (await repo.about()).defaultBranch
   await forges.fetch(chat, name)
   const proposal = await compare(workspace, base)
-  if (!proposal.paths.length && !open)
+  if (!proposal.stat && !open)
     throw new Refusal('conflict', `This chat’s files hold nothing that ${base} lacks.`)
   if (!open && !ANYWAY.test(call.args) && (await asksFirst(host, call, chat, proposal))) return
 
@@ -66,11 +65,9 @@ async function propose(
   host.audit('pushed', call.person, { ...name, chat, number: pull.number, commit })
 
   const outcome = open ? 'has this chat’s latest work' : `is open, into ${base}`
-  const stays = left.length
-    ? `\nNot in it: ${oneLine(left.slice(0, LISTED).join('; '), 1000)}.`
-    : ''
+  const stays = left.length ? `\nNot in it: ${oneLine(some(left), 1000)}.` : ''
   const heading = `Pull request ${pull.number} in ${name.path} ${outcome}: ${oneLine(pull.title, 200)}`
-  chats.say(chat, 'info', `${heading}\n${pull.url}${stays}`)
+  chats.say(chat, 'info', `${heading}${stays}\n${pull.url}`)
   return pull
 }
 
@@ -90,16 +87,16 @@ async function asksFirst(
   host: Host,
   call: Call,
   chat: string,
-  { paths }: Proposal,
+  { paths, earlier }: Proposal,
 ): Promise<boolean> {
   const changes = await host.work.changes(chat)
   const own = new Set(changes.flatMap(({ path, from }) => [path, from]))
   const others = paths.filter((path) => !own.has(path))
-  if (!others.length) return false
-  const more = others.length > LISTED ? ` and ${others.length - LISTED} more` : ''
-  const names = oneLine(others.slice(0, LISTED).join(', '), 1000) + more
+  if (!others.length && !earlier) return false
+  const what = [earlier && count(earlier, 'commit'), others.length && `changes to ${some(others)}`]
+  const listed = oneLine(what.filter(Boolean).join(', and '), 1000)
   call.reply(
-    `Nothing was pushed. The pull request would also publish work from before this chat: ${names}.`,
+    `Nothing was pushed. The pull request would also publish work from before this chat: ${listed}.`,
     [{ label: 'Publish it all', command: `/pr anyway ${call.args}`.trim(), forChat: true }],
   )
   return true

@@ -16,12 +16,19 @@ const COMPARE = `git() { command git -c core.fsmonitor=false -c core.hooksPath=/
   git log -n 30 --format=%s "$base..HEAD" -- | head -c 3000 | tr -d '\\0'; printf '\\0'
   changes --stat=120 --stat-count=60; printf '\\0'
   changes | head -c ${DIFF_BYTES} | tr -d '\\0'; printf '\\0'
-  changes -z --name-only --no-renames`
+  own=$(git symbolic-ref -q --short HEAD) || own=HEAD
+  made=$(git rev-list --count "$base..HEAD" --not --exclude="$own" --exclude='postern[/-]*' --branches --)
+  printf '%s\\0' $(($(git rev-list --count "$base..HEAD" --) - made))
+  changes -z --name-only --no-renames
+  git log -z --format= --name-only --no-renames "$base..HEAD" --`
 
 export interface Proposal {
   subjects: string
   stat: string
   diff: string
+  /** How many of its commits the project had before the chat. */
+  earlier: number
+  /** With those that only its history holds. */
   paths: string[]
 }
 
@@ -32,8 +39,14 @@ export async function compare(workspace: Workspace, base: string): Promise<Propo
   })
   if (code === 3) throw new Refusal('conflict', `This chat shares no history with ${base}.`)
   if (code !== 0) throw new Refusal('conflict', `git failed: ${oneLine(stderr, 300)}`)
-  const [subjects = '', stat = '', diff = '', ...paths] = stdout.split('\0')
-  return { subjects, stat, diff, paths: paths.filter(Boolean) }
+  const [subjects = '', stat = '', diff = '', earlier, ...paths] = stdout.split('\0')
+  return {
+    subjects,
+    stat,
+    diff,
+    earlier: Number(earlier),
+    paths: [...new Set(paths)].filter(Boolean),
+  }
 }
 
 /** It holds all that the agent needs, so that it has no reason to call a tool. */
@@ -65,7 +78,7 @@ export function wordsIn(answer: string): Words {
 
 /** A name after an at sign would call that person or team. Code calls nobody, and stays as it is. */
 function withoutMentions(text: string): string {
-  return text.replace(/^```[^]*?^```|`[^`\n]+`|(?<!\w)@(?=\w)/gm, (found) =>
+  return text.replace(/^```[^]*?^```|`[^`\n]+`|(?<![\w/])@(?=\w)/gm, (found) =>
     found === '@' ? '@\u2060' : found,
   )
 }

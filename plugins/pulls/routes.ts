@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { idOf, mergeMethods, route, siteUrl, stateOfChecks } from '../../gateway/api.ts'
+import { idOf, mergeMethods, Refusal, route, siteUrl, stateOfChecks } from '../../gateway/api.ts'
 import type { Forge, Host, Repo, RepoName, Request, Route } from '../../gateway/api.ts'
 import type { Watcher } from './watcher.ts'
 
@@ -113,6 +113,17 @@ export function forgeRoutes(host: Host): Route[] {
         const project = await host.forges.addProject(name)
         host.audit('cloned', person, { ...name, project })
         return { project }
+      },
+    }),
+    route({
+      name: 'POST /api/forges/:id/chats',
+      summary: 'Begins a chat on a repository that is a project',
+      body: z.strictObject({ path }),
+      returns: z.object({ id: z.string() }),
+      handle(request) {
+        const project = host.forges.projectOf(nameIn(host, request, request.body))
+        if (!project) throw new Refusal('not_found', 'Clone it as a project first.')
+        return { id: host.chats.open({ project }) }
       },
     }),
   ]

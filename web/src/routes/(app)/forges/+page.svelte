@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Forges from '../../../lib/forges/Forges.svelte'
+</script>
+
+<Forges />
