@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf, Refusal } from '../errors.ts'
+import { outboundFetch } from '../outbound.ts'
 import type { Host } from '../plugin/contract.ts'
 import { isRepoPath, pathAt } from './addresses.ts'
 import { ForgeError, type Account, type AccountState, type Forge } from './contract.ts'
@@ -95,7 +96,7 @@ export class Connection implements Forge {
   ): Promise<Session> {
     const [driver, { Rest }] = await Promise.all([this.kind.load(), import('./rest.ts')])
     const { host, label, limits } = this
-    const send = driver.sendWith?.(host.fetch) ?? host.fetch
+    const send = driver.sendWith?.(outboundFetch) ?? outboundFetch
     const mask = (text: string): string => host.mask(text)
     const { pageSize } = driver
     return { driver, rest: new Rest({ api, label, limits, pageSize, send, token, mask, report }) }
@@ -142,8 +143,8 @@ export class Connection implements Forge {
     if (!oauth || !clientId)
       throw new Refusal('conflict', `${this.label} has no client id to sign in with. Use a token.`)
     const { OAuthClient } = await import('./oauth.ts')
-    const { label, host } = this
-    return new OAuthClient({ ...oauth, ...this.locate(), clientId, label, fetch: host.fetch })
+    const { label } = this
+    return new OAuthClient({ ...oauth, ...this.locate(), clientId, label })
   }
 
   /** What an earlier sign-in left must not outlast its token. */

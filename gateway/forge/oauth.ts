@@ -1,7 +1,7 @@
 // The device flow of RFC 8628, and the renewal of the tokens that it gives.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../errors.ts'
-import type { Host } from '../plugin/contract.ts'
+import { outboundFetch } from '../outbound.ts'
 import { oneLine } from '../text.ts'
 import { ForgeError, type AccountState } from './contract.ts'
 
@@ -15,7 +15,7 @@ export interface Grant {
   expiresAt?: number
 }
 
-export interface OAuthParts extends Pick<Host, 'fetch'> {
+export interface OAuthParts {
   label: string
   site: string
   clientId: string
@@ -77,7 +77,7 @@ export class OAuthClient {
   private async post(path: string, fields: Record<string, string>): Promise<Answer> {
     const { site, clientId, label } = this.parts
     try {
-      const response = await this.parts.fetch(site + path, {
+      const response = await outboundFetch(site + path, {
         method: 'POST',
         headers: { accept: 'application/json' },
         body: new URLSearchParams({ client_id: clientId, ...fields }),

@@ -71,7 +71,7 @@ export function segments(branch: string): string {
   return branch.split('/').map(segment).join('/')
 }
 
-/** Branches whose two reads and one write are the forge's, and whose rules are the contract's. */
+/** Branches whose calls are the forge's, and whose rules are the contract's. */
 export function branchesOf(
   about: Repo['about'],
   calls: {
@@ -88,7 +88,9 @@ export function branchesOf(
   }
   return {
     head,
-    create: async (branch, commit) => void (await calls.create(branch, commit)),
+    async create(branch, commit) {
+      await calls.create(branch, commit)
+    },
     async delete(branch) {
       if (branch === (await about()).defaultBranch)
         throw new ForgeError('refused', `${branch} is the default branch, which is never deleted.`)

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { ForgeError, messageOf } from '../../gateway/api.ts'
 import type { Comment, RawComment, RawPull, RawReaction } from '../../gateway/api.ts'
 import type { RawReview, Repo, Thread } from '../../gateway/api.ts'
 import { kit, type ReposApi } from './kit.ts'
@@ -7,7 +8,9 @@ const VERDICTS = { APPROVED: 'approved', REQUEST_CHANGES: 'changes', COMMENT: un
 /** Pull requests cannot be asked for by branch, so only this many of the closed ones are read. */
 const SEARCHED = 250
 const LOOKS = 5
+const MERGE_TRIES = 12
 const LOOK_EVERY_MS = 750
+const NOT_READY = /try again later/i
 
 interface Review extends RawReview {
   dismissed: boolean
@@ -51,8 +54,18 @@ export function pullsOf(api: ReposApi): Repo['pulls'] {
       return { ...kit.pullOf(raw), mergeability: raw.mergeable ? 'clean' : otherwise }
     },
     async merge(number, head, method = 'merge') {
-      await tried(number)
-      await rest.write('POST', `${at}/pulls/${number}/merge`, { Do: method, head_commit_id: head })
+      const fields = { Do: method, head_commit_id: head }
+      for (let tries = 1; ; tries++) {
+        try {
+          await rest.write('POST', `${at}/pulls/${number}/merge`, fields)
+          return
+        } catch (error) {
+          if (!NOT_READY.test(messageOf(error))) throw error
+          if (tries === MERGE_TRIES)
+            throw new ForgeError('refused', 'It has conflicts, or Gitea is still trying the merge.')
+          await sleep(LOOK_EVERY_MS)
+        }
+      }
     },
   }
 }

@@ -8,6 +8,7 @@ const reasonOf = (call) =>
     () => 'no error',
     (error) => error.reason ?? error.message,
   )
+const twice = (call) => call().then(call)
 const numbers = (items) => items.map(({ number }) => number)
 /** Forges count in whole seconds. */
 const secondsPass = (count) => sleep(count * 1000 - (Date.now() % 1000) + 10)
@@ -58,8 +59,8 @@ export function forgeContract(forge) {
       labels: ['needs help'],
       milestone: { id: milestone, title: 'One' },
     })
-    for (const _ of [1, 2]) await repo.labels.add(made, 'postern')
-    for (const _ of [1, 2]) await repo.labels.remove(made, 'Needs help')
+    await twice(() => repo.labels.add(made, 'postern'))
+    await twice(() => repo.labels.remove(made, 'Needs help'))
     expect((await repo.issues.get(made.number)).labels).toEqual(['Postern'])
     expect(numbers(await repo.issues.list({ label: 'postern' }))).toEqual(numbers([plain, made]))
     expect(numbers(await repo.issues.list({ milestone }))).toEqual([made.number])
@@ -173,7 +174,7 @@ export function forgeContract(forge) {
     expect(await reasonOf(repo.pulls.merge(number, head))).toBe('refused')
     await repo.pulls.merge(number, later, 'squash')
     expect(await file('main', 'more.txt')).toBe('More\n')
-    for (const _ of [1, 2]) await repo.branches.delete(branch)
+    await twice(() => repo.branches.delete(branch))
     expect(await repo.branches.head(branch)).toBeUndefined()
     const mergeCommit = await repo.branches.head('main')
     expect(await repo.pulls.find(branch)).toMatchObject({ number, state: 'merged', mergeCommit })

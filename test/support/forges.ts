@@ -11,7 +11,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll } from 'vitest'
-import { outboundFetch } from '../../gateway/outbound.ts'
 import gitea from '../../plugins/gitea/index.ts'
 import github from '../../plugins/github/index.ts'
 import gitlab from '../../plugins/gitlab/index.ts'
@@ -68,7 +67,7 @@ class TestForge {
   client(token = this.tokens.bot) {
     let forge
     const mask = (text) => text.replaceAll(token, '[secret]')
-    const host = { fetch: outboundFetch, mask, report() {}, isFixed: () => false }
+    const host = { mask, report() {}, isFixed: () => false }
     const { url } = this
     // A plugin has one account at a time, so each client is a copy of the one that it makes.
     const settings = { token, url, apiUrl: url }

@@ -27,6 +27,7 @@ function run({ id, name, state, summary = null }) {
   }
 }
 
+const job = (check) => ({ ...run(check), app: undefined, output: undefined })
 const jobOf = ({ repo, id }) => repo.checks.find((check) => check.id === Number(id) && check.log)
 
 export const codeRoutes = {
@@ -136,6 +137,14 @@ export const codeRoutes = {
     })),
   [`GET ${AT}/check-runs/:id`]: (asked) => jobOf(asked) && run(jobOf(asked)),
   [`GET ${AT}/check-runs/:id/annotations`]: (asked) => jobOf(asked) && [],
+  // Each job is a workflow of its own.
+  [`GET ${AT}/actions/runs`]: ({ repo, query, page }) =>
+    page(latestChecks({ repo, commit: query.head_sha }, true), (found) => ({
+      workflow_runs: found.map((check) => ({ ...job(check), id: -check.id })),
+    })),
+  [`GET ${AT}/actions/runs/:id/jobs`]: ({ repo, id }) => ({
+    jobs: [job(jobOf({ repo, id: -id }))],
+  }),
   [`GET ${AT}/actions/jobs/:id/logs`]: (asked) =>
     jobOf(asked) && new Answer(302, '', { location: `/logs/${asked.repo.path}/${asked.id}` }),
   'GET /logs/:owner/:name/:id': (asked) => jobOf(asked)?.log,

@@ -7,6 +7,8 @@ const SECONDARY = 'You have exceeded a secondary rate limit. Please wait a few m
 
 export class GitHubServer extends ForgeServer {
   routes = { ...issueRoutes, ...codeRoutes }
+  /** Tokens of this kind cannot be given the right to read check runs. */
+  fineGrained = new Set()
   words = { badToken: 'Bad credentials', notFound: 'Not Found' }
   rules = {
     sharedNumbers: true,
@@ -28,7 +30,10 @@ export class GitHubServer extends ForgeServer {
     this.interruptions.push(new Answer(403, { message: SECONDARY }, headers))
   }
 
-  admit({ method, headers }) {
+  admit({ method, headers, url }) {
+    const isFineGrained = this.fineGrained.has(headers.authorization.split(' ')[1])
+    if (isFineGrained && url.pathname.includes('/check-runs'))
+      refuse(403, 'Resource not accessible by personal access token')
     if (!headers['user-agent']) refuse(403, 'Please make sure your request has a User-Agent header')
     const recent = this.requests.filter((each) => each.status === 201 && each.at > Date.now() - 6e4)
     if (method === 'POST' && recent.length >= 80) refuse(403, SECONDARY)
