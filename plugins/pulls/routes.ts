@@ -40,6 +40,12 @@ const pull = z.object({
 })
 const check = z.object({ name: z.string(), state: z.enum(['pending', 'passed', 'failed']) })
 
+const checkedPull = pull.extend({
+  mergeability: z.enum(['clean', 'conflicts', 'unknown']),
+  checks: z.array(check),
+  checked: z.enum(['none', 'pending', 'passed', 'failed']),
+})
+
 export function forgeRoutes(host: Host): Route[] {
   const forgeOf = (request: Request): Forge => host.forges.get(idOf(request))
   return [
@@ -143,7 +149,10 @@ export function pullRoutes(host: Host, watcher: () => Promise<Watcher>): Route[]
         const repo = await open(name)
         return {
           repository: { ...(await repo.about()), project: host.forges.projectOf(name) },
-          pulls: (await repo.pulls.list()).reverse(),
+          pulls: pull
+            .array()
+            .parse(await repo.pulls.list())
+            .reverse(),
         }
       },
     }),
@@ -166,23 +175,19 @@ export function pullRoutes(host: Host, watcher: () => Promise<Watcher>): Route[]
         const made = await repo.pulls.create({ branch, base: into, title, text })
         host.audit('opened', person, { ...name, number: made.number })
         ;(await watcher()).watch(name, made, null)
-        return made
+        return pull.parse(made)
       },
     }),
     route({
       name: 'GET /api/forges/:id/pulls/:number',
       summary: 'A pull request, with its checks and whether it can be merged',
       query: inRepo,
-      returns: pull.extend({
-        mergeability: z.enum(['clean', 'conflicts', 'unknown']),
-        checks: z.array(check),
-        checked: z.enum(['none', 'pending', 'passed', 'failed']),
-      }),
+      returns: checkedPull,
       async handle(request) {
         const repo = await open(nameIn(host, request, request.query))
         const found = await repo.pulls.get(numberOf(request))
         const checks = await repo.checks.list(found.head)
-        return { ...found, checks, checked: stateOfChecks(checks) }
+        return checkedPull.parse({ ...found, checks, checked: stateOfChecks(checks) })
       },
     }),
     route({
