@@ -45,6 +45,8 @@ export function pullScenario(forge) {
     expect((await gateway.call(`POST ${at}/pulls/1/merge`, { path, head: pull.head })).status).toBe(
       409,
     )
+    expect((await gateway.json(`${at}/pulls?path=${path}`)).pulls).toMatchObject([{ number: 1 }])
+    expect((await gateway.json(`${at}/pulls/1?path=${path}`)).checked).toBe('failed')
     await gateway.json(`${at}/pulls/1/merge`, { path, head })
     expect(await file('main', 'greeting.txt')).toBe('Hi\nHo\n')
     expect(chat.notices().filter((text) => /checks/.test(text))).toHaveLength(1)
