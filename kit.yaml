@@ -172,6 +172,19 @@ capabilities:
             - POSTERN_TOOLS_MISE
             - POSTERN_TOOLS_DOWNLOAD_URL
             - POSTERN_TOOLS_ENV
+            - GH_TOKEN
+            - POSTERN_GITHUB_API_URL
+            - POSTERN_GITLAB_TOKEN
+            - POSTERN_GITLAB_URL
+            - POSTERN_GITEA_TOKEN
+            - POSTERN_GITEA_URL
+            - POSTERN_GITHUB_CLIENT_ID
+            - POSTERN_GITHUB_REFRESH_TOKEN
+            - POSTERN_GITHUB_EXPIRES_AT
+            - POSTERN_GITLAB_CLIENT_ID
+            - POSTERN_GITLAB_REFRESH_TOKEN
+            - POSTERN_GITLAB_EXPIRES_AT
+            - POSTERN_PULLS_POLL_SECONDS
             - POSTERN_VOICE_URL
             - POSTERN_VOICE_API_KEY
             - POSTERN_VOICE_MODEL

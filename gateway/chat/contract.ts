@@ -101,7 +101,7 @@ export interface ChatDesk {
   discardUpload(id: string, upload: string): Promise<void>
   /** Sends a file of the chat's workspace to wherever the chat is shown. */
   sendFile(id: string, path: string, by: Author): Promise<void>
-  /** A notice in plain text, for wherever the chat is shown. */
+  /** A notice in plain text, with a sound, wherever the chat is shown. */
   say(id: string, level: NoticeLevel, text: string): void
   /** Chat apps get a link to it. */
   showWidget(id: string, widget: Widget, by: Author): void

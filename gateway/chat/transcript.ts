@@ -32,7 +32,7 @@ type ItemBody =
   | { type: 'shell'; tool: ToolCall }
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'card'; card: Card }
-  | { type: 'notice'; level: NoticeLevel; text: string }
+  | { type: 'notice'; level: NoticeLevel; text: string; notify?: boolean }
   | { type: 'command'; author: Author; text: string }
   | { type: 'reply'; text: string; goTo?: string; picks?: Pick[] }
   | { type: 'file'; name: string; path: string; bytes: number; spool?: string }
@@ -178,7 +178,7 @@ export function applyEvent(transcript: Transcript, event: JournalEvent): Item | 
       return add({ type: 'turn_end', outcome, reason, ms: event.at - startedAt, credits })
     }
     case 'notice':
-      return add({ type: 'notice', level: event.level, text: event.text })
+      return add({ type: 'notice', level: event.level, text: event.text, notify: event.notify })
     case 'cleared': {
       transcript.context = undefined
       const text = `${event.author.name} cleared the conversation. The files are as they were.`

@@ -112,7 +112,7 @@ export function readButton(data: string): { id: string; position: number } {
 export function itemContent(item: Item): Content | undefined {
   switch (item.type) {
     case 'notice':
-      return plain(LEVELS[item.level] + item.text)
+      return { ...plain(LEVELS[item.level] + item.text), notify: item.notify }
     case 'turn_end': {
       if (!item.reason) return undefined
       if (item.outcome === 'stopped') return plain(item.reason)

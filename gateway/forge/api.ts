@@ -3,7 +3,7 @@ export * from './contract.ts'
 export type * from './driver.ts'
 export { forgePlugin, oauthSettings, siteUrl, tokenSettings } from './plugin.ts'
 export type * from './repos-shapes.ts'
-export type { Rest, Send } from './rest.ts'
+export type { Rest as ForgeRest, Send } from './rest.ts'
 
 /** What drivers have in common. A forge's own plugin loads it along with its driver. */
 export const loadForgeKit = (): Promise<typeof import('./kit.ts')> => import('./kit.ts')

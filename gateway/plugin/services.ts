@@ -4,7 +4,7 @@ import type { UsageDesk } from '../budget/contract.ts'
 import type { Cards } from '../cards/cards.ts'
 import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
-import type { ChatSummary } from '../chat/events.ts'
+import { POSTERN, type ChatSummary } from '../chat/events.ts'
 import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
@@ -123,7 +123,8 @@ export function services(
         await discard(await workspace(id), file)
       },
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
-      say: (id, level, text) => journal.say(known(id), level, text),
+      say: (id, level, text) =>
+        void journal.write(known(id), POSTERN, { type: 'notice', level, text, notify: true }),
       showWidget: (id, widget, by) => void journal.write(known(id), by, { type: 'widget', widget }),
     },
     cards: {

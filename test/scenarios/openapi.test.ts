@@ -14,7 +14,8 @@ test('what the gateway answers fits its own OpenAPI description', async () => {
   const checked = []
   for (const [path, { get }] of Object.entries(paths)) {
     const { schema } = get?.responses[200]?.content['application/json'] ?? {}
-    if (!schema) continue
+    // Those of one forge need it connected.
+    if (!schema || path.startsWith('/api/forges/')) continue
     const required = get.parameters.filter((each) => each.in === 'query' && each.required)
     const query = new URLSearchParams(required.map(({ name }) => [name, 'hello']))
     const answer = await gateway.json(`${path.replace('{id}', chat.id)}?${query}`)

@@ -43,7 +43,7 @@ test('policy, usage, set-up, devices, the workbench and search are refused to al
   // Every browser and token is an owner's, so no request can bring another role by itself.
   vi.spyOn(Gate.prototype, 'identify').mockReturnValue({ id: 'chatapp:7', role: 'approver' })
   const guarded = names.filter((name) =>
-    /\/(schedules(?!.*trigger)|policy|grants|usage|setup|search|devices|terminals|git|review|folder|matches|pairing\/)/.test(
+    /\/(schedules(?!.*trigger)|policy|grants|usage|setup|search|devices|forges|tools|terminals|git|review|folder|matches|pairing\/)/.test(
       name,
     ),
   )

@@ -3,6 +3,7 @@
   import ChartColumn from '@lucide/svelte/icons/chart-column'
   import Ellipsis from '@lucide/svelte/icons/ellipsis'
   import Inbox from '@lucide/svelte/icons/inbox'
+  import GitPullRequest from '@lucide/svelte/icons/git-pull-request'
   import Scale from '@lucide/svelte/icons/scale'
   import Smartphone from '@lucide/svelte/icons/smartphone'
   import { goto } from '$app/navigation'
@@ -19,6 +20,7 @@
     { path: '/needs-you', label: 'Needs you', Icon: Inbox, count: overview.cards.value?.length },
     { path: '/policy', label: 'Policy', Icon: Scale },
     { path: '/usage', label: 'Usage', Icon: ChartColumn },
+    { path: '/forges', label: 'Forges', Icon: GitPullRequest },
     { path: '/devices', label: 'Devices', Icon: Smartphone },
   ])
 

@@ -11,9 +11,21 @@
 
   const { level, text, role }: Props = $props()
   const Icon = $derived(level === 'info' ? Info : CircleAlert)
+  /** An address that is alone on the last line. */
+  const link = $derived(/\n(https?:\/\/\S+)$/.exec(text)?.[1] ?? '')
 </script>
 
-<p class={level} {role}><Icon size={16} /><span class="verbatim">{text}</span></p>
+<p class={level} {role}>
+  <Icon size={16} /><span class="verbatim">
+    {text.slice(0, text.length - link.length)}{#if link}<a
+        href={link}
+        target="_blank"
+        rel="noreferrer"
+      >
+        {link}
+      </a>{/if}
+  </span>
+</p>
 
 <style>
   p {
