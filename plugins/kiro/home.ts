@@ -1,119 +1,174 @@
 // Kiro's own files in a workspace's home. The user's real ones are never written.
 import { isDeepStrictEqual } from 'node:util'
-import {
-  asObject,
-  isObject,
-  shell,
-  type Gap,
-  type Params,
-  type Workspace,
-} from '../../gateway/api.ts'
+import { asObject, shell, type Gap, type Params, type Workspace } from '../../gateway/api.ts'
 import { causeOf } from './cli.ts'
 import type { Context } from './context.ts'
 import { kiroHome } from './folders.ts'
-import { MCP_GATEWAY, mcpGateway } from './mcp-gateway.ts'
-import type { Settings } from './settings.ts'
+import { GIVEN, readGiven, type Given } from './global/given.ts'
+import { JSON_BYTES, tryJson } from './global/json.ts'
+import { copyOwn, readOwn, type Own } from './global/own.ts'
+import { entriesFor, globalServers, without } from './global/servers.ts'
+import { storedInstructions } from './global/store.ts'
+import { MCP_GATEWAY } from './mcp-gateway.ts'
 
-// Confinement may have been turned on since the links were made.
-const UNLINK = `
+const CLI = 'settings/cli.json'
+const MCP = 'settings/mcp.json'
+const INSTRUCTIONS = 'steering/postern-instructions.md'
+/** Put back at every start. The rest is copied when it changes, so a hook stays switched off. */
+const RESTORED = /^(agents|powers|settings|steering)\//
+
+// Nothing may be written through a link, which could lead to the user's own files.
+const READ = `
   for folder in "$1" "$1/settings"; do
     if [ -L "$folder" ]; then rm "$folder"; fi
     mkdir -p "$folder"
     find "$folder" -maxdepth 1 -type l -delete
-  done`
-// cli.json is a copy, because Postern's keys go into it.
-const LINK = `${UNLINK}
-  rm -f "$1/settings/cli.json"
-  own="$HOME/.kiro"
-  for path in "$own"/agents "$own"/steering "$own"/skills "$own"/hooks "$own"/powers \\
-    "$own"/prompts "$own"/settings/*; do
-    [ -e "$path" ] || continue
-    ours="$1\${path#"$own"}"
-    if [ -e "$ours" ]; then mv "$ours" "$ours.$$"; fi
-    if [ "$path" = "$own/settings/cli.json" ]; then cat "$path" >"$ours"
-    else ln -sfn "$path" "$ours"; fi
-  done`
-const READ = `
+  done
   cd "$1"
-  shift
-  for name; do
-    if [ -f "settings/$name" ]; then head -c 1048576 "settings/$name" || printf '!'; fi
+  for file in ${CLI} ${MCP} ${GIVEN}; do
+    if [ -f "$file" ] && [ ! -r "$file" ]; then printf '!'
+    elif [ -f "$file" ]; then head -c ${4 * JSON_BYTES} "$file" | tr '\\0' '!'; fi
     printf '\\0'
   done
-  find agents/ powers/installed/ settings/lsp.json ! -type d 2>/dev/null | head -n 5`
+  find agents powers/installed settings/lsp.json ! -type d -print0 2>/dev/null |
+    head -c ${4 * JSON_BYTES}`
 const WRITE = `
-  cd "$1/settings"
+  cd "$1"
+  mkdir -p "\${2%/*}"
   rm -f "$2.draft"
   cat >"$2.draft"
   mv -f "$2.draft" "$2"`
+const REMOVE = 'cd "$1"; xargs -0 rm -f --'
+
+/** The latest work on each home that is being set up. */
+const seeding = new Map<string, Promise<unknown>>()
 
 /**
- * Sets Postern's keys in the workspace's KIRO_HOME, and leaves all others as they are. Unconfined,
- * the rest of it is links to the user's own files. Returns a gap if a command has left something in
- * a confined home from which Kiro starts programs.
+ * Gives the workspace's KIRO_HOME what every chat gets, and leaves all else in it as it is. Returns
+ * a gap if a command has left something in a confined home from which Kiro starts programs.
  */
-export async function seedHome({ host, settings }: Context, workspace: Workspace): Promise<Gap[]> {
-  const { confined } = host.agents
-  const home = kiroHome(workspace)
-  const edits = Object.entries({
-    'cli.json': withDefaults,
-    ...(confined && { 'mcp.json': withMcpGateway }),
-  })
-  const script = (confined ? UNLINK : LINK) + READ
-  const read = await workspace.run(shell(script, home, ...edits.map(([name]) => name)))
-  if (read.code !== 0) throw new Error(`Kiro’s settings cannot be set up: ${causeOf(read)}`)
-  const texts = read.stdout.split('\0')
-  for (const [index, [name, edit]] of edits.entries()) {
-    const stored = parse(texts[index])
-    if (!stored) {
-      host.log.warn(
-        { workspace: workspace.id },
-        `Kiro’s ${name} cannot be read as JSON, and is left alone`,
-      )
-      continue
-    }
-    const wanted = edit(stored, settings)
-    if (isDeepStrictEqual(stored, wanted)) continue
-    const input = `${JSON.stringify(wanted, null, 2)}\n`
-    const written = await workspace.run(shell(WRITE, home, name), { input })
-    if (written.code !== 0) throw new Error(`Kiro’s ${name} cannot be written: ${causeOf(written)}`)
+export async function seedHome(context: Context, workspace: Workspace): Promise<Gap[]> {
+  const { home } = workspace
+  const seed = (): Promise<Gap[]> => new Home(context, workspace).seed()
+  const seeded = seeding.get(home)?.then(seed, seed) ?? seed()
+  seeding.set(home, seeded)
+  return seeded.finally(() => seeding.get(home) === seeded && seeding.delete(home))
+}
+
+class Home {
+  constructor(
+    private readonly context: Context,
+    private readonly workspace: Workspace,
+  ) {}
+
+  async seed(): Promise<Gap[]> {
+    const { host } = this.context
+    const [own, read] = await Promise.all([readOwn(host), this.run(READ)])
+    const [cli, mcp = '', note, ...programs] = read.split('\0')
+    const before = readGiven(note)
+    const [files, { isPlanted, ...names }] = await Promise.all([
+      this.giveFiles(own, before),
+      this.giveServers(own, before, mcp),
+      this.giveSettings(own, cli),
+    ])
+    const given: Given = { files, ...names }
+    if (!isDeepStrictEqual(given, before)) await this.write(GIVEN, JSON.stringify(given))
+    if (!host.agents.confined) return []
+    const isGone = (path: string): boolean => path in before.files && !(path in files)
+    const planted = programs.filter((path) => path && !files[path] && !isGone(path))
+    return gapsFor(isPlanted ? [MCP, ...planted] : planted)
   }
-  if (!confined) return []
-  const [, mcp = '', found = ''] = texts
-  const files = [...(/"command"/.test(mcp) ? ['settings/mcp.json'] : []), ...found.split('\n')]
-  return gapsFor(files.filter(Boolean))
+
+  /** A file that could not be given or taken away has no checksum, and is tried again next time. */
+  private async giveFiles(own: Own, before: Given): Promise<Given['files']> {
+    const { host } = this.context
+    const instructions = storedInstructions(host)
+    const files = { ...own.files, ...(instructions && { [INSTRUCTIONS]: 'written' }) }
+    const gone = Object.keys(before.files).filter((path) => !(path in files))
+    const due = Object.keys(own.files).filter(
+      (path) => RESTORED.test(path) || own.files[path] !== before.files[path],
+    )
+    if (own.problem) this.warn(own.problem)
+    try {
+      if (gone.length) await this.run(REMOVE, [], gone.join('\0'))
+      if (instructions)
+        await this.write(INSTRUCTIONS, `---\ninclusion: always\n---\n\n${instructions}`)
+      await copyOwn(host, due, this.workspace)
+      return files
+    } catch (error) {
+      this.warn('Kiro starts without some of the files that every chat gets', error)
+      return { ...files, ...Object.fromEntries([...gone, ...due].map((path) => [path, ''])) }
+    }
+  }
+
+  private async giveServers(
+    own: Own,
+    before: Given,
+    text: string,
+  ): Promise<Omit<Given, 'files'> & { isPlanted: boolean }> {
+    const global = globalServers(this.context, own.mcp)
+    if (global.problem) this.warn(global.problem)
+    const stored = this.parse(MCP, text)
+    if (!stored) return { servers: before.servers, keys: before.keys, isPlanted: true }
+
+    const [servers, keys] = [[...global.servers.keys()], Object.keys(global.rest)]
+    const others = without(asObject(stored.mcpServers), [
+      MCP_GATEWAY,
+      ...before.servers,
+      ...servers,
+    ])
+    const rest = without(stored, ['mcpServers', ...before.keys, ...keys])
+    const mcpServers = { ...others, ...entriesFor(this.context, this.workspace, global) }
+    const isEmpty = !stored.mcpServers && !servers.length
+    await this.update(MCP, stored, { ...rest, ...global.rest, ...(!isEmpty && { mcpServers }) })
+    return { servers, keys, isPlanted: JSON.stringify([others, rest]).includes('"command"') }
+  }
+
+  private async giveSettings(own: Own, text: string | undefined): Promise<void> {
+    const { host, settings } = this.context
+    const stored = this.parse(CLI, text)
+    if (!stored) return
+    const { value, problem } = tryJson(`~/.kiro/${CLI}`, own.cli)
+    if (problem) this.warn(problem)
+    await this.update(CLI, stored, {
+      ...(host.agents.confined && stored),
+      ...value,
+      'telemetry.enabled': settings.telemetry,
+      'codeWhisperer.shareCodeWhispererContentWithAWS': settings.contentCollection,
+      'app.disableAutoupdates': true,
+      // Otherwise a v3 start rewrites the project's v2 agent files.
+      'chat.enableAutoAgentUpgrade': false,
+    })
+  }
+
+  private parse(file: string, text: string | undefined): Params | undefined {
+    const { value, problem } = tryJson(`This chat’s ~/.kiro/${file}`, text)
+    if (problem) this.warn(`${problem} It is left alone.`)
+    return value
+  }
+
+  private async update(file: string, stored: Params, wanted: Params): Promise<void> {
+    if (!isDeepStrictEqual(stored, wanted)) await this.write(file, JSON.stringify(wanted, null, 2))
+  }
+
+  private async write(file: string, text: string): Promise<void> {
+    await this.run(WRITE, [file], `${text}\n`)
+  }
+
+  private async run(script: string, args: string[] = [], input?: string): Promise<string> {
+    const { workspace } = this
+    const result = await workspace.run(shell(script, kiroHome(workspace), ...args), { input })
+    if (result.code === 0) return result.stdout
+    throw new Error(`Kiro’s settings cannot be set up: ${causeOf(result)}`)
+  }
+
+  private warn(message: string, err?: unknown): void {
+    this.context.host.log.warn({ workspace: this.workspace.id, err }, message)
+  }
 }
 
 function gapsFor(files: string[]): Gap[] {
-  const names = files.map((file) => `~/.kiro/${file}`).join(', ')
-  const why = `Kiro may start the programs that are named in this chat’s ${names}. Remove what you did not put there, or start a chat with /new.`
+  const names = files.slice(0, 5).map((file) => `~/.kiro/${file}`)
+  const why = `Kiro may start the programs that are named in this chat’s ${names.join(', ')}. Remove what you did not put there, or start a chat with /new.`
   return files.length ? [{ capability: 'shell', why }] : []
-}
-
-function withDefaults(stored: Params, { telemetry, contentCollection }: Settings): Params {
-  return {
-    ...stored,
-    'telemetry.enabled': telemetry,
-    'codeWhisperer.shareCodeWhispererContentWithAWS': contentCollection,
-    'app.disableAutoupdates': true,
-    // Otherwise a v3 start rewrites the project's v2 agent files.
-    'chat.enableAutoAgentUpgrade': false,
-  }
-}
-
-function withMcpGateway(stored: Params, settings: Settings): Params {
-  const server = mcpGateway(settings)
-  const { [MCP_GATEWAY]: ours, ...others } = asObject(stored.mcpServers)
-  if (!server) return ours ? { ...stored, mcpServers: others } : stored
-  return { ...stored, mcpServers: { ...others, [MCP_GATEWAY]: { ...asObject(ours), ...server } } }
-}
-
-function parse(text = ''): Params | undefined {
-  try {
-    // Trimming also takes a byte-order mark off.
-    const value: unknown = JSON.parse(text.trim() || '{}')
-    return isObject(value) ? value : undefined
-  } catch {
-    return undefined
-  }
 }

@@ -1,0 +1,46 @@
+// JSON as Kiro reads it, which is with comments and trailing commas.
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
+import { isObject, Refusal, type Params } from '../../../gateway/api.ts'
+
+export const JSON_BYTES = 1024 * 1024
+const MAX_DEPTH = 100
+
+/** No error quotes from the text, which may hold secrets. `name` begins the error's sentence. */
+export function readJson(name: string, text: string, { isFragment = false } = {}): Params {
+  const refusal = (why: string): Refusal => new Refusal('invalid', `${name} ${why}.`)
+  if (Buffer.byteLength(text) > JSON_BYTES) throw refusal('is over 1 MiB')
+  const bare = text.replace(/^\uFEFF/, '')
+  const errors: ParseError[] = []
+  let value: unknown
+  try {
+    const options = { allowTrailingComma: true, allowEmptyContent: true }
+    value = parse(isFragment ? `{${bare}\n}` : bare, errors, options) ?? {}
+  } catch {
+    throw refusal('is nested too deeply')
+  }
+  const [first] = errors
+  if (first) {
+    const lines = bare.slice(0, first.offset - Number(isFragment)).split(/\r\n?|\n/)
+    const position = `line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`
+    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&')
+    throw refusal(`cannot be read as JSON: ${cause.toLowerCase()} at ${position}`)
+  }
+  if (!isObject(value)) throw refusal('must hold one JSON object')
+  if (isDeeper(value, MAX_DEPTH)) throw refusal('is nested too deeply')
+  return value
+}
+
+/** For a file whose fault must not stop anything. */
+export function tryJson(name: string, text = ''): { value?: Params; problem?: string } {
+  try {
+    return { value: readJson(name, text) }
+  } catch (error) {
+    if (error instanceof Refusal) return { problem: error.message }
+    throw error
+  }
+}
+
+function isDeeper(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || !value) return false
+  return depth === 0 || Object.values(value).some((each) => isDeeper(each, depth - 1))
+}
