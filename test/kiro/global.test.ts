@@ -1,10 +1,11 @@
-import { existsSync, globSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, existsSync, globSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { scratch, writeFiles } from '../support/gateway.ts'
-import { launches, startKiroGateway } from '../support/kiro.ts'
-import { notes, SERVERS, statusIn } from '../support/mcp.ts'
+import { Gateway, scratch, writeFiles } from '../support/gateway.ts'
+import { likeTheImage } from '../support/groups.ts'
+import { KIRO_BIN, launches, startKiroGateway } from '../support/kiro.ts'
+import { consent, notes, remote, SERVERS, statusIn } from '../support/mcp.ts'
 import { directAgent, directWorkspace } from './direct.ts'
 import { kiroChat } from './support.ts'
 
@@ -56,6 +57,27 @@ test.for(['bubblewrap', 'none'])(
     expect(globSync('{agents,steering}/*', { cwd: home })).toEqual(['steering/style.md'])
   },
 )
+
+test('in the image a chat gets the operator’s ~/.kiro, which stays closed to it', async (context) => {
+  const [{ at, env, install }, wiki] = [likeTheImage({ 'a.txt': '' }, context), await remote()]
+  cpSync(dirname(KIRO_BIN), at('kiro'), { recursive: true })
+  writeFiles(at('home/.kiro'), {
+    'steering/style.md': 'Be brief.',
+    'settings/mcp.json': JSON.stringify({ mcpServers: { wiki: { url: wiki.url } } }),
+  })
+  const kiro = {
+    POSTERN_AGENT: 'kiro',
+    POSTERN_KIRO_BIN: at('kiro/kiro-cli'),
+    KIRO_API_KEY: 'ksk_test',
+  }
+  const gateway = await install(new Gateway({ env: { ...env, ...kiro } })).start()
+  const chat = await gateway.newChat()
+  await chat.askAndAllow(`run cat ~/.kiro/steering/style.md ${at('home/.kiro/steering/style.md')}`)
+  expect(chat.items('tool')[0].tool.output).toMatch(/^(?=.*Be brief)(?=.*Permission denied)/s)
+  const { signIn } = await gateway.json(`${SERVERS}/wiki/sign-in`, {})
+  expect(await chat.command(`/mcp ${await consent(signIn.url)}`)).toMatch(/is signed in/)
+  await statusIn(chat, /wiki: connected/)
+})
 
 test('what a chat has planted beside the user’s own is still a gap', async () => {
   const servers = (...names) =>

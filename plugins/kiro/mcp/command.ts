@@ -50,6 +50,8 @@ export async function runMcp(kiro: Kiro, call: Call): Promise<void> {
   const [peer, reconnecting] = await kiro.processes.inChat(call.chat(), async (awake) => {
     await settle(awake, [...global.servers.keys(), ...namesIn(awake)], SETTLE_MS)
     const resetting = deed ? reset(awake, { serverName: nameIn(namesIn(awake), name) }) : undefined
+    // Awaited outside, where it holds up no turn.
+    resetting?.catch(() => undefined)
     return [awake, resetting] as const
   })
   await reconnecting

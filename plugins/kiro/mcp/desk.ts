@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { Refusal, type Author, type Params, type Peer } from '../../../gateway/api.ts'
 import { readOwnSettings } from '../global/own.ts'
 import { globalServers, type GlobalServer, type GlobalServers } from '../global/servers.ts'
@@ -93,7 +94,12 @@ export class ServerDesk {
   async edit(name: string, given: Params, by: Author): Promise<void> {
     const { source, entry } = await this.find(name)
     if (source === 'sandbox') throw new Refusal('conflict', 'The sandbox sets that server.')
-    storeServers(this.kiro.host, [[name, readEntry(name, restoreSecrets(given, entry))]])
+    const { host } = this.kiro
+    const edited = readEntry(name, restoreSecrets(given, entry))
+    storeServers(host, [[name, edited]])
+    // Kiro files a sign-in under these three, and would never ask for the old one again.
+    const isSame = (key: string): boolean => isDeepStrictEqual(entry[key], edited[key])
+    if (!['url', 'headers', 'oauth'].every(isSame)) forgetSecrets(host, name)
     await this.changed('server_edited', by, { server: name })
   }
 

@@ -17,7 +17,8 @@ const schema = z.looseObject({
   url: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }).optional(),
   headers: z.record(z.string(), text).optional(),
   oauth: z.looseObject({ clientId: text.optional(), clientSecret: text.optional() }).optional(),
-  disabled: z.boolean().optional(),
+  disabled: z.union([z.boolean(), z.stringbool()], 'expected true or false').optional(),
+  timeout: z.coerce.number('expected milliseconds').optional(),
 })
 
 export function readEntry(name: string, given: Params): Params {

@@ -39,14 +39,15 @@ function parse(text: string): Params {
   const bare = text
     .replace(/^\uFEFF/, '')
     .replace(/^[ \t]*```\w*/gm, (fence) => ' '.repeat(fence.length))
+    .replace(ODD_SPACES, ' ')
     .trimEnd()
     .replace(/,$/, '')
-  const mended = bare.replace(SMART_QUOTES, '"').replace(ODD_SPACES, ' ')
+  const mended = bare.replace(SMART_QUOTES, '"')
   const isFragment = stripComments(mended).trimStart().startsWith('"')
   try {
     return readJson(PASTED, bare, { isFragment })
   } catch {
-    // Only now, since a value may hold such characters on purpose.
+    // Only now, since a value may hold such quotes on purpose.
     return readJson(PASTED, mended, { isFragment })
   }
 }

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Kiro from '../../../lib/kiro/Kiro.svelte'
+</script>
+
+<Kiro />
