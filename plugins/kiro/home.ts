@@ -6,7 +6,7 @@ import type { Context } from './context.ts'
 import { kiroHome } from './folders.ts'
 import { GIVEN, readGiven, type Given } from './global/given.ts'
 import { JSON_BYTES, tryJson } from './global/json.ts'
-import { copyOwn, readOwn, type Own } from './global/own.ts'
+import { copyOwn, readOwn, RULES, type Own } from './global/own.ts'
 import { entriesFor, globalServers, without } from './global/servers.ts'
 import { storedInstructions } from './global/store.ts'
 import { MCP_GATEWAY } from './mcp-gateway.ts'
@@ -17,14 +17,16 @@ const INSTRUCTIONS = 'steering/postern-instructions.md'
 /** Put back at every start. The rest is copied when it changes, so a hook stays switched off. */
 const RESTORED = /^(agents|powers|settings|steering)\//
 
-// Nothing may be written through a link, which could lead to the user's own files.
+// Nothing may be written through a link, which could lead to the user's own files. The one link,
+// to $2, is for their rules: Kiro only reads those, and a new one must hold at once.
 const READ = `
   for folder in "$1" "$1/settings"; do
     if [ -L "$folder" ]; then rm "$folder"; fi
     mkdir -p "$folder"
-    find "$folder" -maxdepth 1 -type l -delete
   done
   cd "$1"
+  find . ./settings -maxdepth 1 -type l ! -path "./$2" -delete
+  if [ -f "$HOME/.kiro/$2" ] && [ ! -L "$2" ]; then ln -sf "$HOME/.kiro/$2" "$2"; fi
   for file in ${CLI} ${MCP} ${GIVEN}; do
     if [ -f "$file" ] && [ ! -r "$file" ]; then printf '!'
     elif [ -f "$file" ]; then head -c ${4 * JSON_BYTES} "$file" | tr '\\0' '!'; fi
@@ -63,7 +65,8 @@ class Home {
 
   async seed(): Promise<Gap[]> {
     const { host } = this.context
-    const [own, read] = await Promise.all([readOwn(host), this.run(READ)])
+    const linked = host.agents.confined ? '' : RULES
+    const [own, read] = await Promise.all([readOwn(host), this.run(READ, [linked])])
     const [cli, mcp = '', note, ...programs] = read.split('\0')
     const before = readGiven(note)
     const [files, { isPlanted, ...names }] = await Promise.all([

@@ -8,6 +8,7 @@ import { JSON_BYTES } from './json.ts'
 export const FOLDERS = ['agents', 'steering', 'skills', 'hooks', 'powers', 'prompts', 'workflows']
 /** These two are merged with Postern's, and never copied. */
 const MERGED = ['settings/cli.json', 'settings/mcp.json']
+export const RULES = 'settings/permissions.yaml'
 const MAX_FILES = 20_000
 const MAX_BYTES = 256 * 1024 * 1024
 const READ_MS = 10_000
@@ -52,7 +53,9 @@ export async function readOwn(host: Host): Promise<Own> {
       return { cli, mcp, files, problem }
     }
     // A confined home has rules of Postern's, where the user's would lie.
-    const isLeft = host.agents.confined ? path.startsWith('settings/') : MERGED.includes(path)
+    const isLeft = host.agents.confined
+      ? path.startsWith('settings/')
+      : [...MERGED, RULES].includes(path)
     if (!isLeft) files[path] = `${sum} ${size}`
   }
   return { cli, mcp, files }

@@ -65,7 +65,7 @@ function isEntry(value: unknown): boolean {
   return Array.isArray(entry.command) || ['command', ...URL_KEYS].some((key) => asText(entry[key]))
 }
 
-/** Such as `linear` for https://mcp.linear.app, or `memory` for `npx -y @acme/server-memory`. */
+/** Such as `acme` for the host `mcp.acme.example`, or `memory` for `npx -y @acme/server-memory`. */
 function nameFor({ url, command, args }: Params): string {
   const host = URL.parse(asText(url) ?? '')?.hostname
   if (host) return /[a-z]$/.test(host) ? (host.split('.').at(-2) ?? host) : host

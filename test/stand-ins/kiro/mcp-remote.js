@@ -50,7 +50,7 @@ export async function startRemote({ clients } = {}) {
       return [200, { access_token: token, token_type: 'Bearer' }]
     },
   }
-  const server = createServer(async (request, response) => {
+  async function serve(request, response) {
     const { pathname, searchParams } = new URL(request.url, origin)
     const [query, body] = [Object.fromEntries(searchParams), await text(request)]
     const [status, result, headers] = routes[pathname]?.({
@@ -61,7 +61,8 @@ export async function startRemote({ clients } = {}) {
     response
       .writeHead(status, headers)
       .end(typeof result === 'string' ? result : JSON.stringify(result))
-  }).listen(0, '127.0.0.1')
+  }
+  const server = createServer((...pair) => void serve(...pair)).listen(0, '127.0.0.1')
   await once(server, 'listening')
   const origin = `http://127.0.0.1:${server.address().port}`
   return { url: `${origin}/mcp`, tokens, close: () => server.close().closeAllConnections() }
