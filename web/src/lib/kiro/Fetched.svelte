@@ -40,6 +40,7 @@
 </script>
 
 <Confirm title={offer.title} submit="Use in a new chat" act={use} {close}>
+  <p class="note">{offer.note}</p>
   {#each offer.fields as { name, description, required }, position (position)}
     <Field label={name} hint={description ?? (required ? '' : 'Optional')}>
       <input {required} bind:value={values[name]} />
