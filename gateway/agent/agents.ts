@@ -123,10 +123,21 @@ export class Agents {
     const agent = this.get(this.defaultName)
     const awake = this.latest.get(agent.name)
     if (awake?.alive) return awake.quota()
+    const session = await this.startInChecks(agent)
+    return session.quota().finally(() => session.stop())
+  }
+
+  /** A session of no chat, which gives way like any idle one. */
+  async startIdle(name: string): Promise<Session> {
+    const session = await this.startInChecks(this.get(name))
+    this.pool.rest(session, { expires: false })
+    return session
+  }
+
+  private startInChecks(agent: Agent): Promise<Session> {
     const busy = new AbortController()
     const onWait = (): void => busy.abort(new Refusal('unavailable', 'Every agent is at work.'))
-    const session = await this.start(agent, this.workspaces.checks, { signal: busy.signal, onWait })
-    return session.quota().finally(() => session.stop())
+    return this.start(agent, this.workspaces.checks, { signal: busy.signal, onWait })
   }
 
   private async findProblem(): Promise<string | undefined> {

@@ -18,7 +18,7 @@ import type { Check, ShownStep, Step } from '../setup/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { Carrier, Tunnel } from '../tunnel/contract.ts'
 import type { WorkDesk } from '../work/contract.ts'
-import type { Toolbox, Workspace } from '../workspace/contract.ts'
+import type { Child, Toolbox, Workspace } from '../workspace/contract.ts'
 
 /** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
 export interface Panel {
@@ -87,6 +87,8 @@ export interface Host {
   installer(): Workspace
   /** A folder that an owner has named, confined as a workspace is. Refuses the state and chats' own. */
   granted(folder: string): Workspace
+  /** Runs a shell script with the rights and HOME of whoever runs Postern, to read their settings. */
+  asOperator(script: string): Child
   /** The ports on which a chat's workspace listens. Keep it: it remembers what it has proved. */
   ports(workspace: Workspace): Ports
   /** The plugin's own tables. Entry N of `migrations` takes them to version N + 1. */
@@ -102,6 +104,8 @@ export interface Host {
     /** If not, programs run with the user's real HOME. */
     confined: boolean
     defaultName(): string
+    /** Opens a session in `checks`. It counts as idle, so it goes when a chat needs its slot. */
+    startIdle(name: string): Promise<{ id: string; stop(): Promise<void> }>
     /** Call it after a sign-in, sign-out or install: idle agents go, and kept messages run. */
     changed(): Promise<void>
   }

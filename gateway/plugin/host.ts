@@ -71,6 +71,7 @@ export function hostFor(
     backstage: () => parts.workspaces.backstage(),
     installer: () => parts.workspaces.installer(),
     granted: (folder) => parts.workspaces.granted(folder),
+    asOperator: (script) => parts.operator.spawn('/', script),
     ports: ({ id }) => parts.workspaces.ports(id),
     status: async () => ({
       agent: agents.find(agents.defaultName)?.label ?? agents.defaultName,
@@ -84,6 +85,7 @@ export function hostFor(
       checks: parts.workspaces.checks,
       confined: confinement.name !== 'none',
       defaultName: () => agents.defaultName,
+      startIdle: (agent) => agents.startIdle(agent),
       async changed() {
         agents.forgetReadiness()
         await life.serving

@@ -113,7 +113,8 @@ export class Workspaces {
   }
 
   ports(id: string): Ports {
-    return new WorkspacePorts(this.get(id), this.spawner)
+    const workspace = id === CHECKS ? this.open(checksSite(this.state)) : this.get(id)
+    return new WorkspacePorts(workspace, this.spawner)
   }
 
   /** While it has one, its files may change at any time, and no turn or command tells of it. */

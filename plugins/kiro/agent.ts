@@ -3,9 +3,9 @@ import { kiroCli, unlock } from './cli.ts'
 import { isSignedOut } from './errors.ts'
 import { addFeatures, type Feature } from './feature.ts'
 import { acpFlags } from './flags.ts'
+import { globalStamp } from './global/stamp.ts'
 import { seedHome } from './home.ts'
 import type { Kiro } from './kiro.ts'
-import { mcpServersOverAcp } from './mcp-gateway.ts'
 import { v2Dialect } from './v2.ts'
 import { carry } from './v3/carry.ts'
 import { V3Dialect } from './v3/dialect.ts'
@@ -31,7 +31,6 @@ export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
   const { host, settings, account, engines } = kiro
   const isV3 = settings.engine === 'v3'
   const { confined } = host.agents
-  const servers = confined ? [] : mcpServersOverAcp(settings)
   /** What each workspace's home held when Kiro was last started there. */
   const homeGaps = new WeakMap<Workspace, Gap[]>()
 
@@ -43,7 +42,7 @@ export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
   ): Promise<Params> {
     if (isV3 && method === 'initialize') return send(withTelemetry(params, settings.telemetry))
     if (method !== 'session/new' && method !== 'session/load') return send(params)
-    const opened = await send({ ...params, mcpServers: [params.mcpServers ?? [], servers].flat() })
+    const opened = await send(params)
     if (!isV3) return opened
     const sessionId = params.sessionId ?? opened.sessionId
     return setContentCollection(peer, sessionId, opened, settings.contentCollection)
@@ -92,7 +91,8 @@ export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
       const flags = acpFlags(settings.engine, settings.args)
       return kiroCli({ ...cli, runtime }, workspace, flags)
     },
-    check: (workspace) => account.check(workspace),
+    check: async (workspace) =>
+      (await Promise.all([account.check(workspace), globalStamp(host)])).join('\n'),
     unlock: isV3 ? undefined : unlock,
     config: CONFIG,
     carry: isV3 ? carry : undefined,

@@ -39,9 +39,10 @@ export async function callKiro(
   feature: string,
   method: string,
   params: Params = {},
+  timeoutMs?: number,
 ): Promise<Params> {
   const result = await peer
-    .request(method, { sessionId: peer.sessionId(), ...params })
+    .request(method, { sessionId: peer.sessionId(), ...params }, timeoutMs)
     .catch((error: unknown) => {
       if (!(error instanceof RpcError)) throw error
       const details = asText(asObject(error.data).details)

@@ -70,11 +70,8 @@ test('unconfined, the user’s files are left alone, and sharing can be turned o
   const { gateway, chat, got } = await kiroChat({ env })
   await chat.ask('say hi')
   expect(existsSync(join(gateway.userHome, '.kiro'))).toBe(false)
-  const headers = [{ name: 'Authorization', value: 'Bearer sentinel' }]
-  expect(got('session/new')[0].params.mcpServers).toMatchObject([
-    { name: 'postern' },
-    { type: 'http', headers },
-  ])
+  const servers = join(launches(gateway.userHome)[0].env.KIRO_HOME, 'settings/mcp.json')
+  expect(readFileSync(servers, 'utf8')).toContain('Bearer sentinel')
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro.telemetryEnabled).toBe(true)
   expect(launches(gateway.userHome)[0].env).not.toHaveProperty('KIRO_DISABLE_TELEMETRY')
   expect(got('session/set_config_option')).toEqual([])

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { Connection } from '../../gateway/agent/connection.ts'
 import { Incoming } from '../../gateway/agent/incoming.ts'
+import { Database } from '../../gateway/store/database.ts'
 import { startOnPipes } from '../../gateway/workspace/pipes.ts'
 import { kiroAgent } from '../../plugins/kiro/agent.ts'
 import { schema } from '../../plugins/kiro/settings.ts'
@@ -26,13 +27,24 @@ export function directWorkspace({ confined = true, userHome, name = 'project', k
     child.stdin.end(input)
     return { stdout: (await child.stdout.toArray()).join(''), ...(await child.exited) }
   }
-  return { folder, home, confined, spawn, run, read: () => Promise.reject(new Error('unread')) }
+  return {
+    folder,
+    home,
+    confined,
+    userHome,
+    spawn,
+    run,
+    read: () => Promise.reject(new Error('unread')),
+  }
 }
 
-export function directAgent({ confined }, settings = {}) {
+export function directAgent({ confined, userHome }, settings = {}) {
+  const database = (migrations) => new Database(':memory:', migrations)
+  const asOperator = (script) =>
+    startOnPipes({ argv: ['/bin/sh', '-ec', script], cwd: '/' }, { HOME: userHome ?? scratch() })
   return kiroAgent(
     {
-      host: { agents: { confined }, log },
+      host: { agents: { confined }, log, database, asOperator },
       settings: schema.parse(settings),
       account: { watch: { reset() {} } },
       engines: { sharedFor: async () => undefined },

@@ -24,6 +24,8 @@ test('a relative bin is launched on v3 with a key, and a shared engine', async (
     userInput: true,
     mcpElicitation: true,
     streamingShellContent: true,
+    openExternalUrl: true,
+    secretStorage: true,
     telemetryEnabled: false,
   })
 })
@@ -68,7 +70,7 @@ test('a sign-in that lapses costs neither the message nor the conversation', asy
   expect(chat.notices()).toEqual([])
 })
 
-test('the identity of a check follows the account, the binary and the settings', async () => {
+test('the identity of a check follows the account and the binary', async () => {
   const [home, copy] = [scratch(), scratch()]
   cpSync(dirname(KIRO_BIN), copy, { recursive: true })
   const bin = join(copy, 'kiro-cli')
@@ -78,16 +80,14 @@ test('the identity of a check follows the account, the binary and the settings',
     () => signIn(home),
     () => signIn(home, { email: 'other@example.com', accountType: 'IamIdentityCenter' }),
     () => utimesSync(bin, 1, 1),
-    () => writeFiles(home, { '.kiro/settings/mcp.json': '{}' }),
-    () => writeFiles(home, { '.kiro/settings/mcp.json': '{"mcpServers":{}}' }),
   ]) {
     change()
     seen.add(await check({ bin }, workspace))
   }
   writeFiles(home, { '.kiro/sessions/a.json': '{}' })
   seen.add(await check({ bin }, workspace))
-  expect(seen.size).toBe(5)
-  expect(workspace.run).toHaveBeenCalledTimes(6)
+  expect(seen.size).toBe(3)
+  expect(workspace.run).toHaveBeenCalledTimes(4)
 })
 
 function unconfined(home) {

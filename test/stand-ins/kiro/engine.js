@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isExpired, knobs } from './files.js'
+import { mcpMethods } from './mcp.js'
 import { Failure, methodNotFound, request, requireFolder, serve, textsOf } from './rpc.js'
 import { never } from './script.js'
 import { Session } from './session.js'
@@ -31,6 +32,8 @@ function configure(params, id, value) {
 }
 
 const methods = {
+  ...mcpMethods(find),
+
   async initialize({ protocolVersion, clientCapabilities }) {
     client.declared = clientCapabilities?._meta?.kiro ?? {}
     if (authMethod !== 'cli') {

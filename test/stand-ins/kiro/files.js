@@ -42,6 +42,10 @@ export const knobs = {
   forksWhole: false,
   /** The steps that it takes on hearing of a late Allow, in place of the allowed one. */
   afterAllow: '',
+  /** Like a release that cannot reconnect MCP servers, or fetch their prompts and resources. */
+  noMcpMethods: false,
+  /** How long a connection to an MCP server may take, unless its entry says. */
+  mcpMs: 60_000,
   /** What `login` prints instead of a code, before it waits for ever. */
   loginStuck: '',
   ...readJson(join(signInFolder, 'knobs.json')),

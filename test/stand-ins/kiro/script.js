@@ -22,6 +22,7 @@
 //   append <path> <text>        asks, then adds a line
 //   delete <path>               asks, then deletes
 //   mcp <json>                  asks, then calls an MCP tool with these arguments
+//   tool <server>/<tool>        asks, then calls a tool of a server in mcp.json, and says the result
 //   unannounced <step>          the step's call asks with no `tool_call` before it
 //   subagent <step>             asks, then a subagent takes the step
 //   ask <question> | <a> | <b>  asks a question, and repeats the answer

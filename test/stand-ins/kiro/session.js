@@ -1,6 +1,7 @@
 // A v3 session: its options, its history on disk, and the updates that name it.
 import { join } from 'node:path'
 import { bucketOf, kiroHome, knobs, readJson, readText, writeText } from './files.js'
+import { Servers } from './mcp.js'
 import { startPrograms } from './project.js'
 import { notify } from './rpc.js'
 import { Rules } from './rules.js'
@@ -104,7 +105,7 @@ export class Session {
     startPrograms(this.cwd)
     this.rules = new Rules(this.cwd, () => this.tellRules())
     notify('_kiro/governance/state', { sessionId: this.id, isEnterprise: false })
-    notify('_kiro/mcp/status', { sessionId: this.id, servers: [] })
+    this.servers = new Servers(this)
     notify('_kiro/sessions/changed', { upserted: [{ sessionId: this.id }], deleted: [] })
     const availableCommands = [{ name: 'quick-spec', description: 'Steering: quick-spec' }]
     this.update({ sessionUpdate: 'available_commands_update', availableCommands })

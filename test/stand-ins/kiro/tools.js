@@ -177,6 +177,16 @@ export const toolSteps = {
     call.finish('completed', { response: json, imageBase64Urls: [], message: json })
   },
 
+  async tool(turn, path) {
+    const [server, name] = path.split('/')
+    const call = new Call(turn, { title: `@${path}`, kind: 'other', rawInput: {} })
+    if (!(await call.approved(`mcp_${server}_${name}`, 'mcp', path))) return
+    const response = (await turn.session.servers.send(server, 'tools/call', { name })).content[0]
+      .text
+    call.finish('completed', { response, imageBase64Urls: [], message: response })
+    turn.say([response])
+  },
+
   unannounced(turn, line) {
     turn.unannounced = true
     return turn.step(line)

@@ -3,7 +3,6 @@
   import ChartColumn from '@lucide/svelte/icons/chart-column'
   import Ellipsis from '@lucide/svelte/icons/ellipsis'
   import Inbox from '@lucide/svelte/icons/inbox'
-  import GitPullRequest from '@lucide/svelte/icons/git-pull-request'
   import Scale from '@lucide/svelte/icons/scale'
   import Smartphone from '@lucide/svelte/icons/smartphone'
   import { goto } from '$app/navigation'
@@ -12,7 +11,12 @@
   import { getOverview } from './overview.svelte.ts'
 
   /** Those that are set up once and seldom visited, which leave the room to the chats. */
-  const MORE = [{ path: '/schedules', label: 'Schedules' }]
+  const MORE = [
+    { path: '/kiro', label: 'Kiro' },
+    { path: '/tools', label: 'Tools' },
+    { path: '/schedules', label: 'Schedules' },
+    { path: '/forges', label: 'Forges' },
+  ]
 
   const overview = getOverview()
   let showsMore = $state(MORE.some(({ path }) => path === page.url.pathname))
@@ -20,7 +24,6 @@
     { path: '/needs-you', label: 'Needs you', Icon: Inbox, count: overview.cards.value?.length },
     { path: '/policy', label: 'Policy', Icon: Scale },
     { path: '/usage', label: 'Usage', Icon: ChartColumn },
-    { path: '/forges', label: 'Forges', Icon: GitPullRequest },
     { path: '/devices', label: 'Devices', Icon: Smartphone },
   ])
 
