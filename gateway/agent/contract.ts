@@ -100,6 +100,17 @@ export type Update =
   | { type: 'own_turn'; ended: Promise<unknown> }
   /** The agent no longer waits for an answer about this call. */
   | { type: 'settled'; toolId: string }
+  /** The agent has work in the background, and is kept awake for it. /stop leaves it alone. */
+  | { type: 'busy'; ended: Promise<unknown> }
+  /** A turn that is charged step by step begins another. It is stopped if a credit limit is reached. */
+  | { type: 'next_step' }
+  /** Words of this turn's prompt that never reached the model. They go with the next one. */
+  | { type: 'unheard'; text: string }
+  /**
+   * A card for which no request waits, so each choice has a `prompt`. It takes the place of any that
+   * is `about` the same thing, and with no question it only withdraws that.
+   */
+  | { type: 'offer'; about: string; question?: Question }
 
 /** A request from the agent, as a card and a way to reply. */
 export interface Asking {

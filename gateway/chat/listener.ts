@@ -27,6 +27,14 @@ export class ChatListener implements Listener {
         return this.questions.withdraw('the agent no longer waits for it.', update.toolId)
       case 'own_turn':
         return void this.owner.hold(update.ended)
+      case 'busy':
+        return void update.ended.finally(this.owner.keep())
+      case 'next_step':
+        return void this.questions.stopAtLimit(turn)
+      case 'unheard':
+        return chats.addNote(this.chat, update.text)
+      case 'offer':
+        return this.questions.offer(update.about, update.question)
       case 'title':
         chats.setTitle(this.chat, update.title)
         break

@@ -24,6 +24,8 @@ export interface Asker {
   send(prompt: NewPrompt): void
   /** Keeps the agent awake until `work` is done, and has /stop cancel it. */
   hold<Result>(work: Promise<Result>): Promise<Result>
+  /** Only keeps it awake, until the returned function is called. */
+  keep(): () => void
 }
 
 /** Answers what one agent process asks: by policy where that decides, and otherwise with a card. */
@@ -61,6 +63,22 @@ export class Questions {
     return answer
   }
 
+  offer(about: string, question?: Question): void {
+    const { cards } = this.parts
+    for (const card of cards.open(this.chat))
+      if (card.kind === 'choice' && card.about === about) cards.withdraw(card, 'it is out of date.')
+    if (question) cards.raise(this.chat, { ...question, kind: 'choice', about }, AGENT)
+  }
+
+  /** Returns whether a credit limit has been reached, which ends the turn. */
+  stopAtLimit(turn: Turn | undefined): boolean {
+    const limit = turn && this.parts.budgets.cardFor(this.chat, turn.speakers[0], true)
+    if (!limit) return false
+    turn.pause(limit)
+    this.withdraw('a credit limit has been reached.')
+    return true
+  }
+
   finished(toolId: string): void {
     if (this.running.delete(toolId)) this.review()
   }
@@ -88,19 +106,14 @@ export class Questions {
   }
 
   private async permit(asking: Asking, question: Question, act: Act): Promise<Answer | undefined> {
-    const { guard, budgets, journal } = this.parts
+    const { guard, journal } = this.parts
     const turn = this.owner.turn()
     this.deciding.add(asking)
     const decision = await this.judge.decide(act, turn)
     if (this.gone.signal.aborted) return never()
     if (!this.deciding.delete(asking) || turn?.cutShort) return undefined
 
-    const limit = turn && budgets.cardFor(this.chat, turn.speakers[0], true)
-    if (limit) {
-      turn.pause(limit)
-      this.withdraw('a credit limit has been reached.')
-      return undefined
-    }
+    if (this.stopAtLimit(turn)) return undefined
     this.stir(decision.effect !== 'ask')
     const deny = (denial: Decision): Answer => {
       this.judge.record(act, turn, denial, { tellsAgent: !asking.carriesReason })

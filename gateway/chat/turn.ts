@@ -103,7 +103,10 @@ export class Turn {
     db.transaction(() => {
       this.steering.takeBack()
       if (!this.acted) turns.note(this.id, { concluded: 1 })
-      endTurn(this.parts, this.id.chat, this.cutShort ?? ending)
+      // A command that the agent has turned down has left nothing to continue.
+      const isRefused =
+        ending.outcome === 'failed' && !this.begun && isAgentCommand(this.prompt.text)
+      endTurn(this.parts, this.id.chat, this.cutShort ?? ending, !isRefused)
     })
   }
 

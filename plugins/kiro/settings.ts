@@ -15,6 +15,7 @@ export const schema = z.object({
     .default([]),
   telemetry: z.boolean().default(false),
   contentCollection: z.boolean().default(false),
+  agentWorkflows: z.boolean().default(false),
   downloadUrl: z
     .url({ protocol: /^https?$/ })
     .default('https://prod.download.cli.kiro.dev/stable/'),

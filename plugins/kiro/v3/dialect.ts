@@ -13,6 +13,7 @@ import {
   type Update,
 } from '../../../gateway/api.ts'
 import { explained, kiroError } from '../errors.ts'
+import { WorkflowTurns } from '../workflows/turns.ts'
 import { Calls } from './calls.ts'
 import { Compaction } from './compaction.ts'
 import { Handshake } from './handshake.ts'
@@ -39,9 +40,11 @@ export class V3Dialect implements Dialect {
   private readonly compaction: Compaction
   private readonly rules: Rules
   private readonly rewinding: Rewind
+  private readonly workflows: WorkflowTurns
   /** Kiro announces an error before it fails the prompt with the same one. */
   private announced?: AgentError
   private opening = ''
+  private isOpen = false
 
   constructor(
     private readonly peer: Peer,
@@ -53,6 +56,7 @@ export class V3Dialect implements Dialect {
     this.steers = new Steers(peer)
     this.calls = new Calls(peer)
     this.compaction = new Compaction(peer)
+    this.workflows = new WorkflowTurns(peer, this.turns)
   }
 
   call(
@@ -75,9 +79,9 @@ export class V3Dialect implements Dialect {
         return send(params).finally(() => params.configId === 'mode' && this.rules.refresh())
       case 'session/prompt':
         this.opening = asText(asObjects(params.prompt)[0]?.text) ?? ''
-        return this.prompt(() => send(params))
+        return this.workflows.take(params, () => this.prompt(() => send(params)))
       case 'session/cancel':
-        return this.turns.cancel().then(() => ({}))
+        return Promise.all([this.turns.cancel(), this.workflows.cancel()]).then(() => ({}))
       default:
         return send(params)
     }
@@ -85,6 +89,9 @@ export class V3Dialect implements Dialect {
 
   translate(method: string, params: Params, plain: (params: Params) => Update[]): Update[] {
     if (method === '_kiro/tools/content_chunk') return readLiveOutput(params)
+    // What is said of runs while a session opens is history.
+    if (method.startsWith('_kiro/workflow/'))
+      return this.isOpen ? this.workflows.hear(method, params) : []
     if (method.startsWith('_kiro/policy/')) void this.rules.refresh()
     const update = asObject(params.update)
     const meta = metaOf(update)
@@ -153,6 +160,7 @@ export class V3Dialect implements Dialect {
     const result = await reply
     this.rewinding.checkLoaded(params.sessionId)
     await this.rules.open(asText(params.sessionId ?? result.sessionId))
+    this.isOpen = true
     return result
   }
 
@@ -199,7 +207,7 @@ export class V3Dialect implements Dialect {
     switch (meta.kind) {
       case 'turn_start': {
         const ended = this.turns.noteStart()
-        return ended
+        return ended && !this.workflows.expectsReport
           ? [notice('info', 'Kiro began a turn of its own.'), { type: 'own_turn', ended }]
           : []
       }

@@ -3,7 +3,6 @@ import { metaOf, withMeta } from './meta.ts'
 
 type Send = (params: Params) => Promise<Params>
 
-// Hooks are left off: the engine would run their commands without asking.
 const CAPABILITIES = { userInput: true, mcpElicitation: true, streamingShellContent: true }
 
 /** Opens sessions. Asked to load one that it does not have, Kiro would make an empty one. */

@@ -59,6 +59,7 @@ function withConsent(given: Question, meta: Params, folder: string): Question {
   const [capability, resource] = [asText(consent.capability), asText(consent.resource)]
   const question = { ...given }
 
+  if (meta.workflowPlan) return { ...question, input: JSON.stringify(meta.workflowPlan, null, 2) }
   if (capability === 'shell') {
     // Should the two differ, the request is the later word.
     const command = asText(meta.command) ?? given.command ?? resource

@@ -1,4 +1,4 @@
-import type { Params, Peer } from '../../../gateway/api.ts'
+import { settlesWithin, type Params, type Peer } from '../../../gateway/api.ts'
 
 const HOLD_CANCEL_MS = 2000
 
@@ -26,6 +26,7 @@ export class Turns {
   private prompted?: Run
   /** A turn that the engine began by itself, such as to report a workflow's result. */
   private own?: Run
+  private onOwn?: () => void
 
   constructor(private readonly peer: Peer) {
     void peer.closed.then(() => this.noteIdle())
@@ -59,7 +60,17 @@ export class Turns {
     }
     this.own ??= new Run()
     this.own.start()
+    this.onOwn?.()
     return this.own.ended.promise
+  }
+
+  /** Resolves once the engine is in a turn of its own, or after `ms`. */
+  async awaitOwn(ms: number): Promise<void> {
+    if (!this.own) await settlesWithin(new Promise<void>((resolve) => (this.onOwn = resolve)), ms)
+  }
+
+  async ownEnded(): Promise<void> {
+    await this.own?.ended.promise
   }
 
   /** A turn that asks something is under way, whether or not it has said so. */

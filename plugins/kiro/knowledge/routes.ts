@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import { idOf, ownerRoutes, route, type Route } from '../../../gateway/api.ts'
+import type { Kiro } from '../kiro.ts'
+
+const base = z.object({
+  name: z.string(),
+  id: z.string(),
+  path: z.string().optional(),
+  items: z.number(),
+  indexing: z.boolean(),
+  /** In Kiro's own words. */
+  progress: z.string().optional(),
+  percent: z.number().optional(),
+})
+const name = z.string().trim().min(1).max(200)
+export const change = z.enum(['update', 'remove', 'cancel'])
+export const DEED = 'change knowledge bases'
+
+export type Base = z.infer<typeof base>
+export type Change = z.infer<typeof change>
+
+export function knowledgeRoutes(kiro: Kiro): Route[] {
+  return ownerRoutes(DEED, [
+    route({
+      name: 'GET /api/chats/:id/kiro/knowledge',
+      summary: "The chat's knowledge bases, and how far their indexing is. It starts Kiro",
+      returns: z.object({ bases: z.array(base) }),
+      async handle(request) {
+        const { listBases } = await import('./bases.ts')
+        return { bases: await listBases(kiro, idOf(request)) }
+      },
+    }),
+    route({
+      name: 'POST /api/chats/:id/kiro/knowledge',
+      summary: 'Begins to index a folder',
+      body: z.strictObject({ path: z.string().trim().min(1).max(4096), name: name.optional() }),
+      returns: z.object({ name: z.string() }),
+      async handle(request) {
+        const { addBase } = await import('./bases.ts')
+        return { name: await addBase(kiro, idOf(request), request.body.path, request.body.name) }
+      },
+    }),
+    route({
+      name: 'PATCH /api/chats/:id/kiro/knowledge',
+      summary: 'Updates or removes a knowledge base, or cancels its indexing',
+      body: z.strictObject({ name, change }),
+      async handle(request) {
+        const { changeBase } = await import('./bases.ts')
+        await changeBase(kiro, idOf(request), request.body.name, request.body.change)
+        return {}
+      },
+    }),
+  ])
+}
