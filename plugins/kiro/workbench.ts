@@ -14,7 +14,9 @@ export function addWorkbench(kiro: Kiro): Feature[] {
   const { host, settings } = kiro
   const routes = [inventoryRoutes(kiro), knowledgeRoutes(kiro), workflowRoutes(kiro)]
   const commands = [inventoryCommands(kiro), knowledgeCommand(kiro), workflowCommand(kiro)]
-  host.add('panel', { name: 'kiro', label: 'Kiro' })
+  // This is the first plugin, but the workbench should open on the files.
+  const panel = { name: 'kiro', label: 'Kiro' }
+  void host.serving.then(() => host.signal.aborted || host.add('panel', panel))
   for (const route of routes.flat()) host.add('route', route)
   for (const command of commands.flat()) host.add('command', command)
   // A session remembers a yes, so a no has to be said too.

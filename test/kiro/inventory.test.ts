@@ -59,6 +59,7 @@ test('it is listed with the agent asleep, the same from Windows, and each fault 
   })
   expect(await chat.command('/kiro')).toContain('• login – 1 of 3 tasks done')
   expect(await chat.command('/hooks on odd')).toMatch(/cannot run/)
+  expect((await gateway.json('/api/status')).panels.at(-1).name).toBe('kiro')
   expect(launches(gateway.userHome)).toEqual([])
 
   const saved = Object.entries(files).map(([path, text]) => [

@@ -136,7 +136,7 @@ test('the agent starts a run only where that is allowed, and its turn lasts unti
   expect((await chat.receipt(1)).files.map((file) => file.path)).toEqual(['a.txt', 'b.txt'])
 })
 
-test('from Telegram, a member’s run has a member’s rights', async () => {
+test('from Telegram, a member launches a run, and policy knows whose it is', async () => {
   const { gateway, member } = await startKiroBot()
   member.say('/workflow')
   await member.sees(/investigate brief=… report_path=…/)
@@ -149,7 +149,9 @@ test('from Telegram, a member’s run has a member’s rights', async () => {
 })
 
 test('any name and inputs come through the command unchanged', async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a ="\\\n“”\'é') })
+  const text = fc.string({
+    unit: fc.constantFrom('a', ' ', '=', '"', '\\', '\n', '“', '”', "'", 'é'),
+  })
   const inputs = fc.dictionary(fc.stringMatching(/^[a-z]{1,5}$/), text, { noNullPrototype: true })
   const property = fc.property(text, inputs, (name, given) => {
     const order = { verb: 'run', name, inputs: given }

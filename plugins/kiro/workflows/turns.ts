@@ -13,7 +13,7 @@ const FOLLOW_UP_MS = 1000
 export class WorkflowTurns {
   private readonly runs: Runs
   /** Set while a turn is there for the runs. */
-  private turn?: { stop: AbortController; runs: Set<Run> }
+  private turn?: { stop: AbortController; runs: Set<Run>; isPrompted: boolean }
 
   constructor(
     private readonly peer: Peer,
@@ -24,7 +24,7 @@ export class WorkflowTurns {
 
   /** Whether a turn that Kiro begins now is about a run, and so part of this one. */
   get expectsReport(): boolean {
-    return Boolean(this.turn?.runs.size)
+    return this.turn?.isPrompted === true && this.turn.runs.size > 0
   }
 
   /** Carries out /workflow, and leaves any other prompt to `prompt`. */
@@ -43,7 +43,7 @@ export class WorkflowTurns {
   hear(method: string, params: Params): Update[] {
     const updates = this.runs.hear(method.replace(/^.*\//, ''), params)
     if (!this.turn && this.runs.live.size) {
-      const ended = this.cover(() => Promise.resolve({})).catch(() => undefined)
+      const ended = this.cover(() => Promise.resolve({}), false).catch(() => undefined)
       updates.push({ type: 'own_turn', ended })
     }
     for (const run of this.runs.live.values()) this.turn?.runs.add(run)
@@ -57,18 +57,17 @@ export class WorkflowTurns {
 
   private async cover(
     work: (signal: AbortSignal, runs: Set<Run>) => Promise<Params>,
+    isPrompted = true,
   ): Promise<Params> {
-    const turn = (this.turn = {
-      stop: new AbortController(),
-      runs: new Set(this.runs.live.values()),
-    })
+    const runs = new Set(this.runs.live.values())
+    const turn = (this.turn = { stop: new AbortController(), runs, isPrompted })
     const { signal } = turn.stop
     try {
-      const result = await work(signal, turn.runs).finally(() => this.outlast(turn.runs, signal))
-      if (!turn.runs.size) return result
+      const result = await work(signal, runs).finally(() => this.outlast(runs, signal))
+      if (!runs.size) return result
       if (signal.aborted) return { stopReason: 'cancelled' }
       // Kiro may have retried one by itself, and then the last attempt counts.
-      for (const run of new Map([...turn.runs].map((each) => [each.id, each])).values()) {
+      for (const run of new Map([...runs].map((each) => [each.id, each])).values()) {
         if (run.status === 'running') throw await this.peer.closed
         if (!run.isCancelled && (run.status === 'failed' || run.status === 'aborted'))
           throw failureOf(run)
