@@ -2,7 +2,7 @@ import { count, oneLine, Refusal, requireOwner } from '../../../gateway/api.ts'
 import type { Call, Command } from '../../../gateway/api.ts'
 import type { Context } from '../context.ts'
 import { splitVerb } from '../verb.ts'
-import type { Document, Inventory, ShownHook, Spec } from './routes.ts'
+import type { Document, Inventory, ShownHook, Spec } from './shapes.ts'
 
 const LISTED = 20
 

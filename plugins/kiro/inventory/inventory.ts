@@ -3,7 +3,7 @@ import { asText, oneLine, Refusal, type Host, type Person } from '../../../gatew
 import { HOOK_FILES, readKiroFiles, type KiroFile } from './files.ts'
 import { hooksIn, type Hook } from './hook-files.ts'
 import { parseFrontMatter, parseJson, TOO_LARGE } from './parse.ts'
-import type { Document, Inventory, ShownHook, Spec } from './routes.ts'
+import type { Document, Inventory, ShownHook, Spec } from './shapes.ts'
 import { isOn, setSwitch } from './switches.ts'
 
 const PATTERNS = `steering/*.md steering/*/*.md steering/*/*/*.md skills/*/SKILL.md specs/*/*.md

@@ -5,7 +5,7 @@ import type { Kiro } from '../kiro.ts'
 import { callKiro } from '../processes.ts'
 import { notice } from '../v3/meta.ts'
 import { markerOf, searching } from './feature.ts'
-import type { Base, Change } from './routes.ts'
+import type { Base, Change } from './shapes.ts'
 
 /** Kiro announces nothing about indexing that a client began. */
 const POLL_MS = 1000

@@ -1,7 +1,7 @@
 import { count, Refusal, requireOwner, type Command } from '../../../gateway/api.ts'
 import type { Kiro } from '../kiro.ts'
 import { splitVerb } from '../verb.ts'
-import { change, DEED, type Base } from './routes.ts'
+import { change, DEED, type Base } from './shapes.ts'
 
 const USAGE = 'Send /knowledge add and a folder, or update, remove or cancel and a name.'
 const DONE = {

@@ -1,23 +1,7 @@
 import { z } from 'zod'
 import { idOf, ownerRoutes, route, type Route } from '../../../gateway/api.ts'
 import type { Kiro } from '../kiro.ts'
-
-const base = z.object({
-  name: z.string(),
-  id: z.string(),
-  path: z.string().optional(),
-  items: z.number(),
-  indexing: z.boolean(),
-  /** In Kiro's own words. */
-  progress: z.string().optional(),
-  percent: z.number().optional(),
-})
-const name = z.string().trim().min(1).max(200)
-export const change = z.enum(['update', 'remove', 'cancel'])
-export const DEED = 'change knowledge bases'
-
-export type Base = z.infer<typeof base>
-export type Change = z.infer<typeof change>
+import { base, change, DEED, name } from './shapes.ts'
 
 export function knowledgeRoutes(kiro: Kiro): Route[] {
   return ownerRoutes(DEED, [

@@ -1,6 +1,6 @@
 // What Kiro knows of recipes and runs.
 import { asObject, asObjects, asText, type Params, type Peer } from '../../../gateway/api.ts'
-import type { PastRun, Recipe, Step } from './routes.ts'
+import type { PastRun, Recipe, Step } from './shapes.ts'
 import { callWorkflow, Runs } from './runs.ts'
 
 function list(peer: Peer, verb: string): Promise<Params> {

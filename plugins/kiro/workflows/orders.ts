@@ -4,7 +4,7 @@ import type { Kiro } from '../kiro.ts'
 import { notice } from '../v3/meta.ts'
 import { listRecipes, listRuns } from './history.ts'
 import { readOrder, type Control } from './order.ts'
-import type { Recipe } from './routes.ts'
+import type { Recipe } from './shapes.ts'
 import { callWorkflow, Run, Runs } from './runs.ts'
 
 /** The states from which a run that is not at work can be taken on. */

@@ -1,35 +1,8 @@
 import { z } from 'zod'
 import { idOf, route, type Route } from '../../../gateway/api.ts'
 import type { Kiro } from '../kiro.ts'
-import { CONTROLS, writeOrder } from './order.ts'
-
-const recipe = z.object({
-  name: z.string(),
-  description: z.string().optional(),
-  builtIn: z.boolean(),
-  inputs: z.array(z.object({ name: z.string(), required: z.boolean() })),
-  problem: z.string().optional(),
-})
-const run = z.object({
-  id: z.string(),
-  name: z.string(),
-  /** running, paused, interrupted, completed, failed or aborted. */
-  status: z.string(),
-  startedAt: z.number(),
-})
-const step = z.object({ name: z.string(), status: z.string(), note: z.string().optional() })
-const order = z.union([
-  z.strictObject({
-    verb: z.literal('run'),
-    name: z.string().min(1),
-    inputs: z.record(z.string().regex(/^[\w.-]{1,64}$/), z.string()).default({}),
-  }),
-  z.strictObject({ verb: z.enum(CONTROLS), id: z.string().regex(/^[\w-]+$/) }),
-])
-
-export type Recipe = z.infer<typeof recipe>
-export type PastRun = z.infer<typeof run>
-export type Step = z.infer<typeof step>
+import { writeOrder } from './order.ts'
+import { order, recipe, run, step, type PastRun, type Recipe } from './shapes.ts'
 
 export async function readWorkflows(
   kiro: Kiro,

@@ -86,7 +86,8 @@ export class WorkflowTurns {
       await Promise.all([...runs].map(({ over }) => over.promise))
       await this.turns.awaitOwn(FOLLOW_UP_MS)
       // Whoever has cancelled a run wants to pay for no words about it.
-      if ([...runs].some(({ isCancelled }) => isCancelled)) await this.turns.cancel()
+      if (signal.aborted || [...runs].some(({ isCancelled }) => isCancelled))
+        await this.turns.cancel()
       await this.turns.ownEnded()
     }
   }
