@@ -134,6 +134,7 @@ capabilities:
             - POSTERN_KIRO_ARGS
             - POSTERN_KIRO_TELEMETRY
             - POSTERN_KIRO_CONTENT_COLLECTION
+            - POSTERN_KIRO_AGENT_WORKFLOWS
             - POSTERN_KIRO_DOWNLOAD_URL
             - POSTERN_KIRO_STALL_SECONDS
             - MCP_GATEWAY_URL

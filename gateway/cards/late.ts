@@ -22,6 +22,7 @@ export function fingerprint(question: Question): string {
 export function latePrompt(card: Card, author: Author): NewPrompt & { forAgent: string } {
   const words = card.answer?.text
   const choice = choiceOf(card)
+  if (choice?.prompt) return { author, text: choice.label, forAgent: choice.prompt }
   const quoted = [card.title, card.text, card.command, card.input, card.paths?.join('\n')]
     .concat((card.diffs ?? []).map(({ path, patch }) => `${path}\n${patch}`))
     .filter(Boolean)

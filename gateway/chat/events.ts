@@ -75,6 +75,8 @@ export interface Choice {
   effect?: 'allow' | 'deny'
   /** An "Always", which only an owner may press: where it would hold. */
   always?: 'chat' | 'project'
+  /** What the agent is sent for it, where no request waits for the answer. */
+  prompt?: string
 }
 
 /** What a card asks. */

@@ -181,19 +181,20 @@ export class Inbox {
     const agentsOwn = (): string[] =>
       (journal.latest(sender.current ?? '', 'commands')?.commands ?? []).map(({ name }) => name)
     const parsed = files.length || piece ? undefined : parseCommand(text, commands, agentsOwn)
-    if (!parsed) {
-      const chat = sender.chat()
-      // Where it was typed. One that was sent on a place's behalf only goes by that place's rules.
-      const place = 'place' in source ? sender.place : undefined
-      const named = place?.private === false && !queue.isGathering(chat, person, place.key)
-      const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
-      const key = place ? undefined : source.key
+    // Where it was typed. One that was sent on a place's behalf only goes by that place's rules.
+    const place = 'place' in source ? sender.place : undefined
+    const send = (given: Omit<NewPrompt, 'author'>): void => {
+      const [chat, speaker] = [sender.chat(), speakerOf(person, sender.place)]
       this.parts.chats.takeOver(chat, person.id, sender.place?.key)
-      const speaker = speakerOf(person, sender.place)
-      return runners
-        .of(chat)
-        .send({ ...words, author: person, speaker, files, piece, later, place: place?.key, key })
+      runners.of(chat).send({ ...given, author: person, speaker, place: place?.key })
     }
+    if (!parsed) {
+      const named = place?.private === false && !queue.isGathering(sender.chat(), person, place.key)
+      const words = wordingOf({ quote, text: asAgentSpells(text, agentsOwn) }, person, named)
+      return send({ ...words, files, piece, later, key: place ? undefined : source.key })
+    }
+    const prompt = (shown: string, forAgent: string): void =>
+      send({ text: shown, forAgent, later: true })
 
     const { command, args } = parsed
     if ('chat' in source)
@@ -202,7 +203,7 @@ export class Inbox {
     this.parts.db.run('UPDATE inbox SET unfinished = ? WHERE key = ?', unfinished, stored)
     const run = async (): Promise<void> => {
       try {
-        await command.run(Object.assign(sender, { args, person }))
+        await command.run(Object.assign(sender, { args, person, prompt }))
       } catch (error) {
         this.parts.log.debug({ err: error }, `/${command.name} failed`)
         sender.reply(isAbort(error) ? `/${command.name} was stopped.` : messageOf(error))

@@ -307,6 +307,7 @@ export class Runner {
         turn: () => (this.turn?.over ? undefined : this.turn),
         send: (prompt) => this.send(prompt),
         hold: (work) => (session.alive ? this.hold(session, work) : work),
+        keep: () => this.seat.keep(),
       },
       this.parts,
     )

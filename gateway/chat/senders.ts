@@ -10,7 +10,7 @@ import type { Pickers } from './pickers.ts'
 import { POSTERN, type Pick } from './events.ts'
 import type { Journal } from './journal.ts'
 
-export type Sender = Omit<Call, 'args' | 'person'>
+export type Sender = Omit<Call, 'args' | 'person' | 'prompt'>
 
 export interface ToChat {
   chat: string

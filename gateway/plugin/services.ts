@@ -100,6 +100,7 @@ export function services(
       async wake(id) {
         await runners.of(id).chore((session) => session.option('model'))
       },
+      sleep: (id) => runners.of(id).asleep(() => undefined),
       withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),

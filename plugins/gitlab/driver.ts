@@ -1,4 +1,11 @@
-import type { CommitCheck, Driver, Permission, Repo, Repository, ForgeRest as Rest } from '../../gateway/api.ts'
+import type {
+  CommitCheck,
+  Driver,
+  Permission,
+  Repo,
+  Repository,
+  ForgeRest as Rest,
+} from '../../gateway/api.ts'
 import { issuesOf, labelsOf } from './issues.ts'
 import { commentsOf } from './notes.ts'
 import { kit, Project, type User } from './project.ts'

@@ -1,5 +1,11 @@
 // What issues and merge requests have in common.
-import { loadForgeKit, type Issue, type ForgeRest as Rest, type Thread, type Words } from '../../gateway/api.ts'
+import {
+  loadForgeKit,
+  type Issue,
+  type ForgeRest as Rest,
+  type Thread,
+  type Words,
+} from '../../gateway/api.ts'
 
 export const kit = await loadForgeKit()
 

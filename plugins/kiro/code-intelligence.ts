@@ -41,11 +41,6 @@ export class CodeIntelligence implements Feature {
     if (linked.code !== 0) throw new Error(`${LIST} cannot be linked: ${causeOf(linked)}`)
   }
 
-  /** Kiro is reported to build its `code` tool only if this comes with `initialize`. */
-  capabilities(): Params {
-    return this.isOn ? { settings: this.settings() } : {}
-  }
-
   settings(): Params {
     return this.isOn ? { codeIntelligence: { enabled: true } } : {}
   }

@@ -14,7 +14,7 @@ export interface Feature {
   prepare?(workspace: Workspace): Promise<void>
   /** What the client declares at `initialize`. */
   capabilities?(peer: Peer): Params
-  /** Kiro's settings for the session that is about to open. */
+  /** Kiro's settings. It is reported to read some at `initialize`, and the rest as a session opens. */
   settings?(peer: Peer): Params
   /** Hears each of Kiro's own notifications. */
   hear?(peer: Peer, method: string, params: Params): void
@@ -32,14 +32,19 @@ export function addFeatures(engine: Dialect, peer: Peer, features: Feature[]): v
   const gather = (part: 'capabilities' | 'settings'): Params =>
     Object.assign({}, ...features.map((feature) => feature[part]?.(peer))) as Params
 
+  function settings(): Params | undefined {
+    const gathered = gather('settings')
+    return Object.keys(gathered).length ? { settings: gathered } : undefined
+  }
+
   function amend(method: string, params: Params): Params {
     if (method === 'initialize') {
-      const declared = withMeta(asObject(params.clientCapabilities), gather('capabilities'))
-      return { ...params, clientCapabilities: declared }
+      const declared = { ...gather('capabilities'), ...settings() }
+      const clientCapabilities = withMeta(asObject(params.clientCapabilities), declared)
+      return { ...params, clientCapabilities }
     }
-    if (method !== 'session/new' && method !== 'session/load') return params
-    const settings = gather('settings')
-    return Object.keys(settings).length ? withMeta(params, { settings }) : params
+    const added = method === 'session/new' || method === 'session/load' ? settings() : undefined
+    return added ? withMeta(params, added) : params
   }
 
   engine.call = (method, params, plain) =>

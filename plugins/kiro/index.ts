@@ -10,6 +10,7 @@ import { serverRoutes } from './mcp/routes.ts'
 import { schema, variables } from './settings.ts'
 import { signInCommands } from './sign-in/commands.ts'
 import { kiroStep } from './step.ts'
+import { addWorkbench } from './workbench.ts'
 
 export default definePlugin({
   name: 'kiro',
@@ -18,7 +19,10 @@ export default definePlugin({
   setup(host, settings) {
     const kiro = Kiro.for(host, settings)
     const code = new CodeIntelligence(host)
-    host.add('agent', { ...kiroAgent(kiro, [code, mcpServers(kiro)]), isOwnConfig: code.isOwnConfig })
+    host.add('agent', {
+      ...kiroAgent(kiro, [code, mcpServers(kiro), ...addWorkbench(kiro)]),
+      isOwnConfig: code.isOwnConfig,
+    })
     host.add('step', kiroStep(kiro))
     host.add('check', kiroCheck(kiro))
     for (const command of signInCommands(kiro)) host.add('command', command)

@@ -1,4 +1,12 @@
-import { asObject, asText, Refusal, RpcError, type Params, type Peer } from '../../gateway/api.ts'
+import {
+  AgentError,
+  asObject,
+  asText,
+  Refusal,
+  RpcError,
+  type Params,
+  type Peer,
+} from '../../gateway/api.ts'
 import type { Context } from './context.ts'
 
 const METHOD_NOT_FOUND = -32601
@@ -25,11 +33,16 @@ export class Processes {
     const { chats } = this.context.host
     const other = new Refusal('conflict', 'That needs a chat with Kiro’s v3 engine.')
     if (chats.get(chat).agent !== 'kiro') throw other
-    return chats.withAgent(chat, async ({ id }) => {
-      const peer = this.peers.get(id)
-      if (!peer) throw other
-      return work(peer)
-    })
+    return chats
+      .withAgent(chat, async ({ id }) => {
+        const peer = this.peers.get(id)
+        if (!peer) throw other
+        return work(peer)
+      })
+      .catch((error: unknown) => {
+        // Such as being signed out, which a route should say too.
+        throw error instanceof AgentError ? new Refusal('unavailable', error.message) : error
+      })
   }
 }
 

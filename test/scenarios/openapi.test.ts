@@ -14,8 +14,8 @@ test('what the gateway answers fits its own OpenAPI description', async () => {
   const checked = []
   for (const [path, { get }] of Object.entries(paths)) {
     const { schema } = get?.responses[200]?.content['application/json'] ?? {}
-    // Those of one forge need it connected.
-    if (!schema || path.startsWith('/api/forges/')) continue
+    // Those need a connected forge or a chat with Kiro, and their own tests call them.
+    if (!schema || /forges\/|kiro\/(knowledge|workflows)/.test(path)) continue
     const required = get.parameters.filter((each) => each.in === 'query' && each.required)
     const query = new URLSearchParams(required.map(({ name }) => [name, 'hello']))
     const answer = await gateway.json(`${path.replace('{id}', chat.id)}?${query}`)

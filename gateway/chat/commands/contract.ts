@@ -15,6 +15,8 @@ export interface Call {
   chat(): string
   /** Plain text, for the sender's place alone, with any buttons. */
   reply: (text: string, picks?: Pick[]) => void
+  /** Queues a prompt of the sender's for a turn of its own: as people see it, and as the agent reads it. */
+  prompt(text: string, forAgent: string): void
   /** Puts open cards before the sender again, where they can scroll out of sight. By default, the chat's. */
   repeatCards(cards?: Card[]): void
   /** Replies, and takes the sender to another chat. `seen` says that they know all that is in it. */

@@ -1,25 +1,12 @@
 // What owners have set for every chat: servers and instructions. And the servers' sign-ins.
 import type { Host, Params } from '../../../gateway/api.ts'
-
-const MIGRATIONS = [
-  `CREATE TABLE servers (name TEXT PRIMARY KEY, entry TEXT, disabled INTEGER) STRICT;
-   CREATE TABLE instructions (id INTEGER PRIMARY KEY CHECK (id = 1), text TEXT NOT NULL) STRICT;
-   CREATE TABLE serverSecrets (key TEXT PRIMARY KEY, value TEXT NOT NULL, server TEXT) STRICT`,
-]
-
-type Tables = ReturnType<Host['database']>
+import { tablesOf } from '../tables.ts'
 
 export interface StoredServer {
   name: string
   /** Without one, this only switches a server of the user's own on or off. */
   entry?: Params
   disabled?: boolean
-}
-
-const opened = new WeakMap<Host, Tables>()
-
-export function tablesOf(host: Host): Tables {
-  return opened.getOrInsertComputed(host, () => host.database(MIGRATIONS))
 }
 
 export function storedServers(host: Host): StoredServer[] {

@@ -19,7 +19,6 @@ export const knowledgeFeature: Feature = {
     const { code } = await workspace.run(shell('[ -e "$1" ]', markerOf(workspace)))
     if (code === 0) searching.add(workspace)
   },
-  capabilities: ({ workspace }): Params =>
-    searching.has(workspace) ? { knowledge: true, settings: SETTINGS } : {},
+  capabilities: ({ workspace }): Params => (searching.has(workspace) ? { knowledge: true } : {}),
   settings: ({ workspace }): Params => (searching.has(workspace) ? SETTINGS : {}),
 }

@@ -1,6 +1,6 @@
 // Kiro hands its client the servers' tokens to keep, which lets one sign-in hold for every chat.
 import { asText, Refusal, type Host, type Params, type Peer } from '../../../gateway/api.ts'
-import { tablesOf } from '../global/store.ts'
+import { tablesOf } from '../tables.ts'
 import { heardFrom } from './heard.ts'
 
 /** The digest is of the server's address, headers and OAuth settings. */

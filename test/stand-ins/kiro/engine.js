@@ -3,10 +3,12 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isExpired, knobs } from './files.js'
 import { mcpMethods } from './mcp.js'
+import { knowledgeMethods } from './knowledge.js'
 import { Failure, methodNotFound, request, requireFolder, serve, textsOf } from './rpc.js'
 import { never } from './script.js'
 import { Session } from './session.js'
 import { Turn } from './turn.js'
+import { workflowMethods } from './workflows.js'
 
 const [readyAt, authMethod] = process.argv.slice(2)
 const relay = process.ppid
@@ -34,6 +36,8 @@ function configure(params, id, value) {
 const methods = {
   ...mcpMethods(find),
 
+  ...knowledgeMethods,
+  ...workflowMethods(sessions, client),
   async initialize({ protocolVersion, clientCapabilities }) {
     client.declared = clientCapabilities?._meta?.kiro ?? {}
     if (authMethod !== 'cli') {
@@ -59,6 +63,7 @@ const methods = {
     requireFolder(params)
     const session = new Session(`sess_${randomUUID()}`, params.cwd, client)
     sessions.set(session.id, session)
+    session.settings = params._meta?.kiro?.settings
     session.save()
     return { sessionId: session.id, ...session.open() }
   },
@@ -70,6 +75,7 @@ const methods = {
     const session = new Session(params.sessionId, params.cwd, client)
     if (!session.restore() && requireExisting && !knobs.lenientLoad) throw notFound(session.id)
     sessions.set(session.id, session)
+    session.settings = params._meta?.kiro?.settings
     for (const [update, kiro] of noReplay ? [] : session.history) {
       session.update(update, { ...kiro, replay: true })
     }

@@ -40,6 +40,8 @@ export const knobs = {
   ignoresRules: false,
   /** A fork holds the whole conversation, whatever message it names. */
   forksWhole: false,
+  /** Like a release with no methods for workflows or knowledge bases. */
+  lacksFeatures: false,
   /** The steps that it takes on hearing of a late Allow, in place of the allowed one. */
   afterAllow: '',
   /** Like a release that cannot reconnect MCP servers, or fetch their prompts and resources. */

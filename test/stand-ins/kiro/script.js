@@ -32,6 +32,7 @@
 //   compact, compact-fail       compacts mid-turn; the failing one then says nothing more
 //   fallback <model>            answers with another model
 //   title <text>                names the session
+//   workflow <name>             starts that workflow, if the session has the tool
 //   later <step>                after this turn, the engine takes the step in a turn of its own
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'

@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { knobs, readText, writeText } from './files.js'
+import { afterTool, fireHooks } from './hooks.js'
 import { notify, request } from './rpc.js'
 import { runCommand, split, unescape } from './script.js'
 
@@ -61,6 +62,10 @@ class Call {
 
   async approved(toolId, capability, resource) {
     const { turn } = this
+    if (!(await fireHooks(turn, 'preToolUse', JSON.stringify(this.fields.rawInput), toolId))) {
+      this.finish('failed', { message: 'A hook blocked this call.' })
+      return false
+    }
     const rule = turn.session.rules.decide(capability, resource)
     if (rule?.effect === 'allow') return true
     if (rule?.effect === 'deny') {
@@ -114,6 +119,7 @@ async function edit(turn, { toolId, title, name, input, change }) {
   const oldText = toolId === 'fs_write' ? '' : (before ?? '')
   const diff = { type: 'diff', path: pathToFileURL(path).href, oldText, newText }
   call.finish('completed', { message: `Changed ${path}` }, kind === 'edit' ? [diff] : undefined)
+  await afterTool(turn, toolId, rawInput)
 }
 
 function writer(toolId, title, combine) {

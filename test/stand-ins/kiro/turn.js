@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isExpired, isSignedIn, knobs } from './files.js'
+import { fireHooks } from './hooks.js'
 import { Failure, request, send } from './rpc.js'
 import { chunksOf, commonSteps, linesOf, never, split } from './script.js'
 import { MODELS } from './session.js'
@@ -59,6 +60,7 @@ const steps = {
     session.info('model_fallback', { from: session.model, to, trigger: 'capacity', scope: 'turn' })
   },
   title: ({ session }, title) => session.info('focus_update', { title }),
+  workflow: (turn, name) => turn.session.client.runWorkflow(turn, name),
   later: (turn, line) => turn.later.push(line),
 }
 
@@ -160,7 +162,9 @@ export class Turn {
     const take = async (all) => {
       for (const line of all) if (!this.aborted) await this.step(line)
     }
+    if (!(await fireHooks(this, 'promptSubmit', lines.join('\n')))) return
     await take(lines)
+    await fireHooks(this, 'agentStop')
     for (const { message } of this.read) await take(linesOf([message], steps, this.session))
     for (const { messageId } of this.read) {
       this.say(chunksOf(`\n\n[STEERING ${messageId}: Did as asked.]`))

@@ -4,16 +4,18 @@
     label: string
     /** The name in the query. */
     name: string
+    /** What comes before it there. */
+    within?: string
     tabs: Record<string, string>
     current: string
   }
 
-  const { label, name, tabs, current }: Props = $props()
+  const { label, name, within = '', tabs, current }: Props = $props()
 </script>
 
 <nav aria-label={label} data-sveltekit-reset="false" data-sveltekit-replacestate>
   {#each Object.entries(tabs) as [value, text] (value)}
-    <a href="?{name}={value}" aria-current={value === current}>{text}</a>
+    <a href="?{within}{name}={value}" aria-current={value === current}>{text}</a>
   {/each}
 </nav>
 
