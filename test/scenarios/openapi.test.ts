@@ -17,7 +17,9 @@ test('what the gateway answers fits its own OpenAPI description', async () => {
     // Those need a connected forge or a chat with Kiro, and their own tests call them.
     if (!schema || /forges\/|kiro\/(knowledge|workflows)/.test(path)) continue
     const required = get.parameters.filter((each) => each.in === 'query' && each.required)
-    const query = new URLSearchParams(required.map(({ name }) => [name, 'hello']))
+    const query = new URLSearchParams(
+      required.map(({ name }) => [name, { cron: '@daily', zone: 'UTC' }[name] ?? 'hello']),
+    )
     const answer = await gateway.json(`${path.replace('{id}', chat.id)}?${query}`)
     expect(ajv.validate(schema, answer), `${path}: ${ajv.errorsText()}`).toBe(true)
     checked.push(path)
