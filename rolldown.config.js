@@ -21,6 +21,16 @@ const policyAssets = {
   },
 }
 
+/** Importing node:http reads all of its exports, which loads the whole client behind `fetch`. */
+const lazyHttp = {
+  name: 'lazy-http',
+  resolveId: { filter: { id: /^node:http$/ }, handler: () => 'lazy-http' },
+  load: {
+    filter: { id: /^lazy-http$/ },
+    handler: () => "module.exports = process.getBuiltinModule('node:http')",
+  },
+}
+
 export default defineConfig({
   input: {
     postern: 'bin/main.ts',
@@ -32,7 +42,7 @@ export default defineConfig({
   // Its default build loads its own files in a way that no bundler can follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   external: ['node-pty'],
-  plugins: [policyAssets],
+  plugins: [policyAssets, lazyHttp],
   // web-tree-sitter's loader holds an eval, for kinds of module that we do not load.
   checks: { eval: false },
   // Minifying renames classes that grammy looks for by name.

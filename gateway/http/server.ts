@@ -147,6 +147,8 @@ export class HttpServer {
     this.app.route<{ Params: Request['params'] }>({
       method,
       url,
+      // Each costs as much as a route at the start, and is of no use for JSON.
+      exposeHeadRoute: 'serve' in first || typeof first.returns === 'string',
       onRequest: async (request) => {
         const route = current()
         const person = 'serve' in route ? undefined : this.gate.require(request)
