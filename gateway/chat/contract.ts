@@ -1,5 +1,6 @@
 import type { Trust } from '../../policy/contract.ts'
 import type { Person } from '../access/people.ts'
+import type { Quota } from '../budget/contract.ts'
 import type { Arriving } from '../files/uploads.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type {
@@ -48,6 +49,12 @@ export interface Rest {
   changes?: string
 }
 
+export interface Checked {
+  state: 'passed' | 'failed' | 'stopped'
+  /** A line on how it ended, and then the end of its output. */
+  report: string
+}
+
 /** What a plugin can do with chats. The caller checks who it is that asks. */
 export interface ChatDesk {
   open(opening?: Opening): string
@@ -78,6 +85,10 @@ export interface ChatDesk {
   wake(id: string): Promise<void>
   /** Runs `work` while the chat's agent is awake. A running turn goes on, and the next one waits. */
   withAgent<Result>(id: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>
+  /** What the account of the chat's agent has used, if the agent tells. It is woken for that. */
+  quota(id: string): Promise<Quota | undefined>
+  /** Runs `command` or else the project's check, if it has one, as /check does. */
+  check(id: string, signal: AbortSignal, command?: string): Promise<Checked | undefined>
 
   /** The whole journal, as it is stored. */
   read(id: string): Iterable<JournalEvent>

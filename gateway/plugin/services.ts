@@ -4,6 +4,7 @@ import type { UsageDesk } from '../budget/contract.ts'
 import type { Cards } from '../cards/cards.ts'
 import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
+import type { Checked } from '../chat/contract.ts'
 import type { ChatSummary } from '../chat/events.ts'
 import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
@@ -20,6 +21,8 @@ import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
 import type { PolicyDesk } from '../guard/contract.ts'
+import { runProjectCommand } from '../project/commands.ts'
+import type { Furnisher } from '../project/furnisher.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
@@ -27,6 +30,7 @@ import type { Host } from './contract.ts'
 export interface ServiceParts extends ReportParts {
   agents: Agents
   cards: Cards
+  furnisher: Furnisher
   inbox: Inbox
   journal: Journal
   outgoing: Outgoing
@@ -101,6 +105,9 @@ export function services(
         await runners.of(id).chore((session) => session.option('model'))
       },
       withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
+      quota: (id) => runners.of(id).chore((session) => session.quota()),
+      check: async (id, signal, command) =>
+        check(parts, id, await workspace(id), until(signal), command),
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
       follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),
@@ -139,6 +146,26 @@ export function services(
     policy: parts.policy,
     usage: parts.usage,
   }
+}
+
+async function check(
+  { furnisher, journal, runners }: ServiceParts,
+  chat: string,
+  workspace: Workspace,
+  signal: AbortSignal,
+  command = furnisher.projectOf(workspace)?.check,
+): Promise<Checked | undefined> {
+  if (!command) return undefined
+  return runners.of(chat).errand(async (stop) => {
+    const ending = AbortSignal.any([stop, signal])
+    journal.say(chat, 'info', `Running ${command}`)
+    // No agent may have started here yet.
+    await furnisher.setUp(workspace, ending)
+    const { passed, report } = await runProjectCommand(workspace, 'check', command, ending)
+    signal.throwIfAborted()
+    journal.say(chat, passed ? 'info' : 'error', report)
+    return { state: stop.aborted ? 'stopped' : passed ? 'passed' : 'failed', report }
+  })
 }
 
 /** A slow reader gets each changed chat once, as it then stands. */

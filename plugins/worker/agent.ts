@@ -1,0 +1,129 @@
+// Prompts, each on an agent whose subscription has something left.
+import { messageOf, newId, type Quota, type Rest } from '../../gateway/api.ts'
+import { OPERATOR, WORKER } from './chats.ts'
+import { prompts } from './prompts.ts'
+import { NeedsHelp, NotYet, type Run } from './run.ts'
+import type { Choice, Phase } from './settings.ts'
+import { spend } from './store.ts'
+
+const MOST_FAILURES = 2
+const MOST_INTERRUPTIONS = 20
+/** A quota is looked at again after this many polls, since few agents say when theirs is renewed. */
+const QUOTA_POLLS = 30
+const OUT_OF_QUOTA = /quota|\b(usage|overage|credit|monthly|weekly|daily) limit|limit to reset/i
+
+/** The agent's last words, once the chat has come to rest. People may have had their say meanwhile. */
+export async function ask(
+  run: Run,
+  name: string,
+  { chat, phase }: { chat: string; phase: Phase },
+  prompt: string,
+): Promise<string> {
+  let [failures, interruptions] = [0, 0]
+  for (let go = 1; ; go++) {
+    const text = go === 1 ? prompt : prompts.again(prompt)
+    const { outcome, reason = '', answer } = await turn(run, `${name}:${go}`, chat, phase, text)
+    if (outcome === 'done') return answer
+    if (outcome === 'stopped') throw new NeedsHelp(`The work was stopped in its chat. ${reason}`)
+    if (outcome !== 'failed') interruptions++
+    else if (!OUT_OF_QUOTA.test(reason)) failures++
+    if (failures === MOST_FAILURES || interruptions === MOST_INTERRUPTIONS)
+      throw new NeedsHelp(`The agent could not finish. ${reason}`)
+  }
+}
+
+async function turn(
+  run: Run,
+  name: string,
+  chat: string,
+  phase: Phase,
+  text: string,
+): Promise<Rest> {
+  const { host, site, job, task, signal } = run
+  const credits = (): number => host.chats.page(chat, 1).transcript.credits
+  task.chat = chat
+  const before = await run.step(`${name}:ready`, async () => {
+    await host.chats.rest(chat, signal)
+    return { agent: await choose(run, chat, phase), credits: credits(), at: Date.now() }
+  })
+  // The key keeps it from being sent twice.
+  await run.step(`${name}:sent`, () =>
+    host.chats.send(chat, WORKER, text, { key: `${task.id}:${name}`, place: site.settings.place }),
+  )
+  return run.step(
+    name,
+    () => host.chats.rest(chat, signal),
+    ({ outcome, reason = '' }) => {
+      if (outcome === 'failed' && OUT_OF_QUOTA.test(reason)) markSpent(run, before.agent)
+      const used = outcome === 'stopped' && /deleted/.test(reason) ? 0 : credits() - before.credits
+      spend(job, phase, before.agent, used, Date.now() - before.at)
+    },
+  )
+}
+
+/** Hands the chat to the phase's agent or, if that has run out, to the next that the operator lists. */
+async function choose(run: Run, chat: string, phase: Phase): Promise<string> {
+  const { host, site } = run
+  const { phases } = site.settings
+  const wanted = phases[phase] ?? phases[phase === 'rival' ? 'plan' : 'work'] ?? {}
+  const first = wanted.agent ?? host.agents.defaultName()
+  const agents = [...new Set([first, ...site.common.subscriptions])]
+  const spentUntil = (agent: string): number => site.store.noted(`spent:${agent}`) ?? 0
+
+  for (const agent of agents.filter((each) => spentUntil(each) <= Date.now())) {
+    await set(run, chat, 'agent', agent)
+    if (isSpent(await quotaOf(run, chat), site.common.reservePercent)) {
+      markSpent(run, agent)
+      continue
+    }
+    // Another agent would not know these names.
+    if (agent === first) await setOptions(run, chat, { ...wanted, agent })
+    return agent
+  }
+  const until = Math.min(...agents.map(spentUntil))
+  throw new NotYet(`The quota of ${agents.join(' and ')} is used up. It waits for more.`, until)
+}
+
+async function quotaOf({ host, signal }: Run, chat: string): Promise<Quota | undefined> {
+  // The agent may not start until an owner has answered a card.
+  const read = (): Promise<Quota | undefined> => host.chats.quota(chat)
+  return read()
+    .catch(() => host.chats.rest(chat, signal).then(read))
+    .catch((error: unknown) => {
+      throw new NotYet(`The agent cannot say what it has left. ${messageOf(error)}`, 0)
+    })
+}
+
+/** An account that allows overage would go on past its limit, so the worker stops short of that. */
+function isSpent(quota: Quota | undefined, reservePercent: number): boolean {
+  const meters = quota?.meters.filter(({ limit }) => limit > 0) ?? []
+  const usable = 1 - reservePercent / 100
+  return meters.length > 0 && meters.every(({ used, limit }) => used >= limit * usable)
+}
+
+function markSpent({ site }: Run, agent: string): void {
+  site.store.note(`spent:${agent}`, Date.now() + QUOTA_POLLS * site.common.pollSeconds * 1000)
+}
+
+async function setOptions(run: Run, chat: string, choice: Choice): Promise<void> {
+  const { job } = run
+  const isOwn = chat === job.chat
+  if (isOwn && JSON.stringify(job.chosen) === JSON.stringify(choice)) return
+  for (const kind of ['model', 'effort'] as const)
+    if (choice[kind]) await set(run, chat, kind, choice[kind])
+  if (isOwn) job.chosen = choice
+}
+
+async function set(run: Run, chat: string, kind: keyof Choice, value: string): Promise<void> {
+  const { chats } = run.host
+  const { agent, seq } = chats.get(chat)
+  if (kind === 'agent' && agent === value) return
+  if (kind === 'agent' && chat === run.job.chat) run.job.chosen = undefined
+  const key = newId()
+  chats.send(chat, OPERATOR, `/${kind} ${value}`, { key })
+  await chats.rest(chat, run.signal)
+  // These commands reply only to say no.
+  for (const event of chats.read(chat))
+    if (event.seq > seq && event.type === 'reply' && event.key === key)
+      throw new NeedsHelp(`The ${kind} ${value}, from the settings, cannot be used. ${event.text}`)
+}

@@ -1,0 +1,88 @@
+// Which labelled issues become jobs.
+import type { Issue, Labelling, Repo } from '../../gateway/api.ts'
+import { ELSEWHERE, isClaimedElsewhere } from './claim.ts'
+import { unless } from './run.ts'
+import { asks, markerOf, type Site } from './site.ts'
+import { taskOf, type Job, type NewJob } from './store.ts'
+
+/** Some forges store a label and the issue's time a moment apart, and in whole seconds. */
+const SAME_MOMENT_MS = 1000
+
+export class Intake {
+  /** Each issue's time when its labelling was last read. */
+  private readonly seen = new Map<number, string>()
+
+  constructor(
+    private readonly site: Site,
+    /** Ends the work under way for a job that is being replaced. */
+    private readonly halt: (job: Job) => void,
+  ) {}
+
+  async look(repo: Repo, listed: Issue): Promise<void> {
+    const { site, seen } = this
+    const stamp = JSON.stringify([listed.updatedAt, listed.labels, listed.milestone])
+    if (seen.get(listed.number) === stamp) return
+    const { number } = listed
+    const labelling = await repo.issues.labelling(number, site.settings.label).catch(unless('gone'))
+    if (!labelling) return
+    const job = site.store.find(site.name, `issue-${number}`)
+    // The list of authors may have grown since it was refused.
+    const isNew = !job || job.labelled?.at !== labelling.at || job.state === 'refused'
+    if (isNew) await this.admit(labelling, job)
+    else if (!job.begun && job.task && job.state === 'open') {
+      Object.assign(job, this.sortOf(labelling.issue))
+      if (job.task.kind !== 'pause') site.store.assign(job, { kind: asks(job) })
+    }
+    seen.set(number, stamp)
+  }
+
+  /** Each labelling begins anew, from the words that the issue has at that moment. */
+  private async admit(labelling: Labelling, before: Job | undefined): Promise<void> {
+    const { site } = this
+    const { by, at, issue } = labelling
+    const { number, title, text, url, author, createdAt } = issue
+    const job: NewJob & Pick<Job, 'labels' | 'number'> = {
+      ...{ repo: site.name, name: `issue-${number}`, kind: 'issue', state: 'open' },
+      ...{ number, title, text, url, author, createdAt, labelled: { by, at } },
+      ...{ usage: before?.usage ?? [], heard: before?.heard ?? [] },
+      ...this.sortOf(issue),
+    }
+    const verdict = await this.verdictOn(labelling, job)
+    if (before?.state === 'refused' && verdict.state === 'refused' && before.labelled?.at === at)
+      return
+    site.host.signal.throwIfAborted()
+    if (before) this.halt(before)
+    site.store.add({ ...job, ...verdict })
+  }
+
+  private async verdictOn(
+    labelling: Labelling,
+    job: NewJob & Pick<Job, 'labels' | 'number'>,
+  ): Promise<Partial<Job>> {
+    const { site } = this
+    const { by, at, edited, issue } = labelling
+    const refusal = (state: Job['state'], reason: string): Partial<Job> => ({
+      state,
+      task: taskOf({ kind: 'refuse', reason }),
+    })
+    // A stranger gets no answer.
+    if (!site.allows(by))
+      return { state: 'refused', note: `${by} labelled it, and is not an allowed person.` }
+    const isOurs = markerOf(issue.text)?.startsWith('filed:') && issue.author === (await site.me())
+    if (!site.allows(issue.author) && !isOurs)
+      return refusal('refused', 'Postern takes only issues that an allowed person has written.')
+    if (edited === 'no' || (edited === 'maybe' && issue.updatedAt - at <= SAME_MOMENT_MS))
+      return { task: taskOf({ kind: asks(job) }) }
+    if (await isClaimedElsewhere(site, job)) return { state: 'elsewhere', note: ELSEWHERE }
+    const cure = `If it is right as it stands, remove the label \`${site.settings.label}\` and add it again.`
+    const change = edited === 'yes' ? 'was edited' : 'has changed in some way'
+    return refusal(
+      'held',
+      `This issue ${change} since it was labelled, so Postern has not taken it. ${cure}`,
+    )
+  }
+
+  private sortOf({ labels, milestone }: Issue): Pick<Job, 'labels' | 'milestone'> {
+    return { labels, milestone: this.site.settings.milestones ? milestone : undefined }
+  }
+}
