@@ -1,5 +1,5 @@
 import { Refusal, type Author, type Host } from '../../gateway/api.ts'
-import { settingsOf, type RepoSettings, type Settings } from './settings.ts'
+import { repoSettings, settingsOf, type RepoSettings, type Settings } from './settings.ts'
 import type { Board } from './shapes.ts'
 import type { Worker } from './worker.ts'
 
@@ -26,6 +26,7 @@ export class Desk {
         settings: settingsOf(settings, name),
         problem: problemOf(name),
       })),
+      defaults: repoSettings.parse({}),
       authors: settings.authors,
       subscriptions: settings.subscriptions,
       fixed: EDITABLE.filter((key) => host.isFixed(key)),

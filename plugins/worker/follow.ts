@@ -16,8 +16,10 @@ export type Call = Order | 'resume' | undefined
 /** `listed` is the job's issue, if it was among those that are open and labelled. */
 export async function follow(site: Site, repo: Repo, job: Job, listed?: Issue): Promise<Call> {
   const pull = job.pull && (await repo.pulls.get(job.pull.number).catch(unless('gone')))
-  if (pull?.state === 'merged') return afterMerge(site, repo, job)
-  if (job.pull && pull?.state !== 'open') {
+  const isMerged = pull?.state === 'merged'
+  if (isMerged && !job.milestone) return { kind: 'finish' }
+  if (isMerged && job.state !== 'help') return afterLanding(site, repo, job)
+  if (job.pull && !isMerged && pull?.state !== 'open') {
     if (!pull) await repo.about()
     return { kind: 'drop', reason: `Its pull request was ${pull ? 'closed' : 'deleted'}.` }
   }
@@ -29,7 +31,8 @@ export async function follow(site: Site, repo: Repo, job: Job, listed?: Issue): 
     const issue = isPlain ? listed : await repo.issues.get(job.number).catch(unless('gone'))
     const reason = whyWithdrawn(site, job, issue)
     // A merge closes the issue, and may have come since the pull request was read.
-    if (reason && pull && (await repo.pulls.get(pull.number)).state === 'merged') return undefined
+    if (reason && pull && !isMerged && (await repo.pulls.get(pull.number)).state === 'merged')
+      return undefined
     if (reason) return { kind: 'drop', reason }
     isFlagged ||= issue !== undefined && has(issue, NEEDS_HUMAN)
   }
@@ -51,9 +54,7 @@ function whyWithdrawn(site: Site, { labelled }: Job, issue: Issue | undefined): 
   return site.allows(labelled?.by ?? '') ? undefined : `${labelled?.by} is no longer allowed.`
 }
 
-async function afterMerge(site: Site, repo: Repo, job: Job): Promise<Call> {
-  if (!job.milestone) return { kind: 'finish' }
-  if (job.state === 'help') return undefined
+async function afterLanding(site: Site, repo: Repo, job: Job): Promise<Call> {
   if (!job.landing) return { kind: 'verify' }
   const state = stateOfChecks(await repo.checks.list(job.landing.commit))
   if (state === 'failed') return { kind: 'revert' }

@@ -36,7 +36,7 @@ const FOR_AGENT: Style = {
 }
 
 const FOR_FORGE: Style = {
-  text: (text) => text.replace(/[\\`<[\]]|&(?=#?\w+;)/g, '\\$&').replaceAll('@', `@${JOINER}`),
+  text: (text) => text.replace(/[\\`<[\]]|&(?=#?\w+;)/g, '\\$&').replace(/@|!$/g, `$&${JOINER}`),
   code: (text) => text,
   html: (html) => FOR_FORGE.text(html),
   link: (text, address) => `[${text}](${address.replace(/[\s()<>`\\@]/g, escaped)})`,

@@ -69,6 +69,7 @@ export const board = z.object({
   repos: z.array(
     z.object({ name: z.string(), settings: repoSettings, problem: z.string().optional() }),
   ),
+  defaults: repoSettings,
   authors: z.array(z.string()),
   subscriptions: z.array(z.string()),
   fixed: z.array(z.string()).describe('The settings that the environment sets'),

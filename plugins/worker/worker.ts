@@ -208,12 +208,12 @@ export class Worker {
     if (isChore(job.task)) return true
     const busy = [...this.running.values()].filter(({ task }) => !isChore(task))
     if (busy.some((each) => each.job.repo === job.repo)) return false
-    // A task that was cut short keeps its repository, unless it waits for something else.
-    const isResting = ({ task, repo, id }: Queued): boolean =>
-      repo === job.repo && id !== job.id && hasBegun(task) && !task.failures && !isChore(task)
-    if (!hasBegun(job.task) && inOrder(this.store.all(job.repo)).some(isResting)) return false
     const working = busy.filter(({ task }) => findChat(this.host, task.chat)?.state !== 'needs_you')
-    return working.length < this.settings.atOnce && !blockerOf(this.store, job)
+    if (working.length >= this.settings.atOnce || blockerOf(this.store, job)) return false
+    // A task that a restart cut short keeps its repository.
+    const isResuming = ({ task }: Job): boolean =>
+      !!task && hasBegun(task) && !task.failures && !isChore(task)
+    return hasBegun(job.task) || !this.store.all(job.repo).some(isResuming)
   }
 
   private start(site: Site, job: Queued): void {

@@ -1,5 +1,6 @@
 import { backoffMs, ForgeError, messageOf, oneLine, Refusal } from '../../../gateway/api.ts'
 import { callBack } from '../callbacks.ts'
+import { isChore } from '../queue.ts'
 import { NeedsHelp, NotYet, Run, titleOf, type Outcome } from '../run.ts'
 import type { TaskKind } from '../shapes.ts'
 import type { Site } from '../site.ts'
@@ -33,6 +34,7 @@ export async function carryOut(
     const run = new Run(site, await site.repo(), job, task, signal)
     const outcome = await run.step('outcome', () => outcomeOf(run))
     if (outcome.state !== 'elsewhere') await callBack(run, outcome)
+    signal.throwIfAborted()
     const { next, failed: _, ...changes } = outcome
     store.assign(job, next, changes)
   } catch (error) {
@@ -63,7 +65,10 @@ async function outcomeOf(run: Run): Promise<Outcome> {
       return { help: [host.mask(oneLine(messageOf(error), 1000)), details] }
     }
   })
-  return 'help' in ended ? handOver(run, ...ended.help) : ended
+  if (!('help' in ended)) return ended
+  // Handed back, it would be taken for work that may go on.
+  const state = task.kind === 'finish' ? 'done' : run.job.state
+  return isChore(task) ? { state, note: ended.help[0], failed: true } : handOver(run, ...ended.help)
 }
 
 /** Whether time, or a new token, will mend it. */

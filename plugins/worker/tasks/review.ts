@@ -60,6 +60,9 @@ export async function update(run: Run): Promise<Outcome> {
   const { job } = run
   const { base = '' } = job
   const { withBase = false } = run.task
+  const isOver = async (): Promise<boolean> =>
+    job.pull !== undefined && (await run.repo.pulls.get(job.pull.number)).state !== 'open'
+  if (await run.step('over', isOver)) return {}
   const { branch } = await resume(run)
   const hadConflicts = withBase && (await branch.merge('base', base))
   const merged = withBase ? await branch.tip(base) : job.merged

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Worker from '../../../lib/worker/Worker.svelte'
+</script>
+
+<Worker />
