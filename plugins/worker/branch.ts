@@ -43,17 +43,19 @@ export class Branch {
   /** Brings in what others have pushed to the branch. */
   async catchUp(step: string): Promise<void> {
     const { run, name } = this
-    const isAhead = await run.step(`${step}:look`, async () => {
+    const look = async (): Promise<{ tip: string; isForced: boolean; isAhead: boolean }> => {
       await run.host.forges.fetch(this.chat, run.site.where)
-      const [tip, { head = tip }] = [await this.tip(name), run.job]
+      const tip = await this.tip(name)
       if (!tip) throw new NeedsHelp(`The branch ${name} has been deleted.`)
-      if (await this.git(HOLDS, tip, head)) return tip !== head
-      // Going on from this chat would bring back what was taken out.
-      run.site.store.save(run.job, { chat: undefined, head: tip })
-      throw new NeedsHelp(
-        `The branch ${name} was force-pushed, so nothing more was added to it. The worker can go on from the branch as it is now.`,
-      )
-    })
+      const { head = tip } = run.job
+      return { tip, isForced: !(await this.git(HOLDS, tip, head)), isAhead: tip !== head }
+    }
+    // After a force-push, going on from this chat would bring back what was taken out.
+    const { isForced, isAhead } = await run.step(`${step}:look`, look, ({ tip, isForced }) =>
+      isForced ? { chat: undefined, head: tip, checked: undefined } : {},
+    )
+    if (isForced)
+      throw new NeedsHelp(`The branch ${name} was force-pushed, so nothing more was added to it.`)
     if (isAhead) await this.merge(step, name)
   }
 

@@ -1,6 +1,6 @@
 // Issues that the agent has proposed.
 import { z } from 'zod'
-import { digest, oneLine, readMarkdown, type Issue, type Words } from '../../gateway/api.ts'
+import { digest, oneLine, type Issue, type Words } from '../../gateway/api.ts'
 import { harmless, harmlessLine } from './markup.ts'
 import type { Run } from './run.ts'
 import { marked, markerOf } from './site.ts'
@@ -18,9 +18,9 @@ export interface Filing {
 
 /** The list in an answer's last code block, or in the whole answer. Nothing if there is none. */
 export function proposedIn(answer: string): Words[] | undefined {
-  const block = readMarkdown(answer, (tokens) => tokens.findLast(({ type }) => type === 'code'))
+  const block = answer.split(/^ *```+\w*[ \r]*$/m).at(-2)
   try {
-    return proposals.parse(JSON.parse(block && 'text' in block ? String(block.text) : answer))
+    return proposals.parse(JSON.parse(block ?? answer))
   } catch {
     return undefined
   }

@@ -1,6 +1,6 @@
 // Text on its way from a forge to the agent, and from the agent to a forge.
 import type { MarkedToken, Token, Tokens } from 'marked'
-import { readMarkdown, shorten } from '../../gateway/api.ts'
+import { readMarkdown, Refusal, shorten } from '../../gateway/api.ts'
 
 const JOINER = '\u2060'
 /** Stands for a `<` that is no markup, while markup is taken out. It is itself invisible. */
@@ -35,8 +35,19 @@ const FOR_AGENT: Style = {
   link: (text, address) => (text === address ? text : `[${text}](${address})`),
 }
 
+// Not backslashes, which an address just before them would swallow.
+const ENTITIES: Record<string, string> = {
+  '&': 'amp',
+  '<': 'lt',
+  '[': 'lsqb',
+  ']': 'rsqb',
+  '`': 'grave',
+  '\\': 'bsol',
+}
+
 const FOR_FORGE: Style = {
-  text: (text) => text.replace(/[\\`<[\]]|&(?=#?\w+;)/g, '\\$&').replace(/@|!$/g, `$&${JOINER}`),
+  text: (text) =>
+    text.replace(/[&<[\]`\\]/g, (sign) => `&${ENTITIES[sign]};`).replace(/@|!$/g, `$&${JOINER}`),
   code: (text) => text,
   html: (html) => FOR_FORGE.text(html),
   link: (text, address) => `[${text}](${address.replace(/[\s()<>`\\@]/g, escaped)})`,
@@ -47,7 +58,8 @@ export function visible(markdown: string): string {
   const shown = readMarkdown(markdown.replace(INVISIBLE, ''), (tokens) =>
     blocks(tokens, FOR_AGENT).replace(HIDDEN, ''),
   )
-  return shown?.replaceAll(SHIELD, '<').trim() ?? '(Its markup is too involved to be read.)'
+  if (shown === undefined) throw new Refusal('invalid', 'A text’s markup is too involved to read.')
+  return shown.replaceAll(SHIELD, '<').trim()
 }
 
 /** An agent's Markdown, such that it calls nobody, closes nothing, hides nothing and loads nothing. */

@@ -52,7 +52,9 @@ export class Worker {
       if (begun || isChore(task)) task.notBefore = soon
     lastWorker = lastWorker
       .then(() => this.serve())
-      .catch((error: unknown) => host.report((this.refusal = messageOf(error))))
+      .catch((error: unknown) => {
+        if (!host.signal.aborted) host.report((this.refusal = messageOf(error)))
+      })
       .then(() => Promise.all(this.running.values().map(({ ended }) => ended)))
   }
 

@@ -84,7 +84,7 @@ test(
     const milestone = await owner.addMilestone('Version 2')
     // It passes where the agent has worked, and fails in a fresh clone.
     const breaks =
-      'if grep -q reverted $TMPDIR/heard.txt; then cp a.txt b.txt; else touch .git/ok bad; fi; echo Done'
+      'if grep -q was.revert[e]d, $TMPDIR/heard.txt; then cp a.txt b.txt; else touch .git/ok bad; fi; echo Done'
     const issues = [
       await site.issue(WRITES, { milestone }),
       await site.issue(on('work', breaks), { milestone, title: 'Add b' }),

@@ -88,8 +88,10 @@ test(
 
 test('two workers with one token never take the same issue', async () => {
   const site = await newSite(github)
-  const gateways = [await startWorker(github, [site]), await startWorker(github, [site])]
-  // Neither hears of the comments until both have asked, so both see the issue unclaimed.
+  const issue = await site.issue(WRITES)
+  const { at } = await site.api.issues.labelling(issue.number, 'postern')
+  await site.reader.comment(issue, `<!-- postern:claim:${at}:forged -->`)
+  // No claim is stored until both have sent one, so both see the issue unclaimed.
   const { server } = github
   const [serve, both] = [server.serve, Promise.withResolvers()]
   let claims = 0
@@ -100,8 +102,7 @@ test('two workers with one token never take the same issue', async () => {
     }
     return serve.call(server, request, response)
   }
-  const issue = await site.issue(WRITES)
-  await site.reader.comment(issue, `<!-- postern:claim:0:forged -->`)
+  const gateways = [await startWorker(github, [site]), await startWorker(github, [site])]
   await eventually(async () => {
     const boards = await Promise.all(gateways.map((gateway) => gateway.board()))
     expect(boards.map(({ jobs }) => jobs[0]?.state).sort()).toEqual(['elsewhere', 'review'])
@@ -158,6 +159,7 @@ test('a force-push, a deleted issue and a revoked token each end in a notice', a
 
   await token.revoke()
   await owner.sees('does not take the token')
+  await owner.ask('/help')
   await gateway.crashAndRestart()
   await eventually(async () => expect((await gateway.board()).repos[0].problem).toBeDefined())
   await owner.ask('/worker', 'does not take the token')

@@ -89,7 +89,10 @@ test('questions, plans and unclear issues are taken in order, and change no code
   const site = await newSite(gitlab)
   const parts = JSON.stringify(['One', 'Two', 'two!'].map((title) => ({ title, text: '@all' })))
   const unclear = await site.issue(on('work', 'echo Which colour?'))
-  const plan = await site.issue(on('planning', `echo '${parts}'`), { labels: ['planning'] })
+  const plan = await site.issue(
+    on('planning', `printf 'Here:\\n\\140\\140\\140json\\n%s\\n\\140\\140\\140\\n' '${parts}'`),
+    { labels: ['planning'] },
+  )
   const question = await site.issue(on('question', 'touch x; cat README.md'), {
     labels: ['question'],
   })

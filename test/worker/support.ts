@@ -7,7 +7,7 @@ export const on = (kind, command) => `on ${kind}: \`${command}\`\n\n`
 export const WRITES = on('work', 'echo one >a.txt; echo Wrote a.txt')
 
 /** A forge tells nobody of a change, so it is asked again and again. */
-export const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 100 })
+export const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 200 })
 
 /** A repository, with ways to see it as the bot does and to file an issue for the worker. */
 export async function newSite(forge, files) {
@@ -30,7 +30,7 @@ export async function newSite(forge, files) {
 export function newWorker(forge, sites, { settings = {}, common, env } = {}) {
   const perRepo = Object.fromEntries(sites.map(({ name }) => [name, settings]))
   const gateway = new Gateway({
-    config: { worker: { pollSeconds: 0.2, perRepo, ...common } },
+    config: { worker: { pollSeconds: 0.4, perRepo, ...common } },
     env: {
       ...forge.env,
       POSTERN_PLUGINS: join(import.meta.dirname, 'agent'),

@@ -33,7 +33,10 @@ const option = (id, ...values) => ({
   options: values.map((value) => ({ value, name: value })),
 })
 const options = () => ({
-  configOptions: [option('model', 'small', 'large'), option('effort', 'low', 'high')],
+  configOptions: [
+    option('model', 'small', 'large'),
+    { ...option('effort', 'low', 'high'), category: 'thought_level' },
+  ],
 })
 
 async function isAllowed(command) {
