@@ -1,13 +1,14 @@
 import { messageOf, oneLine, shell } from '../../gateway/api.ts'
-import type { Outcome, Run } from './run.ts'
+import type { Run } from './run.ts'
+import type { Job } from './store.ts'
 
 const PATIENCE_MS = 60_000
 
 /** Tells the operator's commands and addresses how a task came out. None of them can change that. */
-export async function callBack(run: Run, outcome: Outcome): Promise<void> {
+export async function callBack(run: Run, result: 'success' | 'failure', job: Job): Promise<void> {
   const { host, site, task } = run
-  const result = outcome.failed ? 'failure' : 'success'
-  const { kind, number, title, url, state, note, branch, pull, usage } = { ...run.job, ...outcome }
+
+  const { kind, number, title, url, state, note, branch, pull, usage } = job
   const context = {
     version: 1,
     id: task.id,
@@ -15,7 +16,12 @@ export async function callBack(run: Run, outcome: Outcome): Promise<void> {
     task: task.kind,
     repo: site.name,
     subject: { kind, number, title, url },
-    ...{ state, note, branch, pull, chat: task.chat, usage },
+    state,
+    note,
+    branch,
+    pull,
+    chat: task.chat,
+    usage,
   }
   const json = JSON.stringify(context, (_, value: unknown) =>
     typeof value === 'string' ? host.mask(value) : value,

@@ -42,9 +42,19 @@ export class Intake {
     const { by, at, issue } = labelling
     const { number, title, text, url, author, createdAt } = issue
     const job: NewJob & Pick<Job, 'labels' | 'number'> = {
-      ...{ repo: site.name, name: `issue-${number}`, kind: 'issue', state: 'open' },
-      ...{ number, title, text, url, author, createdAt, labelled: { by, at } },
-      ...{ usage: before?.usage ?? [], heard: before?.heard ?? [] },
+      repo: site.name,
+      name: `issue-${number}`,
+      kind: 'issue',
+      state: 'open',
+      number,
+      title,
+      text,
+      url,
+      author,
+      createdAt,
+      labelled: { by, at },
+      usage: before?.usage ?? [],
+      heard: before?.heard ?? [],
       ...this.sortOf(issue),
     }
     const verdict = await this.verdictOn(labelling, job)

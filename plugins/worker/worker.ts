@@ -172,7 +172,9 @@ export class Worker {
     this.store.assign(job, job.landing ? undefined : order, {
       state: job.landing ? 'landing' : job.pull ? 'review' : 'open',
       tries: { checks: 0, conflicts: 0 },
-      ...{ flagged: false, note: undefined, merged: undefined },
+      flagged: false,
+      note: undefined,
+      merged: undefined,
     })
   }
 

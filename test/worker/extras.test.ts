@@ -11,9 +11,11 @@ const gitlab = useForge('gitlab')
 
 test('a quorum drafts and judges with each phase’s agent, and callbacks hear of it', async () => {
   const heard = []
-  const server = createServer(async (request, response) => {
-    heard.push([request.url, await json(request)])
-    response.writeHead(request.url === '/broken' ? 500 : 200).end()
+  const server = createServer((request, response) => {
+    void json(request).then((context) => {
+      heard.push([request.url, context])
+      response.writeHead(request.url === '/broken' ? 500 : 200).end()
+    })
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close())

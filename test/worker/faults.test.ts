@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { useForge } from '../support/forges.ts'
+import { scratch } from '../support/gateway.ts'
 import { git } from '../support/git.ts'
 import { startTelegram } from '../support/telegram.ts'
 import { eventually, hears, newSite, newWorker, on, pullOf } from './support.ts'
@@ -105,7 +107,9 @@ test('two workers with one token never take the same issue', async () => {
   const gateways = [await startWorker(github, [site]), await startWorker(github, [site])]
   await eventually(async () => {
     const boards = await Promise.all(gateways.map((gateway) => gateway.board()))
-    expect(boards.map(({ jobs }) => jobs[0]?.state).sort()).toEqual(['elsewhere', 'review'])
+    expect(new Set(boards.map(({ jobs }) => jobs[0]?.state))).toEqual(
+      new Set(['elsewhere', 'review']),
+    )
   })
   expect(await site.said(issue)).toEqual([
     expect.stringContaining('has taken'),
@@ -164,4 +168,17 @@ test('a force-push, a deleted issue and a revoked token each end in a notice', a
   await eventually(async () => expect((await gateway.board()).repos[0].problem).toBeDefined())
   await owner.ask('/worker', 'does not take the token')
   expect(owner.texts.filter((text) => text.includes('cannot go on'))).toHaveLength(1)
+})
+
+test('it does not run where chats cannot be confined', async () => {
+  const [site, folder] = [await newSite(gitlab), scratch()]
+  writeFileSync(`${folder}/bwrap`, '#!/bin/sh\nexit 1', { mode: 0o755 })
+  const gateway = await startWorker(gitlab, [site], {
+    env: { PATH: `${folder}:${process.env.PATH}` },
+  })
+  await gateway.logged(/the worker is not offered/)
+  expect((await gateway.board()).repos[0].problem).toContain('cannot be confined')
+  expect(
+    gitlab.server.requests.filter(({ path }) => path.includes(encodeURIComponent(site.path))),
+  ).toEqual([])
 })

@@ -101,7 +101,7 @@ test('questions, plans and unclear issues are taken in order, and change no code
   const begun = []
   for (const issue of [question, plan, unclear])
     begun.push((await site.api.comments.list(issue))[0].createdAt)
-  expect(begun).toEqual(begun.toSorted())
+  expect(begun).toEqual(begun.toSorted((one, other) => one - other))
   expect((await site.said(question))[1]).toContain('Hello')
   expect((await site.said(plan))[1]).toContain('- #4\n- #5\n')
   expect(await site.api.issues.list({ label: 'postern-plan' })).toMatchObject([

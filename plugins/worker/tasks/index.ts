@@ -16,10 +16,21 @@ const MOST_FAILURES = 3
 const TOLD_AFTER = 5
 
 const TASKS: Record<TaskKind, (run: Run) => Promise<Outcome>> = {
-  ...{ work, question, planning, scan },
-  ...{ feedback, checks, update },
-  ...{ land, verify, revert, propose },
-  ...{ refuse, pause, drop, finish },
+  work,
+  question,
+  planning,
+  scan,
+  feedback,
+  checks,
+  update,
+  land,
+  verify,
+  revert,
+  propose,
+  refuse,
+  pause,
+  drop,
+  finish,
 }
 
 /** Takes a task as far as it can go now. It ends, or is left with the time for its next go. */
@@ -32,10 +43,10 @@ export async function carryOut(
   const { host, store } = site
   try {
     const run = new Run(site, await site.repo(), job, task, signal)
-    const outcome = await run.step('outcome', () => outcomeOf(run))
-    if (outcome.state !== 'elsewhere') await callBack(run, outcome)
+    const { next, failed, ...changes } = await run.step('outcome', () => outcomeOf(run))
+    if (changes.state !== 'elsewhere')
+      await callBack(run, failed ? 'failure' : 'success', { ...job, ...changes })
     signal.throwIfAborted()
-    const { next, failed: _, ...changes } = outcome
     store.assign(job, next, changes)
   } catch (error) {
     if (signal.aborted) return

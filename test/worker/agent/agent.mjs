@@ -29,7 +29,10 @@ let cancel
 const send = (frame) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...frame })}\n`)
 const read = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '')
 const option = (id, ...values) => ({
-  ...{ id, name: id, type: 'select', currentValue: chosen[id] },
+  id,
+  name: id,
+  type: 'select',
+  currentValue: chosen[id],
   options: values.map((value) => ({ value, name: value })),
 })
 const options = () => ({

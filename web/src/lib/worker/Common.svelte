@@ -45,7 +45,7 @@
 
 {#if editing}
   {const { key, title, about, example } = $derived(editing)}
-  {const act = () => workerApi.save({ [key]: namesIn(typed) }).then(changed)}
+  {const act = (): Promise<void> => workerApi.save({ [key]: namesIn(typed) }).then(changed)}
   <Confirm {title} submit="Save" {act} close={() => (editing = undefined)}>
     <p>{about}</p>
     <Exact label="Names" placeholder={example} bind:value={typed} />

@@ -13,6 +13,10 @@
   const getter = (key: keyof Choice) => () => settings.phases[phase]?.[key]
   const setter = (key: keyof Choice) => (value: string | undefined) =>
     (settings.phases[phase] = { ...settings.phases[phase], [key]: value })
+
+  function toggle(scan: string): void {
+    settings.scans = [...new Set(settings.scans).symmetricDifference(new Set([scan]))]
+  }
 </script>
 
 <label class="tick">
@@ -54,7 +58,11 @@
     {#snippet summary()}Scans when idle ({settings.scans.length || 'off'}){/snippet}
     {#each Object.entries(SCANS) as [value, name] (value)}
       <label class="tick">
-        <input type="checkbox" {value} bind:group={settings.scans} />{name}
+        <input
+          type="checkbox"
+          checked={settings.scans.includes(value)}
+          onchange={() => toggle(value)}
+        />{name}
       </label>
       {#if settings.scans.includes(value)}
         <Field label="What to look for" hint="in place of the usual">

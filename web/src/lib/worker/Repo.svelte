@@ -23,6 +23,7 @@
       ? []
       : [{ label: 'Remove', act: async () => (dialog = 'remove') }]),
   ])
+  const remove = (): Promise<void> => workerApi.removeRepo(name).then(changed)
   const close = (): void => (dialog = undefined)
 </script>
 
@@ -42,8 +43,7 @@
 {#if dialog === 'edit'}
   <RepoEditor {repo} {board} saved={changed} {close} />
 {:else if dialog === 'remove'}
-  {const act = () => workerApi.removeRepo(name).then(changed)}
-  <Confirm title="Take it from the worker?" submit="Remove" danger {act} {close}>
+  <Confirm title="Take it from the worker?" submit="Remove" danger act={remove} {close}>
     <p>Its settings here are deleted. Its chats, branches and pull requests stay.</p>
   </Confirm>
 {/if}
