@@ -40,6 +40,11 @@ export class Branch {
     return this.git(TIP, FORGE_REFS + branch)
   }
 
+  /** Whether the chat's commits have all of a branch, as that was last fetched. */
+  async holds(branch: string): Promise<boolean> {
+    return Boolean(await this.git(HOLDS, 'HEAD', FORGE_REFS + branch))
+  }
+
   /** Brings in what others have pushed to the branch. */
   async catchUp(step: string): Promise<void> {
     const { run, name } = this

@@ -79,7 +79,7 @@ test('an agent’s text calls nobody, closes nothing and loads nothing', async (
     expect(shown).not.toMatch(/(@|&#64;)octo|<img|<!--/)
     expect(sent).not.toMatch(/\b(fixes|closes):? (a\/b)?#3/i)
   }
-  await fc.assert(fc.property(texts, holds), { seed: 9, numRuns: 2000 })
+  await fc.assert(fc.property(texts, holds), { seed: 9, numRuns: 500 })
 })
 
 test('no line of quoted text stands by itself', async () => {

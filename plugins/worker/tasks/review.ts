@@ -67,6 +67,8 @@ export async function update(run: Run): Promise<Outcome> {
   const hadConflicts = withBase && (await branch.merge('base', base))
   const merged = withBase ? await branch.tip(base) : job.merged
   const isPushed = await branch.deliver(withBase ? `Merge ${base}` : 'Add further changes')
+  if (hadConflicts && !(await branch.holds(base)))
+    throw new NeedsHelp(`It conflicts with ${base}, and the agent gave the merge up.`)
   if (hadConflicts && job.pull)
     await reportPush(run, `It conflicted with \`${base}\`, which has now been merged in.`)
   if (isPushed) requirePassed(job)

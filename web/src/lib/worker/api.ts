@@ -2,12 +2,12 @@ import { request } from '../api.ts'
 import type { Trust } from '../gateway.ts'
 
 export const PHASES = {
-  work: 'Making a change',
+  work: 'Changes',
   fix: 'Fixes',
   answer: 'Answers',
   plan: 'Plans',
-  rival: 'A quorum’s second plan',
-  judge: 'A quorum’s judge',
+  rival: 'Rival plans',
+  judge: 'Judging',
   scan: 'Scans',
 }
 export type Phase = keyof typeof PHASES
