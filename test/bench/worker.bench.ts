@@ -19,7 +19,8 @@ test('the worker on 50 repositories', async () => {
   }
 
   await gateway.job(await sites[0].issue(WRITES), { state: 'review' })
-  await pass(2)
+  // GitHub works out whether a new pull request can be merged only after it has been asked.
+  await pass(4)
   const credits = async () => (await gateway.json('/api/usage')).days.at(-1).credits
   const what = `Worker: ${POLLS} polls of ${REPOS} quiet repositories, one pull open`
   for (const [unit, read] of [
