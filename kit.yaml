@@ -189,6 +189,13 @@ capabilities:
             - POSTERN_VOICE_URL
             - POSTERN_VOICE_API_KEY
             - POSTERN_VOICE_MODEL
+            - POSTERN_WORKER_REPOS
+            - POSTERN_WORKER_AUTHORS
+            - POSTERN_WORKER_PER_REPO
+            - POSTERN_WORKER_POLL_SECONDS
+            - POSTERN_WORKER_AT_ONCE
+            - POSTERN_WORKER_SUBSCRIPTIONS
+            - POSTERN_WORKER_RESERVE_PERCENT
             - LANG
             - LC_ALL
             - TZ

@@ -9,7 +9,9 @@ export const HEAVY = [
 ]
 
 /** These wait out the rates and start-up times of the services that they stand in for. */
-export const SERVICES = ['test/{channels,forges,kiro,previews,slack,telegram,tunnel}/*.test.ts']
+export const SERVICES = [
+  'test/{channels,forges,kiro,previews,slack,telegram,tunnel,worker}/*.test.ts',
+]
 
 export default defineConfig({
   test: {

@@ -21,6 +21,7 @@ import tunnel from './tunnel/index.ts'
 import voice from './voice/index.ts'
 import web from './web/index.ts'
 import widgets from './widgets/index.ts'
+import worker from './worker/index.ts'
 
 /** The first agent that is added is the default. */
 export const bundled: Plugin[] = [
@@ -46,4 +47,5 @@ export const bundled: Plugin[] = [
   previews,
   schedules,
   tools,
+  worker,
 ]

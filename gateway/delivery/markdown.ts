@@ -18,14 +18,25 @@ let context: Context | undefined
 /** An agent's Markdown, finished or not, as rich text. HTML in it stays text. */
 export function fromMarkdown(markdown: string): RichText {
   const out = new Writer()
-  context ??= createContext()
-  context.work = (): void => writeBlocks(out, Lexer.lex(markdown), '', '\n\n')
-  try {
-    CALL_WORK.runInContext(context, { timeout: RENDER_MS })
+  const write = (tokens: Token[]): RichText => {
+    writeBlocks(out, tokens, '', '\n\n')
     return out
+  }
+  // As it was written, it is still whole.
+  return readMarkdown(markdown, write) ?? plain(markdown)
+}
+
+/** What `use` makes of its tokens. Nothing if that takes too long, or they are nested too deep. */
+export function readMarkdown<Result>(
+  markdown: string,
+  use: (tokens: Token[]) => Result,
+): Result | undefined {
+  context ??= createContext()
+  context.work = (): Result => use(Lexer.lex(markdown))
+  try {
+    return CALL_WORK.runInContext(context, { timeout: RENDER_MS }) as Result
   } catch {
-    // Out of time, or nested too deep. As it was written, it is still whole.
-    return plain(markdown)
+    return undefined
   }
 }
 

@@ -16,6 +16,7 @@
     { path: '/tools', label: 'Tools' },
     { path: '/schedules', label: 'Schedules' },
     { path: '/forges', label: 'Forges' },
+    { path: '/worker', label: 'Worker' },
   ]
 
   const overview = getOverview()

@@ -20,7 +20,9 @@
   dialog {
     width: min(var(--width, 26rem), 100vw - 1rem);
     max-width: none;
-    margin: max(0.5rem, env(safe-area-inset-top), min(14dvh, 100vw - 30rem)) auto auto;
+    --top: max(0.5rem, env(safe-area-inset-top), min(14dvh, 100vw - 30rem));
+    max-height: calc(100dvh - var(--top) - 0.5rem);
+    margin: var(--top) auto auto;
     padding: 0;
   }
 

@@ -16,7 +16,7 @@
 </script>
 
 <div>
-  <button aria-expanded={shown} onclick={() => (chosen = !shown)}>
+  <button type="button" aria-expanded={shown} onclick={() => (chosen = !shown)}>
     {@render summary()}
     <span class="chevron"><ChevronRight size={14} /></span>
   </button>
