@@ -116,6 +116,8 @@ export class ReposApi {
     get: async (number) => {
       const raw = await this.rest.get<RawIssue>(`${this.at}/issues/${number}`)
       if (raw.pull_request) throw new ForgeError('gone', `#${number} is a pull request, no issue.`)
+      // The address of one that was transferred leads to its new repository.
+      if (raw.number !== number) throw new ForgeError('gone', `#${number} is now ${raw.html_url}.`)
       return issueOf(raw)
     },
     setState: (number, state) => this.patch(`issues/${number}`, { state }),

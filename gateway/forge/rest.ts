@@ -95,13 +95,14 @@ export class Rest {
     return this.json(path, { method: 'POST', body })
   }
 
-  /** The end of a log, without its colours. */
+  /** The end of a log, without its colours and secrets. */
   tail(path: string): Promise<string> {
     return this.ask(path, {}, async ({ body }) => {
       let end = ''
+      // More is kept than is given, so that no cut goes through a secret.
       for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? [])
-        end = (end + text).slice(-LOG_CHARS)
-      return stripVTControlCharacters(end).toWellFormed().trim()
+        end = (end + text).slice(-2 * LOG_CHARS)
+      return this.parts.mask(stripVTControlCharacters(end)).slice(-LOG_CHARS).toWellFormed().trim()
     })
   }
 
@@ -157,7 +158,7 @@ export class Rest {
 
   /** Nothing if a rate limit turns it away. */
   private async attempt(path: string, asking: Asking): Promise<Response | undefined> {
-    const { label, limits } = this.parts
+    const { api, label, limits } = this.parts
     if (this.blockedUntil > Date.now() + SHORT_WAIT_MS) return undefined
     const spaced = asking.isWrite ? this.lastWrite + limits.writeEveryMs : 0
     const waitMs = Math.max(this.blockedUntil, spaced) - Date.now()
@@ -165,6 +166,9 @@ export class Rest {
 
     const response = await this.send(path, asking)
     const isGood = response.ok || response.status === 304
+    // The host that keeps a log was sent no token, and has no say on it or on its limits.
+    if (!isGood && response.url && new URL(response.url).origin !== new URL(api).origin)
+      throw new Error(`It led to ${new URL(response.url).host}, which gave ${response.status}.`)
     const words = isGood ? '' : this.parts.mask(await wordsOf(response))
     const limitMs = limitWait(response, words, this.strikes)
     this.strikes = limitMs ? this.strikes + 1 : 0

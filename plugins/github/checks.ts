@@ -3,6 +3,7 @@ import type { CommitCheck, Repo } from '../../gateway/api.ts'
 import { kit, type ReposApi } from './kit.ts'
 
 const PASSING = ['success', 'neutral', 'skipped']
+const ACTIONS = 'github-actions'
 const RUN = 'run-'
 
 interface Job {
@@ -13,7 +14,14 @@ interface Job {
   html_url: string | null
 }
 
+interface WorkflowRun extends Job {
+  workflow_id: number
+  event: string
+  check_suite_id: number
+}
+
 interface Run extends Job {
+  check_suite: { id: number } | null
   app: { slug?: string } | null
   output: Record<'title' | 'summary' | 'text', string | null>
 }
@@ -33,15 +41,29 @@ interface Annotation {
 }
 
 export function checksOf({ rest, at }: ReposApi): Repo['checks'] {
+  const workflowsOn = (commit: string): Promise<WorkflowRun[]> =>
+    rest.all(`${at}/actions/runs`, { head_sha: commit }, 'workflow_runs')
+
   /** A fine-grained token may not read check runs. Those of Actions are its jobs, by the same ids. */
   async function jobsOn(commit: string): Promise<Job[]> {
-    const path = `${at}/actions/runs`
     const jobs: Job[] = []
-    for (const run of await rest.all<Job>(path, { head_sha: commit }, 'workflow_runs')) {
-      const found = await rest.all<Job>(`${path}/${run.id}/jobs`, { filter: 'latest' }, 'jobs')
+    const all = await workflowsOn(commit)
+    for (const run of all.filter((each) => !isSuperseded(each, all))) {
+      const path = `${at}/actions/runs/${run.id}/jobs`
+      const found = await rest.all<Job>(path, { filter: 'latest' }, 'jobs')
       jobs.push(...(found.length ? found : [run]))
     }
     return jobs
+  }
+
+  /** `latest` holds only within a suite, and each run of a workflow is a suite of its own. */
+  async function runsOn(commit: string): Promise<Run[]> {
+    const path = `${at}/commits/${kit.segment(commit)}/check-runs`
+    const runs = await rest.all<Run>(path, { filter: 'latest' }, 'check_runs')
+    if (!runs.some(({ app }) => app?.slug === ACTIONS)) return runs
+    const all = (await kit.unless(['forbidden'], workflowsOn(commit))) ?? []
+    const former = all.filter((each) => isSuperseded(each, all)).map((each) => each.check_suite_id)
+    return runs.filter(({ check_suite: suite }) => !suite || !former.includes(suite.id))
   }
 
   async function reportOf(id: string): Promise<{ isJob: boolean; text: string }> {
@@ -49,15 +71,14 @@ export function checksOf({ rest, at }: ReposApi): Repo['checks'] {
     const notes = await rest.get<Annotation[]>(`${at}/check-runs/${id}/annotations`)
     const lines = notes.map(({ path, start_line: line, message }) => `${path}:${line}: ${message}`)
     const text = kit.paragraphs(output.title, output.summary, output.text, lines.join('\n'))
-    return { isJob: app?.slug === 'github-actions', text }
+    return { isJob: app?.slug === ACTIONS, text }
   }
 
   return {
     async list(commit) {
-      const path = `${at}/commits/${kit.segment(commit)}`
-      const reading = rest.all<Run>(`${path}/check-runs`, { filter: 'latest' }, 'check_runs')
-      const runs = (await kit.unless(['forbidden'], reading)) ?? (await jobsOn(commit))
-      const statuses = await rest.all<Status>(`${path}/status`, {}, 'statuses')
+      const runs = (await kit.unless(['forbidden'], runsOn(commit))) ?? (await jobsOn(commit))
+      const path = `${at}/commits/${kit.segment(commit)}/status`
+      const statuses = await rest.all<Status>(path, {}, 'statuses')
       return [...runs.map(fromJob), ...statuses.map(fromStatus)]
     },
 
@@ -69,6 +90,14 @@ export function checksOf({ rest, at }: ReposApi): Repo['checks'] {
       return kit.paragraphs(text, log)
     },
   }
+}
+
+/** A commit keeps the runs that were cancelled for a later one, or failed before a title's edit. */
+function isSuperseded(
+  { id, workflow_id: workflow, event }: WorkflowRun,
+  all: WorkflowRun[],
+): boolean {
+  return all.some((each) => each.workflow_id === workflow && each.event === event && each.id > id)
 }
 
 function fromJob({

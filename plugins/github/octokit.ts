@@ -4,6 +4,7 @@ import type { Send } from '../../gateway/api.ts'
 const HEADERS = { accept: 'application/vnd.github+json', 'x-github-api-version': '2022-11-28' }
 
 interface Answer {
+  url: string
   status: number
   headers: object
   data: unknown
@@ -26,7 +27,8 @@ export function throughOctokit(fetch: Send): Send {
   }
 }
 
-function responseOf({ status, headers }: Answer, body: string | ReadableStream): Response {
+function responseOf({ url, status, headers }: Answer, body: string | ReadableStream): Response {
   const isEmpty = [204, 205, 304].includes(status)
-  return new Response(isEmpty ? null : body, { status, headers: headers as Record<string, string> })
+  const init = { status, headers: headers as Record<string, string> }
+  return Object.defineProperty(new Response(isEmpty ? null : body, init), 'url', { value: url })
 }

@@ -1,11 +1,5 @@
-import type {
-  CommitCheck,
-  Driver,
-  Permission,
-  Repo,
-  Repository,
-  ForgeRest as Rest,
-} from '../../gateway/api.ts'
+import type { Driver, Permission, Repo, Repository, ForgeRest as Rest } from '../../gateway/api.ts'
+import { checksOf } from './checks.ts'
 import { issuesOf, labelsOf } from './issues.ts'
 import { commentsOf } from './notes.ts'
 import { kit, Project, type User } from './project.ts'
@@ -23,15 +17,6 @@ interface RawProject {
   web_url: string
   default_branch: string | null
   visibility: string
-}
-
-interface Status {
-  id: number
-  name: string
-  status: string
-  allow_failure: boolean
-  description: string | null
-  target_url: string | null
 }
 
 const me = async (rest: Rest): Promise<string> => (await rest.get<User>('/user')).username
@@ -95,27 +80,4 @@ function milestonesOf({ rest, at }: Project): Repo['milestones'] {
       await rest.write('PUT', `${at}/milestones/${id}`, { state_event: 'close' })
     },
   }
-}
-
-function checksOf({ rest, at }: Project): Repo['checks'] {
-  return {
-    async list(commit) {
-      const path = `${at}/repository/commits/${kit.segment(commit)}/statuses`
-      const all = (await rest.all<Status>(path)).sort((one, other) => one.id - other.id)
-      // A commit can have had several pipelines, each with its own run of a job.
-      return [...new Map(all.map((raw) => [raw.name, checkOf(raw)])).values()]
-    },
-    // A job's status has the job's id. Any other has no log.
-    output: async (_, { id, summary }) =>
-      kit.paragraphs(summary, await kit.ifKept(rest.tail(`${at}/jobs/${kit.segment(id)}/trace`))),
-  }
-}
-
-function checkOf(raw: Status): CommitCheck {
-  const { id, name, status, description, target_url: url } = raw
-  const hasEnded = ['success', 'skipped', 'failed', 'canceled'].includes(status)
-  const isBad = ['failed', 'canceled'].includes(status) && !raw.allow_failure
-  const isOptional = status === 'manual' && raw.allow_failure
-  const state = isBad ? 'failed' : hasEnded || isOptional ? 'passed' : 'pending'
-  return { id: String(id), name, state, summary: description ?? '', url: url ?? undefined }
 }

@@ -17,3 +17,43 @@ test('a fine-grained token reads the checks of Actions as jobs', async () => {
   expect(checks).toMatchObject([{ name: 'build', state: 'failed' }])
   expect(await repo.checks.output(commit, checks[0])).toBe('No such file')
 })
+
+test.each(['classic', 'fine-grained'])(
+  'to a %s token, a workflow’s later run replaces an earlier one for the same event',
+  async (kind) => {
+    const [{ token }, { path, owner }] = [await forge.spareToken(), await forge.newRepo()]
+    if (kind !== 'classic') forge.server.fineGrained.add(token)
+    const repo = await forge.client(token).repo(path)
+    const commit = await repo.branches.head('main')
+    const states = async () => (await repo.checks.list(commit)).map(({ state }) => state).sort()
+    await owner.setCheck(commit, { name: 'title', state: 'failed', log: '' })
+    await owner.setCheck(commit, { name: 'title', state: 'passed', log: '' })
+    expect(await states()).toEqual(['passed'])
+    await owner.setCheck(commit, { name: 'title', state: 'failed', log: '', event: 'push' })
+    expect(await states()).toEqual(['failed', 'passed'])
+  },
+)
+
+test('a log comes without secrets, from a host that has no say on the token', async (context) => {
+  const { path, owner } = await forge.newRepo()
+  const repo = await forge.client().repo(path)
+  const commit = await repo.branches.head('main')
+  const log = `TOKEN=${forge.tokens.bot}`
+  await owner.setCheck(commit, { name: 'build', state: 'failed', summary: 'Broken', log })
+  const [check] = await repo.checks.list(commit)
+  expect(await repo.checks.output(commit, check)).toBe('Broken\n\nTOKEN=[secret]')
+  context.onTestFinished(() => void (forge.server.storage.status = 200))
+  for (const status of [401, 429]) {
+    forge.server.storage.status = status
+    expect(await repo.checks.output(commit, check)).toBe('Broken')
+  }
+})
+
+test('an issue that was transferred has gone', async () => {
+  const [here, there] = [await forge.newRepo(), await forge.newRepo()]
+  const issue = await here.owner.fileIssue({ title: 'Moved' })
+  for (const title of ['Other', 'Moved']) await there.owner.fileIssue({ title })
+  forge.server.repositories.get(here.path).find(issue).movedTo = `/repos/${there.path}/issues/2`
+  const repo = await forge.client().repo(here.path)
+  await expect(repo.issues.get(issue.number)).rejects.toMatchObject({ reason: 'gone' })
+})

@@ -8,11 +8,13 @@ const REVIEWS = { approved: 'APPROVED', changes: 'CHANGES_REQUESTED' }
 const OUTCOMES = { passed: 'success', failed: 'failure' }
 
 /** A check that has a log is an Actions job, and any other a commit status. */
-function latestChecks({ repo, commit }, areJobs) {
+function checksOn({ repo, commit }, areJobs) {
   if (!repo.hasCommit(commit)) refuse(422, `No commit found for SHA: ${commit}`)
   const all = repo.checks.filter((check) => check.commit === commit)
-  const latest = new Map(all.map((check) => [check.name, check]))
-  return [...latest.values()].filter((check) => 'log' in check === areJobs)
+  // Each job is a run of its own workflow, and so a suite, which a later run does not replace.
+  if (areJobs) return all.filter((check) => 'log' in check)
+  const statuses = all.filter((check) => !('log' in check))
+  return [...new Map(statuses.map((check) => [check.name, check])).values()]
 }
 
 function run({ id, name, state, summary = null }) {
@@ -22,13 +24,20 @@ function run({ id, name, state, summary = null }) {
     status: state === 'pending' ? 'in_progress' : 'completed',
     conclusion: OUTCOMES[state] ?? null,
     html_url: null,
+    check_suite: { id: id + 1e6 },
     app: { slug: 'github-actions' },
     output: { title: summary, summary: null, text: null },
   }
 }
 
-const job = (check) => ({ ...run(check), app: undefined, output: undefined })
-const jobOf = ({ repo, id }) => repo.checks.find((check) => check.id === Number(id) && check.log)
+const job = (check) => ({
+  ...run(check),
+  app: undefined,
+  output: undefined,
+  check_suite: undefined,
+})
+const jobOf = ({ repo, id }) =>
+  repo.checks.find((check) => check.id === Number(id) && 'log' in check)
 
 export const codeRoutes = {
   'GET /user': ({ login }) => shape.user(login),
@@ -122,9 +131,9 @@ export const codeRoutes = {
     ),
 
   [`GET ${AT}/commits/:commit/check-runs`]: (asked) =>
-    asked.page(latestChecks(asked, true).map(run), (found) => ({ check_runs: found })),
+    asked.page(checksOn(asked, true).map(run), (found) => ({ check_runs: found })),
   [`GET ${AT}/commits/:commit/status`]: (asked) =>
-    asked.page(latestChecks(asked, false), (found) => ({
+    asked.page(checksOn(asked, false), (found) => ({
       // Also where there are none.
       state: 'pending',
       statuses: found.map(({ id, name, state, summary = null }) => ({
@@ -137,15 +146,19 @@ export const codeRoutes = {
     })),
   [`GET ${AT}/check-runs/:id`]: (asked) => jobOf(asked) && run(jobOf(asked)),
   [`GET ${AT}/check-runs/:id/annotations`]: (asked) => jobOf(asked) && [],
-  // Each job is a workflow of its own.
   [`GET ${AT}/actions/runs`]: ({ repo, query, page }) =>
-    page(latestChecks({ repo, commit: query.head_sha }, true), (found) => ({
-      workflow_runs: found.map((check) => ({ ...job(check), id: -check.id })),
+    page(checksOn({ repo, commit: query.head_sha }, true), (found) => ({
+      workflow_runs: found.toReversed().map((check) => ({
+        ...job(check),
+        id: check.id + 2e6,
+        check_suite_id: check.id + 1e6,
+        workflow_id: repo.checks.find(({ name }) => name === check.name).id,
+        event: check.event ?? 'pull_request',
+      })),
     })),
   [`GET ${AT}/actions/runs/:id/jobs`]: ({ repo, id }) => ({
-    jobs: [job(jobOf({ repo, id: -id }))],
+    jobs: [job(jobOf({ repo, id: id - 2e6 }))],
   }),
   [`GET ${AT}/actions/jobs/:id/logs`]: (asked) =>
-    jobOf(asked) && new Answer(302, '', { location: `/logs/${asked.repo.path}/${asked.id}` }),
-  'GET /logs/:owner/:name/:id': (asked) => jobOf(asked)?.log,
+    jobOf(asked) && new Answer(302, '', { location: asked.server.keepLog(jobOf(asked).log) }),
 }

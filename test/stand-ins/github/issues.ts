@@ -67,7 +67,10 @@ export const issueRoutes = {
     })
     return new Answer(201, shape.issue(asked, made))
   },
-  [`GET ${AT}/issues/:number`]: (asked) => shape.issue(asked, threadOf(asked)),
+  [`GET ${AT}/issues/:number`](asked) {
+    const { movedTo: location } = threadOf(asked)
+    return location ? new Answer(301, {}, { location }) : shape.issue(asked, threadOf(asked))
+  },
   [`PATCH ${AT}/issues/:number`]: (asked) => shape.issue(asked, change(asked, threadOf(asked))),
   [`GET ${AT}/issues/:number/events`]: (asked) =>
     asked.page(

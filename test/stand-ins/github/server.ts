@@ -1,4 +1,6 @@
 // GitHub's REST API, as far as Postern uses it, after its documentation and its OpenAPI description.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { Answer, ForgeServer, refuse } from '../forge/server.ts'
 import { codeRoutes } from './code.ts'
 import { issueRoutes } from './issues.ts'
@@ -18,6 +20,30 @@ export class GitHubServer extends ForgeServer {
     limitHeader: 'x-ratelimit',
     oauth: { code: '/login/device/code', token: '/login/oauth/access_token' },
     oauthErrorStatus: 200,
+  }
+
+  /** Logs are on another host, which takes no token. `status` is what it answers with. */
+  storage = { logs: [], status: 200 }
+
+  async start() {
+    const { storage } = this
+    storage.server = createServer(({ url, headers }, response) => {
+      const status = headers.authorization ? 400 : storage.status
+      response.writeHead(status).end(status === 200 ? storage.logs[url.slice(1)] : '')
+    })
+    await once(storage.server.listen(0, '127.0.0.1'), 'listening')
+    return super.start()
+  }
+
+  stop() {
+    this.storage.server.close().closeAllConnections()
+    super.stop()
+  }
+
+  /** Returns its address. */
+  keepLog(text) {
+    const { server, logs } = this.storage
+    return `http://127.0.0.1:${server.address().port}/${logs.push(text) - 1}`
   }
 
   overQuota() {

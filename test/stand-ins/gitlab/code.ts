@@ -71,6 +71,22 @@ export const codeRoutes = {
     return shape.thread(asked, pull)
   },
 
+  [`GET ${AT}/repository/commits/:commit`]({ repo, commit }) {
+    if (!repo.hasCommit(commit)) refuse(404, '404 Commit Not Found')
+    return { id: commit, parent_ids: repo.git('rev-parse', `${commit}^@`).match(/\w+/g) ?? [] }
+  },
+  [`GET ${AT}/repository/commits/:commit/merge_requests`](asked) {
+    const { repo, commit, page } = asked
+    if (!repo.hasCommit(commit)) refuse(404, '404 Commit Not Found')
+    const holds = (pull) =>
+      repo.git('rev-list', `${pull.base}..${repo.headOf(pull)}`).includes(commit)
+    return page(
+      repo
+        .all('pull')
+        .filter(holds)
+        .map((pull) => shape.thread(asked, pull)),
+    )
+  },
   [`GET ${AT}/repository/commits/:commit/statuses`]({ repo, commit, page }) {
     if (!repo.hasCommit(commit)) refuse(404, '404 Commit Not Found')
     // As if each run were from a pipeline of its own, so that the earlier ones are listed too.

@@ -85,9 +85,10 @@ export const threadRoutes = {
   [`GET ${AT}/:part/:number`](asked) {
     const thread = threadOf(asked)
     const shown = shape.thread(asked, thread)
+    if (thread.kind === 'issue') return shown
     // Asking is what starts the trial merge.
-    if (thread.kind === 'pull') thread.tried = shape.trialOf(asked.repo, thread)
-    return shown
+    thread.tried = shape.trialOf(asked.repo, thread)
+    return { ...shown, head_pipeline: thread.pipeline ?? null }
   },
   [`PUT ${AT}/:part/:number`](asked) {
     const [thread, { repo, login, body }] = [threadOf(asked), asked]
