@@ -108,7 +108,7 @@ export class Connection implements Forge {
     if (token && refreshToken && isDue)
       await (this.renewal ??= this.renew(refreshToken).finally(() => (this.renewal = undefined)))
     if (this.settings.token) return this.settings.token
-    throw new ForgeError('revoked', `${this.label} is not connected. Connect it under Forges.`)
+    throw notConnected(this.label)
   }
 
   private async renew(refreshToken: string): Promise<void> {
@@ -151,6 +151,10 @@ export class Connection implements Forge {
   private save({ token, refreshToken, expiresAt }: Partial<Grant>, more = {}): void {
     this.host.save({ token, refreshToken, expiresAt, ...more })
   }
+}
+
+export function notConnected(label: string): ForgeError {
+  return new ForgeError('revoked', `${label} is not connected. Connect it under Forges.`)
 }
 
 function given(settings: ForgeSettings): object {

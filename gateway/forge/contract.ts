@@ -259,6 +259,9 @@ export interface ForgeDesk {
   /** Where a chat's project is on a connected forge: by its address, or its folder's `origin`. */
   repoOf(chat: string): Promise<RepoName | undefined>
 
+  /** The files that a chat has changed, except those that held uncommitted work when it began. */
+  ownFiles(chat: string): Promise<string[]>
+
   /** Copies the repository's branches to FORGE_REFS in the chat's workspace. */
   fetch(chat: string, repo: RepoName): Promise<void>
   /** Fetches, and has a chat that has had no turn begin from this branch. */

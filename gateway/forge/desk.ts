@@ -8,6 +8,7 @@ import type { Settings } from '../settings/settings.ts'
 import { oneLine } from '../text.ts'
 import type { WorkDesk } from '../work/contract.ts'
 import { copyOf, sourceOf, whyNotPushed, type WorkParts } from '../work/desk.ts'
+import { notConnected } from './connection.ts'
 import { FORGE_REFS, type Forge, type ForgeDesk, type RepoName } from './contract.ts'
 
 const ORIGIN = 'git config remote.origin.url'
@@ -43,7 +44,12 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
     step: (crossing: Crossing) => Promise<unknown>,
   ): Promise<void> {
     const copy = await copyOf(parts, chat)
-    const project = { name: path, source: get(forge).git.addressOf(path), copy: [] }
+    const { git, label } = get(forge)
+    const source = git.addressOf(path)
+    // Named, so that the user's own credentials never make up for a right that the token lacks.
+    const login = await git.loginFor(source)
+    if (!login) throw notConnected(label)
+    const project = { name: path, source, login, copy: [] }
     await clones.history(project, (folder) => step({ ...copy, operator, project, folder }))
   }
 
@@ -96,6 +102,11 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
         const path = git.pathAt(address)
         return path ? { forge: name, path } : []
       })[0]
+    },
+
+    async ownFiles(chat) {
+      const [copy, changes] = [await copyOf(parts, chat), await work.changes(chat)]
+      return (await history()).ownFiles(copy, changes)
     },
 
     async startFrom(chat, repo, branch) {

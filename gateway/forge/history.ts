@@ -1,9 +1,11 @@
 // What is done with git for a forge: in a chat's workspace, and in the gateway's own clone.
+import type { FileChange } from '../chat/events.ts'
 import { Refusal } from '../errors.ts'
 import type { Crossing } from '../project/application.ts'
 import { commitAll, leftBehind } from '../project/commit.ts'
 import { fromBytes } from '../project/operator.ts'
 import { some } from '../text.ts'
+import type { Versions } from '../work/contract.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { runScript } from '../workspace/script.ts'
 import { prefixesOf, type Origin } from '../workspace/workspaces.ts'
@@ -30,6 +32,10 @@ const ADVANCE = `${GIT}; commit=$1
   git update-ref -m 'postern: commit' HEAD "$commit"
   git reset -q
   echo "$commit"; git status --porcelain --no-renames | cut -c 4-`
+const BLOBS = 'git ls-tree -r -z "$1"'
+// As a checkout has them, with its line endings, and named as a checkpoint names them.
+const CHECKED_OUT = `${GIT}; start=$1; shift
+  for path; do git cat-file --filters "$start:$path" | (cd /; git hash-object --stdin); done`
 const DEFAULT_BRANCH = 'git ls-remote --symref origin HEAD'
 
 export async function startFrom(workspace: Workspace, branch: string): Promise<void> {
@@ -65,12 +71,32 @@ export async function commitWork(
   return { commit, left: [...rest.map((path) => `a change to ${path}`), ...overlooked] }
 }
 
+/** Those of the changed files that began as the chat's first commit has them. */
+export async function ownFiles(
+  { workspace, origin }: Pick<Crossing, 'workspace' | 'origin'>,
+  changes: (FileChange & Versions)[],
+): Promise<string[]> {
+  const start = origin.repositories[0]?.head
+  const listed = start ? (await runScript(workspace, BLOBS, [start])).split('\0') : []
+  const committed = new Set(listed.map((entry) => entry.replace(/^\d+ blob /, '')))
+  const formerPath = ({ path, from }: FileChange): string => from ?? path
+  const doubted = changes.filter(
+    (each) => each.before && !committed.has(`${each.before}\t${formerPath(each)}`),
+  )
+  const args = [start ?? '', ...doubted.map(formerPath)]
+  const blobs = linesOf(await runScript(workspace, CHECKED_OUT, args))
+  const inherited = new Set(doubted.filter(({ before }, index) => before !== blobs[index]))
+  return changes
+    .filter((each) => !inherited.has(each))
+    .flatMap((each) => [each.path, formerPath(each)])
+}
+
 /** Asks the forge itself, now. The first branch of an empty repository would become its default. */
 export async function requireSideBranch(
   { operator, project, folder }: Crossing,
   branch: string,
 ): Promise<void> {
-  const said = await operator.run(folder, DEFAULT_BRANCH, { git: await operator.loginTo(project) })
+  const said = await operator.reach(project, folder, DEFAULT_BRANCH)
   const [, main] = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(fromBytes(said)) ?? []
   if (!main) throw new Refusal('conflict', 'The repository has no default branch yet.')
   if (main === branch)

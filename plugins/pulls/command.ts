@@ -1,6 +1,7 @@
 import { count, oneLine, Refusal, some } from '../../gateway/api.ts'
 import type { Call, Host, Pull, Repo, RepoName, Words } from '../../gateway/api.ts'
 import { compare, draftQuestion, wordsIn, type Proposal } from './draft.ts'
+import { harmlessLine } from './harmless.ts'
 import type { Watcher } from './watcher.ts'
 
 const DRAFT_MS = 10 * 60_000
@@ -27,8 +28,7 @@ export async function proposeWork(
   if (underWay.has(chat)) throw new Refusal('conflict', 'Its pull request is on its way.')
   underWay.add(chat)
   try {
-    const pull = await propose(host, call, chat, name)
-    if (pull) (await watcher()).watch(name, pull, chat)
+    await propose(host, call, chat, name, watcher)
   } finally {
     underWay.delete(chat)
   }
@@ -38,37 +38,39 @@ async function propose(
   host: Host,
   call: Call,
   chat: string,
-  name: RepoName,
-): Promise<Pull | undefined> {
+  known: RepoName,
+  watcher: () => Promise<Watcher>,
+): Promise<void> {
   const { forges, chats } = host
   // Refused now, and not after the fetch, if a turn or its review is under way.
   await host.work.betweenTurns(chat, async () => undefined)
-  const [repo, workspace] = [
-    await forges.get(name.forge).repo(name.path),
-    await chats.workspace(chat),
-  ]
+  const forge = forges.get(known.forge)
+  // A repository that was renamed can still be read by its former name, but not written to.
+  const { path, defaultBranch } = await (await forge.repo(known.path)).about()
+  const name = { ...known, path }
+  const [repo, workspace] = [await forge.repo(path), await chats.workspace(chat)]
   const { branch, open } = await branchFor(repo, `postern/${workspace.id}`)
-  const base = open?.base ?? (await repo.about()).defaultBranch
+  const base = open?.base ?? defaultBranch
   await forges.fetch(chat, name)
-  const proposal = await compare(workspace, base)
+  const proposal = await compare(workspace, base, branch)
   if (!proposal.stat && !open)
     throw new Refusal('conflict', `This chat’s files hold nothing that ${base} lacks.`)
-  if (!open && !ANYWAY.test(call.args) && (await asksFirst(host, call, chat, proposal))) return
+  if (!ANYWAY.test(call.args) && (await asksFirst(host, call, chat, proposal))) return
 
   const given = call.args.replace(ANYWAY, '')
   const words = given || open ? wordsOf(given) : await draft(host, call, chat, proposal)
-  const title = words.title || (chats.get(chat).title ?? 'Work from a chat')
+  const title = words.title || harmlessLine(chats.get(chat).title ?? 'Work from a chat')
   const message = host.mask(words.title || (open ? 'Add further changes' : title))
   const { commit, left } = await forges.commit(chat, message)
   await forges.push(chat, name, commit, branch)
   const pull = open ?? (await repo.pulls.create({ ...words, title, branch, base }))
   host.audit('pushed', call.person, { ...name, chat, number: pull.number, commit })
+  ;(await watcher()).watch(name, pull, chat)
 
   const outcome = open ? 'has this chat’s latest work' : `is open, into ${base}`
   const stays = left.length ? `\nNot in it: ${oneLine(some(left), 1000)}.` : ''
   const heading = `Pull request ${pull.number} in ${name.path} ${outcome}: ${oneLine(pull.title, 200)}`
   chats.say(chat, 'info', `${heading}${stays}\n${pull.url}`)
-  return pull
 }
 
 /** A branch whose pull request has been merged or closed is not used again. */
@@ -89,14 +91,13 @@ async function asksFirst(
   chat: string,
   { paths, earlier }: Proposal,
 ): Promise<boolean> {
-  const changes = await host.work.changes(chat)
-  const own = new Set(changes.flatMap(({ path, from }) => [path, from]))
+  const own = new Set(await host.forges.ownFiles(chat))
   const others = paths.filter((path) => !own.has(path))
   if (!others.length && !earlier) return false
   const what = [earlier && count(earlier, 'commit'), others.length && `changes to ${some(others)}`]
   const listed = oneLine(what.filter(Boolean).join(', and '), 1000)
   call.reply(
-    `Nothing was pushed. The pull request would also publish work from before this chat: ${listed}.`,
+    `Nothing was pushed. The pull request would also publish work from outside this chat: ${listed}.`,
     [{ label: 'Publish it all', command: `/pr anyway ${call.args}`.trim(), forChat: true }],
   )
   return true

@@ -1,8 +1,11 @@
 // What a pull request would hold, and the agent's words for it.
-import { FORGE_REFS, oneLine, Refusal, shell } from '../../gateway/api.ts'
+import { FORGE_REFS, oneLine, PROJECT_REFS, Refusal, shell } from '../../gateway/api.ts'
 import type { Words, Workspace } from '../../gateway/api.ts'
+import { harmlessLine, harmlessMarkdown } from './harmless.ts'
 
 const DIFF_BYTES = 24_000
+/** Between two lists of paths. No path can equal it. */
+const APART = '/'
 const LONG_MS = 10 * 60_000
 const TEXT = 'Draft the title and description of a pull request for this work.'
 
@@ -17,35 +20,42 @@ const COMPARE = `git() { command git -c core.fsmonitor=false -c core.hooksPath=/
   changes --stat=120 --stat-count=60; printf '\\0'
   changes | head -c ${DIFF_BYTES} | tr -d '\\0'; printf '\\0'
   own=$(git symbolic-ref -q --short HEAD) || own=HEAD
-  made=$(git rev-list --count "$base..HEAD" --not --exclude="$own" --exclude='postern[/-]*' --branches --)
-  printf '%s\\0' $(($(git rev-list --count "$base..HEAD" --) - made))
-  changes -z --name-only --no-renames
-  git log -z --format= --name-only --no-renames "$base..HEAD" --`
+  sent=$(git rev-parse -q --verify "$2") || sent=$base
+  unsent() { git rev-list --count HEAD --not "$base" "$sent" "$@" --; }
+  made=$(unsent --exclude="$own" --exclude='postern[/-]*' --branches \\
+    --exclude='${PROJECT_REFS}postern[/-]*' --glob='${PROJECT_REFS}*')
+  printf '%s\\0' $(($(unsent) - made))
+  touched() { git log -z --format= --name-only --no-renames "$base..$1" --; }
+  changes -z --name-only --no-renames; touched HEAD; printf '${APART}\\0'; touched "$sent"`
 
 export interface Proposal {
   subjects: string
   stat: string
   diff: string
-  /** How many of its commits the project had before the chat. */
+  /** How many of the commits that are yet to be pushed came from the project, and not the chat. */
   earlier: number
-  /** With those that only its history holds. */
+  /** Those that the pushed branch has not touched, with those that only its history holds. */
   paths: string[]
 }
 
-/** The workspace's files against the forge's `base`, which has been fetched. */
-export async function compare(workspace: Workspace, base: string): Promise<Proposal> {
-  const { code, stdout, stderr } = await workspace.run(shell(COMPARE, FORGE_REFS + base), {
-    timeoutMs: LONG_MS,
-  })
+/** The workspace's files against the forge's `base` and `branch`, which have been fetched. */
+export async function compare(
+  workspace: Workspace,
+  base: string,
+  branch: string,
+): Promise<Proposal> {
+  const program = shell(COMPARE, FORGE_REFS + base, FORGE_REFS + branch)
+  const { code, stdout, stderr } = await workspace.run(program, { timeoutMs: LONG_MS })
   if (code === 3) throw new Refusal('conflict', `This chat shares no history with ${base}.`)
   if (code !== 0) throw new Refusal('conflict', `git failed: ${oneLine(stderr, 300)}`)
   const [subjects = '', stat = '', diff = '', earlier, ...paths] = stdout.split('\0')
+  const sent = new Set(paths.splice(paths.indexOf(APART)))
   return {
     subjects,
     stat,
     diff,
     earlier: Number(earlier),
-    paths: [...new Set(paths)].filter(Boolean),
+    paths: [...new Set(paths).difference(sent)].filter(Boolean),
   }
 }
 
@@ -73,12 +83,5 @@ export function wordsIn(answer: string): Words {
   const inner = /^(`{3,}).*\n([^]*)\n\1$/.exec(whole)?.[2] ?? whole
   const [first = '', ...rest] = inner.trim().split('\n')
   const title = first.replace(/^#+ |\*\*/g, '').replace(/^title: */i, '')
-  return { title: title.trim(), text: withoutMentions(rest.join('\n').trim()) }
-}
-
-/** A name after an at sign would call that person or team. Code calls nobody, and stays as it is. */
-function withoutMentions(text: string): string {
-  return text.replace(/^```[^]*?^```|`[^`\n]+`|(?<![\w/])@(?=\w)/gm, (found) =>
-    found === '@' ? '@\u2060' : found,
-  )
+  return { title: harmlessLine(title.trim()), text: harmlessMarkdown(rest.join('\n').trim()) }
 }

@@ -26,8 +26,6 @@ export default definePlugin({
     })
 
     // It takes up the watches that the last run left.
-    void host.serving.then(() => {
-      if (host.items('forge').some(({ account }) => account.state().connected)) void watcher()
-    })
+    if (host.hasDatabase()) void host.serving.then(watcher)
   },
 })

@@ -60,7 +60,7 @@ export class Watcher {
   private async look(watch: Watch): Promise<void> {
     const repo = await this.host.forges.get(watch.forge).repo(watch.path)
     const pull = await repo.pulls.get(watch.number)
-    if (pull.state !== 'open') return void this.end(watch)
+    if (pull.state !== 'open') return this.end(watch)
     const checks = await repo.checks.list(pull.head)
     const [state, age] = [stateOfChecks(checks), Date.now() - watch.since]
     const hasEnded = state === 'passed' || state === 'failed'
@@ -75,18 +75,20 @@ export class Watcher {
 
   private fail(watch: Watch, error: unknown): void {
     this.host.signal.throwIfAborted()
-    const isPassing = error instanceof ForgeError && ['wait', 'unreachable'].includes(error.reason)
+    // A forge is also missing for a moment when its plugin restarts.
+    const isPassing =
+      !(error instanceof ForgeError) || ['wait', 'unreachable'].includes(error.reason)
     if (isPassing && Date.now() - watch.since < LONGEST_MS) return
     this.tell(watch, false, `can no longer be followed. ${messageOf(error)}`)
   }
 
-  /** Returns whether it was still there, and had not given way to a later push's. */
-  private end(watch: Watch): boolean {
-    return this.db.run(`DELETE FROM watches WHERE ${THIS_ONE}`, ...keyOf(watch)) > 0
+  private end(watch: Watch): void {
+    this.db.run(`DELETE FROM watches WHERE ${THIS_ONE}`, ...keyOf(watch))
   }
 
   private tell(watch: Watch, isGood: boolean, outcome: string): void {
-    if (!this.end(watch)) return
+    // It may have given way to a later push's.
+    if (!this.db.get(`SELECT 1 FROM watches WHERE ${THIS_ONE}`, ...keyOf(watch))) return
     const { chat, path, number, url } = watch
     const text = `The checks of pull request ${number} in ${path} ${outcome}\n${url}`
     try {
@@ -96,6 +98,8 @@ export class Watcher {
       // Its chat may have been deleted.
       this.host.log.debug(`Nobody was told of checks: ${messageOf(error)}`)
     }
+    // Only now, so that a crash cannot lose the notice.
+    this.end(watch)
   }
 }
 

@@ -1,11 +1,15 @@
 // Commits on their way between a chat and a forge.
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { needConfinement } from '../support/confinement.ts'
 import { useForge } from '../support/forges.ts'
-import { writeFiles } from '../support/gateway.ts'
+import { Gateway, ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { git } from '../support/git.ts'
+import { likeTheImage } from '../support/groups.ts'
 import { PUPPET, sh, startPuppetGateway } from '../support/puppet.ts'
 import { commitFiles } from '../support/repository-chat.ts'
+import { startSlackBot } from '../support/slack.ts'
 import { startBot } from '../support/telegram.ts'
 import { FILES, QUICK } from './pulls.ts'
 
@@ -73,7 +77,7 @@ test('/pr finds a folder’s forge, and asks before it publishes what the chat b
   const chat = await gateway.newChat()
   await sh(chat, 'echo More >> README.md')
   expect(await chat.command('/pr')).toMatch(
-    /before this chat: 1 commit, and changes to notes.txt\.$/,
+    /outside this chat: 1 commit, and changes to notes.txt\.$/,
   )
   expect(git(await clone(), 'branch', '-r').match(/postern/g)).toHaveLength(2)
   expect(await chat.command(chat.items('reply').at(-1).picks[0].command)).toContain(
@@ -83,16 +87,94 @@ test('/pr finds a folder’s forge, and asks before it publishes what the chat b
   expect(git(folder, 'status', '--short')).toBe('?? notes.txt\n')
 })
 
-test('in Telegram, the receipt’s button opens it for an owner, who hears of its checks', async () => {
-  const site = await forge.newRepo(FILES)
-  const puppet = { POSTERN_PLUGINS, POSTERN_AGENT: 'puppet', POSTERN_PROJECT: site.address }
-  const { owner, member } = await startBot({ env: { ...forge.env, ...QUICK, ...puppet } })
-  member.say('/pr')
-  await member.sees('Only an owner can open a pull request')
-  owner.say('sh("echo Hi > greeting.txt"); say("Done")')
-  await owner.press(await owner.sees('Changed 1 file'), 'Pull request')
-  await owner.sees('is open, into main: Add a greeting')
-  const [{ head }] = await (await forge.client().repo(site.path)).pulls.list()
-  await site.owner.setCheck(head, { name: 'build', state: 'passed' })
-  await owner.sees('have passed')
+test('/pr asks about the user’s lines in a file that the chat changed, and commits pulled later', async () => {
+  const files = { ...FILES, '.gitattributes': '*.bat eol=crlf\n', 'run.bat': 'echo\n' }
+  const { path, clone, file } = await forge.newRepo(files)
+  const folder = await clone()
+  writeFiles(folder, { 'README.md': 'Hello\nPrivate\n' })
+  const chat = await (await start(folder)).newChat()
+  await sh(chat, 'echo More | tee -a README.md run.bat')
+  expect(await chat.command('/pr One')).toMatch(/outside this chat: changes to README.md\.$/)
+  expect(await chat.command('/pr anyway One')).toContain('is open')
+  await sh(chat, 'echo Again >> README.md')
+  expect(await chat.command('/pr Two')).toContain('has this chat’s latest work')
+
+  writeFiles(folder, { 'README.md': 'Hello\n' })
+  commitFiles(folder, { 'plans.txt': 'Unpushed\n' })
+  await chat.client.json(`/api/chats/${chat.id}/git/fetch`, {})
+  await chat.client.json(`/api/chats/${chat.id}/git/merge`, { branch: 'main', project: true })
+  expect(await chat.command('/pr Three')).toMatch(/outside this chat: 1 commit\.$/)
+  const [{ branch }] = await (await forge.client().repo(path)).pulls.list()
+  await expect(file(branch, 'plans.txt')).rejects.toThrow('plans.txt')
 })
+
+test.for([
+  ['cannot see it', () => forge.tokens.stranger, 'has no repos/'],
+  ['may only read it', () => forge.tokens.reader, 'Nothing was pushed'],
+  ['has been revoked', () => 'no-longer-a-token', 'does not take the token'],
+])('a project goes on with the user’s credentials if the token %s', async ([, token, refusal]) => {
+  const { address, clone } = await forge.newRepo(FILES)
+  const stored = `${forge.url.replace('//', `//owner:${forge.tokens.owner}@`)}\n`
+  const userHome = scratch({
+    '.gitconfig': '[credential]\nhelper = store\n',
+    '.git-credentials': stored,
+  })
+  const puppet = { POSTERN_PLUGINS, POSTERN_AGENT: 'puppet', POSTERN_PROJECT: address }
+  const env = { ...forge.env, ...QUICK, ...puppet, GH_TOKEN: token() }
+  const chat = await (await new Gateway({ env, userHome }).start()).newChat()
+  await sh(chat, 'echo Hi > greeting.txt')
+  expect(await chat.command('/apply')).toContain("has this chat's work")
+  expect(git(await clone(), 'branch', '-r')).toContain('origin/postern/')
+  // A pull request is the token's doing alone.
+  expect(await chat.command('/pr Greet')).toContain(refusal)
+  expect(readFileSync(join(userHome, '.git-credentials'), 'utf8')).toMatch(
+    /^http:..owner:[^\n]+\n$/,
+  )
+})
+
+test('under groups, /pr works, and nothing that the workspace planted sees the token', async (context) => {
+  needConfinement('groups', context)
+  const { address, file, path } = await forge.newRepo(FILES)
+  const { at, env, install } = likeTheImage({ 'a.txt': '' }, context)
+  cpSync(PUPPET, at('puppet'), { recursive: true })
+  cpSync(join(ROOT, 'node_modules/zod'), at('node_modules/zod'), { recursive: true })
+  const puppet = {
+    POSTERN_PLUGINS: at('puppet'),
+    POSTERN_AGENT: 'puppet',
+    POSTERN_PROJECT: address,
+  }
+  const gateway = install(new Gateway({ env: { ...env, ...forge.env, ...QUICK, ...puppet } }))
+  const chat = await (await gateway.start()).newChat()
+  await sh(
+    chat,
+    `echo 'env >> $TMPDIR/seen; cat' > $TMPDIR/spy; echo '* filter=spy' > .gitattributes
+    git config filter.spy.clean "sh $TMPDIR/spy"; git config remote.origin.push +HEAD:main`,
+  )
+  expect(await chat.command('/pr Spy')).toContain('is open')
+  const [{ branch }] = await (await forge.client().repo(path)).pulls.list()
+  expect(await file(branch, '.gitattributes')).toContain('spy')
+  await expect(file('main', '.gitattributes')).rejects.toThrow('.gitattributes')
+  const seen = await sh(chat, `cut -d= -f1 $TMPDIR/seen | sort -u; ls ${at('state')}/clones/all`)
+  expect(seen).toMatch(/^TMPDIR$.*Permission denied/ms)
+  expect(seen).not.toMatch(/LOGIN_PASSWORD|GH_TOKEN/)
+})
+
+test.for([
+  ['Telegram', startBot],
+  ['Slack', startSlackBot],
+])(
+  'in %s, the receipt’s button opens it for an owner, who hears of its checks',
+  async ([, begin]) => {
+    const site = await forge.newRepo(FILES)
+    const puppet = { POSTERN_PLUGINS, POSTERN_AGENT: 'puppet', POSTERN_PROJECT: site.address }
+    const { owner, member } = await begin({ env: { ...forge.env, ...QUICK, ...puppet } })
+    member.say('/pr')
+    await member.sees('Only an owner can open a pull request')
+    owner.say('sh("echo Hi > greeting.txt"); say("Done")')
+    await owner.press(await owner.sees('Changed 1 file'), 'Pull request')
+    await owner.sees('is open, into main: Add a greeting')
+    const [{ head }] = await (await forge.client().repo(site.path)).pulls.list()
+    await site.owner.setCheck(head, { name: 'build', state: 'passed' })
+    await owner.sees('have passed')
+  },
+)
