@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { useForge } from '../support/forges.ts'
@@ -60,5 +60,7 @@ test.each([github, gitlab])(
     expect(saved(gateway)[name].token).not.toBe(first)
     await gateway.crashAndRestart()
     expect((await gateway.json(`/api/forges/${name}/repositories`)).login).toBe('writer')
+    // With no pull request to watch, it keeps no tables.
+    expect(globSync('**/plugin-pulls.db', { cwd: gateway.state })).toEqual([])
   },
 )
