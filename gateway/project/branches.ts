@@ -69,11 +69,7 @@ async function addBranch(
   const { operator, workspace, project, folder } = work
   await sendToProject(work, prefix, commit, await known(work, prefix, [base]))
   const args = [prefix, workspace.id, commit, own, base, isGitUrl(project.source) ? 'push' : '']
-  const output = await operator.run(folder, ADD_BRANCH, {
-    args,
-    timeoutMs: LONG_MS,
-    git: await operator.loginTo(project),
-  })
+  const output = await operator.reach(project, folder, ADD_BRANCH, { args, timeoutMs: LONG_MS })
   const [name = '', tip = '', summary = ''] = output.split('\n')
   return { name, commit: tip, summary: summary.trim() || 'no file differs' }
 }

@@ -65,9 +65,8 @@ export class Clones {
 
   private async update(project: Project, folder: string, script: string): Promise<void> {
     const parent = this.confinement.operatorFolder(this.state.clones, 'all')
-    const git = await this.operator.loginTo(project)
-    const options = { args: [project.source, folder], timeoutMs: CLONE_MS, git }
-    await this.operator.run(parent, script, options).catch((error: unknown) => {
+    const options = { args: [project.source, folder], timeoutMs: CLONE_MS }
+    await this.operator.reach(project, parent, script, options).catch((error: unknown) => {
       const cause = explainBlock(messageOf(error), project.source) ?? oneLine(messageOf(error), 300)
       throw new Refusal('unavailable', `${project.source} cannot be fetched. ${cause}`)
     })

@@ -87,11 +87,8 @@ export async function pushBranch(
   await operator.run(folder, 'git check-ref-format "refs/heads/$1"', { args: [branch] })
   const has = await inCommon(crossing)
   if (!has.includes(commit)) await sendToProject(crossing, '', commit, has)
-  await operator.run(folder, isGitUrl(project.source) ? PUSH_TO_ADDRESS : PUSH_TO_FOLDER, {
-    args: [commit, branch],
-    timeoutMs: LONG_MS,
-    git: await operator.loginTo(project),
-  })
+  const script = isGitUrl(project.source) ? PUSH_TO_ADDRESS : PUSH_TO_FOLDER
+  await operator.reach(project, folder, script, { args: [commit, branch], timeoutMs: LONG_MS })
 }
 
 async function inCommon(crossing: Crossing): Promise<string[]> {

@@ -1,4 +1,5 @@
-import type { Forge } from '../forge/contract.ts'
+import { messageOf } from '../errors.ts'
+import { ForgeError, type Forge } from '../forge/contract.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Login } from '../settings/core.ts'
 import type { Child } from '../workspace/contract.ts'
@@ -13,6 +14,9 @@ const GIT_SETTINGS = {
   'core.fsmonitor': 'false',
   'safe.directory': '*',
 }
+
+/** How git says that a host would not have a login, or would not let it do that. */
+const DENIED = /Authentication failed|could not read Username|not found|error: 40\d|remote rejected/
 
 /** Git settings and variables for one run. */
 export interface GitSetup {
@@ -59,10 +63,32 @@ export class Operator {
     private readonly forges: Registry<Forge>,
   ) {}
 
-  /** With the token in a project's address, or else that of the forge which it is on. */
-  async loginTo({ source, login }: Project): Promise<GitSetup | undefined> {
-    for (const forge of this.forges.all()) login ??= await forge.git.loginFor(source)
-    return login && gitLogin(source, login)
+  /**
+   * Runs a script that reaches a project's address, with the project's own token if it has one.
+   * Otherwise it is with its forge's token, and where that is denied, with the user's credentials.
+   */
+  async reach(
+    { source, login }: Project,
+    folder: string,
+    script: string,
+    options: OperatorRun = {},
+  ): Promise<string> {
+    const attempt = (as?: Login): Promise<string> =>
+      this.run(folder, script, { ...options, git: as && gitLogin(source, as) })
+    const forge = this.forges
+      .all()
+      .find((each) => each.account.state().connected && each.git.pathAt(source))
+    if (login || !forge) return attempt(login)
+    const isDenied = (error: unknown): boolean =>
+      error instanceof ForgeError || DENIED.test(messageOf(error))
+    try {
+      return await attempt(await forge.git.loginFor(source))
+    } catch (error) {
+      if (!isDenied(error)) throw error
+      return attempt().catch((again: unknown) => {
+        throw isDenied(again) ? error : again
+      })
+    }
   }
 
   /** Whether a folder is looked at with a chat's rights, and so without the user's own git settings. */
