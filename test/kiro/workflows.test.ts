@@ -1,6 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readOrder, writeOrder } from '../../plugins/kiro/workflows/order.ts'
+import { scratch } from '../support/gateway.ts'
+import { startSlack } from '../support/slack.ts'
 import { startKiroBot } from '../support/telegram.ts'
 import { approvedChat, recipeFiles } from './features.ts'
 import { kiroChat, toolsOf } from './support.ts'
@@ -9,6 +11,7 @@ const files = recipeFiles({
   two: ['write a.txt {{task}}', 'write b.txt two'],
   stuck: ['write a.txt one', 'hang'],
   loop: ['say 1', 'sleep 100', 'sleep 100', 'sleep 100', 'sleep 100', 'sleep 100', 'hang'],
+  asks: ['needs Which file?', 'say done'],
   broken: ['say fine', 'fail InternalServerError'],
 })
 const path = (chat) => `/api/chats/${chat.id}/kiro/workflows`
@@ -146,6 +149,63 @@ test('from Telegram, a member launches a run, and policy knows whose it is', asy
   expect(chat.items('prompt')[0].text).toMatch(/^Run the workflow investigate/)
   const { decisions } = await gateway.json('/api/policy/decisions')
   expect(JSON.stringify(decisions[0])).toContain('Member')
+})
+
+test('a step’s question is a card, and its answer takes the run on, also after a kill', async () => {
+  const { gateway, chat } = await approvedChat({ files, env: { POSTERN_TRUST: 'auto' } })
+  await chat.send('/workflow asks')
+  await chat.turnEnd(1)
+  await gateway.crashAndRestart()
+  const again = gateway.chat(chat.id)
+  const card = await again.openCard('choice')
+  expect(card).toMatchObject({ title: 'The workflow asks has a question', text: 'Which file?' })
+  await again.answer(card, undefined, 'needs Are you sure?')
+  await again.turnEnd(2)
+  expect((await again.openCard('choice')).text).toBe('Are you sure?')
+  expect(await again.command('/workflow answer')).toMatch(/and then your answer/)
+  await again.send('/workflow answer write a.txt sure')
+  await again.turnEnd(3)
+  expect([await again.file('a.txt'), await statuses(again)]).toEqual(['sure\n', ['completed']])
+  expect(await stateOf(again)).toBe('idle')
+})
+
+test('a recipe that watches something asks before it starts', async () => {
+  const watch = { type: 'watch', id: 'wait', handler: 'github-pr' }
+  const recipe = { name: 'pr', steps: [{ type: 'repeat', id: 'loop', steps: [watch] }] }
+  const { chat } = await approvedChat({
+    files: { '.kiro/workflows/pr.workflow.json': JSON.stringify(recipe) },
+  })
+  await chat.send('/workflow pr')
+  const card = await chat.openCard()
+  expect(card.title).toBe('Let the workflow pr watch github-pr')
+  await chat.answer(card, 'deny')
+  expect((await chat.turnEnd(1)).reason).toMatch(/pr was not started/)
+  expect(await statuses(chat)).toEqual([])
+  await chat.send('/workflow pr')
+  await allow(chat)
+  await chat.turnEnd(2)
+  expect(await statuses(chat)).toEqual(['completed'])
+})
+
+test('a recipe of the user’s own reaches a chat, and asks first, as a command can change it', async () => {
+  const { chat } = await kiroChat({ userHome: scratch(recipeFiles({ mine: ['say hi'] })) })
+  await chat.send('/workflow mine')
+  expect((await chat.openCard()).title).toBe('Run the workflow mine')
+  await allow(chat)
+  await chat.turnEnd(1)
+  expect(await statuses(chat)).toEqual(['completed'])
+})
+
+test('a schedule from Slack runs a workflow, which asks and is reported there', async () => {
+  const { env, owner } = await startSlack()
+  const { gateway } = await approvedChat({ files, env })
+  owner.say('/schedule 0 0 1 1 * /workflow two task=one')
+  await owner.sees(/1 Jan/)
+  const schedule = async () => (await gateway.json('/api/schedules')).schedules[0]
+  await gateway.json(`/api/schedules/${(await schedule()).id}/runs`, {})
+  for (const file of ['a.txt', 'b.txt']) await owner.press(await owner.sees(file), 'Allow')
+  await owner.sees(/Scheduled: \/workflow two task=one.*Changed 2 files.*The run is completed/s)
+  await expect.poll(async () => (await schedule()).runs).toMatchObject([{ outcome: 'done' }])
 })
 
 test('any name and inputs come through the command unchanged', async () => {

@@ -1,5 +1,6 @@
-import { messageOf, newId, oneLine, readAct, shell, withAct } from '../../../gateway/api.ts'
-import type { Params, Peer, Question } from '../../../gateway/api.ts'
+import { messageOf, newId, oneLine, readAct, shell } from '../../../gateway/api.ts'
+import type { Params, Peer } from '../../../gateway/api.ts'
+import { isAllowed } from '../allowed.ts'
 import { notice } from '../v3/meta.ts'
 import type { Hook } from './hook-files.ts'
 
@@ -32,7 +33,7 @@ export async function runHook(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const { name, command = '', seconds = 0 } = hook
-  if (!(await isAllowed(peer, hook).catch(() => false)) || signal.aborted) return SKIPPED
+  if (!(await mayRun(peer, hook).catch(() => false)) || signal.aborted) return SKIPPED
   const tool = { id: `hook-${newId(12)}`, title: `Hook: ${name}`, kind: 'execute', command }
   peer.emit({ type: 'tool', tool: { ...tool, status: 'in_progress' } })
 
@@ -55,14 +56,8 @@ export async function runHook(
 }
 
 /** An owner has approved the project's. Nobody has seen those in the home, which the agent can write. */
-async function isAllowed(peer: Peer, { name, path, command }: Hook): Promise<boolean> {
+async function mayRun(peer: Peer, { name, path, command }: Hook): Promise<boolean> {
   if (path.startsWith('.kiro/')) return true
-  const choices: Question['choices'] = [
-    { id: 'allow', label: 'Allow', effect: 'allow' },
-    { id: 'deny', label: 'Deny', effect: 'deny' },
-  ]
   const act = readAct({ kind: 'execute', input: { command }, paths: [] }, peer.workspace.folder)
-  const question = withAct({ kind: 'permission', title: name, command, choices }, act)
-  const answer = await peer.ask({ ...question, text: `For the hook “${name}” in ${path}.` })
-  return answer?.choice === 'allow'
+  return isAllowed(peer, act, name, `For the hook “${name}” in ${path}.`)
 }

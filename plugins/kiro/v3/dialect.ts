@@ -90,7 +90,7 @@ export class V3Dialect implements Dialect {
   translate(method: string, params: Params, plain: (params: Params) => Update[]): Update[] {
     if (method === '_kiro/tools/content_chunk') return readLiveOutput(params)
     // What is said of runs while a session opens is history.
-    if (method.startsWith('_kiro/workflow/'))
+    if (method.startsWith('_kiro/workflow/') || method === '_kiro/session/notify')
       return this.isOpen ? this.workflows.hear(method, params) : []
     if (method.startsWith('_kiro/policy/')) void this.rules.refresh()
     const update = asObject(params.update)

@@ -9,7 +9,7 @@ const LABELS = { run: 'Run', pause: 'Pause', resume: 'Resume', retry: 'Retry', c
 export function workflowCommand(kiro: Kiro): Command {
   return {
     name: 'workflow',
-    usage: '[name [key=value …] | pause|resume|retry|cancel [run]]',
+    usage: '[name [key=value …] | pause|resume|retry|cancel [run] | answer text]',
     summary: 'List Kiro’s workflows and their runs, launch one, or control a run',
     async run(call) {
       if (kiro.settings.engine !== 'v3' || kiro.host.chats.get(call.chat()).agent !== 'kiro')
@@ -30,6 +30,7 @@ export function workflowCommand(kiro: Kiro): Command {
 }
 
 function wordsFor(order: Order): string {
+  if (order.verb === 'answer') return order.text
   const lines =
     order.verb === 'run' ? Object.entries(order.inputs).map((pair) => pair.join(': ')) : []
   const subject = order.verb === 'run' ? order.name : (order.id ?? '')

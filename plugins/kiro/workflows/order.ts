@@ -10,18 +10,27 @@ export type Order =
   | { verb: 'run'; name: string; inputs: Record<string, string> }
   /** With no id, it means the latest run that it fits. */
   | { verb: Control; id?: string }
+  | { verb: 'answer'; id?: string; text: string }
 
 export function readOrder(args: string): Order {
   const [first, rest] = splitVerb(args)
   const verb = CONTROLS.find((each) => each === first)
   if (verb) return { verb, id: rest || undefined }
+  if (first === 'answer') {
+    const [, id, text = ''] = /^(?:(wf_[\w-]+)(?:\s+|$))?(.*)$/s.exec(rest) ?? []
+    if (!text) throw new Refusal('invalid', 'Send /workflow answer, and then your answer.')
+    return { verb: first, id, text }
+  }
   const words = first === 'run' && rest ? rest : args
   const [name = ''] = /^"(?:[^"\\]|\\.)*"|^\S+/.exec(words) ?? []
   return { verb: 'run', name: unquote(name), inputs: readInputs(words.slice(name.length).trim()) }
 }
 
 export function writeOrder(order: Order): string {
-  if (order.verb !== 'run') return `/workflow ${order.verb} ${order.id ?? ''}`.trim()
+  if (order.verb !== 'run') {
+    const text = order.verb === 'answer' && order.text
+    return ['/workflow', order.verb, order.id, text].filter(Boolean).join(' ')
+  }
   const inputs = Object.entries(order.inputs).map(
     ([key, value]) => `${key}=${JSON.stringify(value)}`,
   )

@@ -1,14 +1,19 @@
 // Turns /workflow into Kiro's calls.
 import { asText, oneLine, Refusal, type Params, type Peer } from '../../../gateway/api.ts'
 import type { Kiro } from '../kiro.ts'
+import { isAllowed } from '../allowed.ts'
+import { callKiro } from '../processes.ts'
 import { notice } from '../v3/meta.ts'
-import { listRecipes, listRuns } from './history.ts'
+import { findAsker, listRecipes, listRuns, type KnownRecipe } from './history.ts'
 import { readOrder, type Control } from './order.ts'
 import type { Recipe } from './shapes.ts'
 import { callWorkflow, Run, Runs } from './runs.ts'
 
+type Named = Pick<Run, 'id' | 'name'>
+
 /** The states from which a run that is not at work can be taken on. */
-const FITS: Record<Control, string[]> = {
+const FITS: Record<Control | 'answer', string[]> = {
+  answer: ['paused'],
   pause: [],
   resume: ['paused', 'interrupted'],
   retry: ['failed', 'aborted'],
@@ -48,7 +53,9 @@ export async function carryOut(peer: Peer, args: string, signal: AbortSignal): P
   // A process knows only the runs that it began.
   await callWorkflow(peer, 'load', { workflowId: past.id, workspacePaths: [peer.workspace.folder] })
   signal.throwIfAborted()
-  if (verb !== 'cancel') return begin(peer, past.id, past.name, verb)
+  if (order.verb === 'answer') return answer(peer, past, order.text)
+  if (verb !== 'cancel')
+    return begin(peer, past, () => callWorkflow(peer, verb, { workflowId: past.id }))
 
   await callWorkflow(peer, 'cancel', { workflowId: past.id })
   peer.emit({ type: 'offer', about: past.id })
@@ -75,6 +82,7 @@ async function launch(
   }
   if (recipe.problem) throw new Refusal('invalid', `${recipe.name} cannot run: ${recipe.problem}`)
   const inputs = inputsFor(recipe, given)
+  await clear(peer, recipe)
   signal.throwIfAborted()
   const { workflowId } = await callWorkflow(peer, 'new', {
     workflowPath: recipe.source,
@@ -82,7 +90,33 @@ async function launch(
     parentSessionId: peer.sessionId(),
     workspacePaths: [peer.workspace.folder],
   })
-  return begin(peer, asText(workflowId) ?? '', recipe.name, 'invoke')
+  const named = { id: asText(workflowId) ?? '', name: recipe.name }
+  return begin(peer, named, () => callWorkflow(peer, 'invoke', { workflowId }))
+}
+
+/** Steps ask for their own calls. This has policy decide on what Kiro is not known to ask about. */
+async function clear(peer: Peer, { name, isTrusted, watches }: KnownRecipe): Promise<void> {
+  async function ask(call: string, title: string, text: string): Promise<void> {
+    if (await isAllowed(peer, { capability: 'other', name: call }, title, text)) return
+    throw new Refusal('forbidden', `${name} was not started, as “${call}” was not allowed.`)
+  }
+  const unseen = 'Its recipe is in this chat’s ~/.kiro, where a command may have changed it.'
+  if (!isTrusted) await ask(`workflow ${name}`, `Run the workflow ${name}`, unseen)
+  const polls = 'Kiro then polls it for as long as the run lasts, with no further card.'
+  for (const watch of new Set(watches))
+    await ask(`watch ${watch}`, `Let the workflow ${name} watch ${watch}`, polls)
+}
+
+/** Kiro takes a prompt in the step's own session as the answer, and goes on with the run. */
+async function answer(peer: Peer, past: Named, text: string): Promise<Run> {
+  const sessionId = await findAsker(peer, past.id)
+  if (!sessionId)
+    throw new Refusal(
+      'conflict',
+      `No step of ${past.name} waits for an answer. Try /workflow resume.`,
+    )
+  const prompt = [{ type: 'text', text }]
+  return begin(peer, past, () => callKiro(peer, 'answers', 'session/prompt', { sessionId, prompt }))
 }
 
 function inputsFor({ name, inputs }: Recipe, given: Record<string, string>): Params {
@@ -103,11 +137,11 @@ function inputsFor({ name, inputs }: Recipe, given: Record<string, string>): Par
 }
 
 /** The run is known first, as Kiro may report on it before it replies. */
-async function begin(peer: Peer, workflowId: string, name: string, verb: string): Promise<Run> {
+async function begin(peer: Peer, { id, name }: Named, start: () => Promise<Params>): Promise<Run> {
   const runs = Runs.of(peer)
-  const run = runs.track(workflowId, name)
+  const run = runs.track(id, name)
   try {
-    const { retriedNodeIds } = await callWorkflow(peer, verb, { workflowId })
+    const { retriedNodeIds } = await start()
     if (Array.isArray(retriedNodeIds) && !retriedNodeIds.length)
       throw new Refusal('conflict', 'That run has no failed step to retry.')
     return run

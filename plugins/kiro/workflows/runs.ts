@@ -1,12 +1,27 @@
-import { asText, type Params, type Peer, type Question, type Update } from '../../../gateway/api.ts'
+import {
+  asObjects,
+  asText,
+  type Params,
+  type Peer,
+  type Question,
+  type Update,
+} from '../../../gateway/api.ts'
 import { callKiro } from '../processes.ts'
 import { notice } from '../v3/meta.ts'
 import { writeOrder } from './order.ts'
 
+/** Why a run has paused, where Kiro is too old to list what needs attention. */
+const ASKS = /requested user input|waiting for (user input|the next user message)/
 const known = new WeakMap<Peer, Runs>()
 
 export function callWorkflow(peer: Peer, verb: string, params: Params): Promise<Params> {
   return callKiro(peer, 'workflows', `_kiro/workflow/${verb}`, params)
+}
+
+/** Of an event, or of a run's state. */
+export function awaitsAnswer({ pauseReason, attention }: Params): boolean {
+  const isListed = asObjects(attention).some(({ kind }) => kind === 'question')
+  return isListed || ASKS.test(asText(pauseReason) ?? '')
 }
 
 /** A run, from its start or resumption until it pauses or ends. */
@@ -14,6 +29,9 @@ export class Run {
   status = 'running'
   /** Why it paused or failed. */
   reason?: string
+  /** What a step has last asked its parent. */
+  question?: string
+  needsAnswer = false
   isCancelled = false
   /** The session of each step that is at work, by its path: a loop repeats its steps' ids. */
   readonly steps = new Map<string, string>()
@@ -59,6 +77,8 @@ export class Runs {
     const run = this.live.get(id)
     if (!run) return []
     run.reason = asText(params.pauseReason ?? params.failureReason) ?? run.reason
+    if (event === 'notify' && params.severity === 'warning') run.question = asText(params.message)
+    run.needsAnswer = awaitsAnswer({ ...params, pauseReason: run.reason })
     if (event === 'node_complete') return endStep(run, String(params.nodePath), params.status)
     // A pause may be told in either way, or in both.
     if (event === 'paused') return this.end(run, 'paused')
@@ -109,14 +129,29 @@ function endStep({ steps }: Run, path: string, how: unknown): Update[] {
   return id ? [{ type: 'tool', tool: { id, status } }] : []
 }
 
-function onPause({ id, name, reason }: Run): Question {
+function onPause({ id, name, reason, question, needsAnswer }: Run): Question {
+  const cancel = {
+    id: 'cancel',
+    label: 'Cancel the run',
+    prompt: writeOrder({ verb: 'cancel', id }),
+  }
+  // Resumed without its answer, such a step would only pause again.
+  if (needsAnswer)
+    return {
+      kind: 'choice',
+      title: `The workflow ${name} has a question`,
+      text: question ?? 'It is in the last words of its step.',
+      choices: [cancel],
+      typed: true,
+      prompt: `/workflow answer ${id}`,
+    }
   return {
     kind: 'choice',
     title: `The workflow ${name} is paused`,
     text: reason,
     choices: [
       { id: 'resume', label: 'Resume', prompt: writeOrder({ verb: 'resume', id }) },
-      { id: 'cancel', label: 'Cancel the run', prompt: writeOrder({ verb: 'cancel', id }) },
+      cancel,
     ],
   }
 }

@@ -109,7 +109,9 @@ const methods = {
   },
 
   async 'session/prompt'(params) {
-    const [session, texts] = [find(params), textsOf(params.prompt)]
+    const texts = textsOf(params.prompt)
+    if (client.answerStep(params.sessionId, texts.join('\n'))) return { stopReason: 'end_turn' }
+    const session = find(params)
     await session.turn?.abort()
     return new Turn(session).prompt(texts)
   },

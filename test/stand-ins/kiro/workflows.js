@@ -1,6 +1,7 @@
 // Workflows. Shapes are those recorded, or else reported. A recipe is a flat list of steps, each
 // with a prompt in the words of script.js, and each runs in a session of its own. A run pauses or
-// is cancelled only between steps, and then the parent begins a turn about it.
+// is cancelled only between steps, and then the parent begins a turn about it. A step whose
+// prompt is `needs <question>` pauses the run, and a prompt to its session is then its new prompt.
 import { randomUUID } from 'node:crypto'
 import { globSync } from 'node:fs'
 import { basename, join } from 'node:path'
@@ -23,10 +24,21 @@ function readRecipe(source) {
   return readJson(source)
 }
 
+function planOf({ id, type, agent, handler, steps }) {
+  return { nodeId: id, type, agentName: agent ?? handler, steps: steps?.map(planOf) }
+}
+
 function describe(source) {
   try {
-    const { name, description, inputs = {} } = readRecipe(source)
-    return { name, description, source, inputs, builtIn: source.startsWith('bundled:') }
+    const { name, description, inputs = {}, steps } = readRecipe(source)
+    return {
+      name,
+      description,
+      source,
+      inputs,
+      plan: steps.map(planOf),
+      builtIn: source.startsWith('bundled:'),
+    }
   } catch (error) {
     return { name: basename(source, '.workflow.json'), source, validationError: error.message }
   }
@@ -71,6 +83,8 @@ class Run {
       if (this.wanted) break
       await this.step(node)
       if (node.status === 'failed') return this.end('failed')
+      if (node.status === 'paused')
+        return this.end('paused', 'Step requested user input via send_message.')
     }
     this.end(this.wanted ?? 'completed')
   }
@@ -86,6 +100,7 @@ class Run {
     session.open()
     this.tell('node_start', { ...about, type: 'step', agentName, sessionId: session.id })
     const prompt = node.prompt.replace(/{{(\w+)}}/g, (_, key) => inputs[key])
+    if (prompt.startsWith('needs ')) return this.ask(node, session, prompt.slice(6))
     try {
       const { stopReason } = await new Turn(session).prompt([prompt])
       Object.assign(node, {
@@ -99,10 +114,21 @@ class Run {
     this.tell('node_complete', { ...about, status: node.status, failureReason: node.failureReason })
   }
 
-  end(status) {
+  ask(node, { id: callerSessionId }, message) {
+    const { workflowId, parentSessionId: sessionId } = this.state
+    const about = { sessionId, callerSessionId, workflowId, nodeId: node.nodeId }
+    notify('_kiro/session/notify', { ...about, sender: 'step', severity: 'warning', message })
+    Object.assign(node, {
+      status: 'paused',
+      completionSignal: 'need_input',
+      sessionId: callerSessionId,
+    })
+  }
+
+  end(status, pauseReason = 'Paused on request.') {
     this.isAtWork = false
     this.set(status)
-    if (status === 'paused') this.tell('paused', { pauseReason: 'Paused on request.' })
+    if (status === 'paused') this.tell('paused', { pauseReason })
     this.tell('run_complete', { status, finalState: this.state })
     const parent = this.sessions.get(this.state.parentSessionId)
     const report = () =>
@@ -128,7 +154,7 @@ export function workflowMethods(sessions, client) {
   function create({ workflowPath, inputs, parentSessionId, workspacePaths: [workspacePath] }) {
     const { name: workflowName, steps } = readRecipe(workflowPath)
     const workflowId = `wf_${randomUUID().replaceAll('-', '').slice(0, 16)}`
-    const children = steps.map(({ id, agent, prompt }) => ({
+    const children = steps.map(({ id, agent, prompt = 'say watched' }) => ({
       nodeId: id,
       type: 'step',
       status: 'pending',
@@ -168,6 +194,16 @@ export function workflowMethods(sessions, client) {
     )
     run.start()
     return new Promise((resolve) => setImmediate(resolve))
+  }
+
+  /** Nothing unless the session is that of a step which waits for an answer. */
+  client.answerStep = (sessionId, prompt) => {
+    for (const run of runs.values()) {
+      const node = run.state.root.children.find((each) => each.status === 'paused')
+      if (node?.sessionId !== sessionId) continue
+      Object.assign(node, { prompt, completionSignal: undefined })
+      return run.start()
+    }
   }
 
   const methods = {
