@@ -4,8 +4,9 @@ import { isSignedOut } from './errors.ts'
 import { addFeatures, type Feature } from './feature.ts'
 import { acpFlags } from './flags.ts'
 import { globalStamp } from './global/stamp.ts'
-import { seedHome } from './home.ts'
+import type { Seeded } from './home.ts'
 import type { Kiro } from './kiro.ts'
+import { seedHome } from './seed.ts'
 import { v2Dialect } from './v2.ts'
 import { carry } from './v3/carry.ts'
 import { V3Dialect } from './v3/dialect.ts'
@@ -48,9 +49,9 @@ export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
     return setContentCollection(peer, sessionId, opened, settings.contentCollection)
   }
 
-  async function prepare(workspace: Workspace): Promise<void> {
+  async function prepare(workspace: Workspace, home: Seeded): Promise<void> {
     for (const feature of features) {
-      await feature.prepare?.(workspace).catch((error: unknown) => {
+      await feature.prepare?.(workspace, home).catch((error: unknown) => {
         host.log.warn({ err: error }, 'Kiro starts without one of its features')
       })
     }
@@ -85,14 +86,15 @@ export function kiroAgent(kiro: Kiro, features: Feature[]): Agent {
     label: 'Kiro',
     async program(workspace) {
       const cli = kiro.cli()
-      homeGaps.set(workspace, await seedHome(kiro, workspace))
-      if (isV3) await Promise.all([writeRules(workspace, confined), prepare(workspace)])
+      const home = await seedHome(kiro, workspace)
+      homeGaps.set(workspace, home.gaps)
+      if (isV3) await Promise.all([writeRules(workspace, confined), prepare(workspace, home)])
       const runtime = isV3 ? await engines.sharedFor(cli) : undefined
       const flags = acpFlags(settings.engine, settings.args)
       return kiroCli({ ...cli, runtime }, workspace, flags)
     },
-    check: async (workspace) =>
-      (await Promise.all([account.check(workspace), globalStamp(host)])).join('\n'),
+    check: (workspace) => account.check(workspace),
+    stamp: () => globalStamp(host),
     unlock: isV3 ? undefined : unlock,
     config: CONFIG,
     carry: isV3 ? carry : undefined,

@@ -7,11 +7,12 @@ import {
   type Peer,
   type Workspace,
 } from '../../gateway/api.ts'
+import type { Seeded } from './home.ts'
 import { withMeta } from './v3/meta.ts'
 
 export interface Feature {
   /** Runs before Kiro starts in a workspace. If it fails, Kiro starts all the same. */
-  prepare?(workspace: Workspace): Promise<void>
+  prepare?(workspace: Workspace, home: Seeded): Promise<void>
   /** What the client declares at `initialize`. */
   capabilities?(peer: Peer): Params
   /** Kiro's settings. It is reported to read some at `initialize`, and the rest as a session opens. */

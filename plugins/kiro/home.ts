@@ -5,21 +5,23 @@ import { causeOf } from './cli.ts'
 import type { Context } from './context.ts'
 import { kiroHome } from './folders.ts'
 import { GIVEN, readGiven, type Given } from './global/given.ts'
-import { JSON_BYTES, tryJson } from './global/json.ts'
 import { copyOwn, readOwn, RULES, type Own } from './global/own.ts'
 import { entriesFor, globalServers, without } from './global/servers.ts'
 import { storedInstructions } from './global/store.ts'
+import { tryJson } from './json.ts'
 import { MCP_GATEWAY } from './mcp-gateway.ts'
+import { JSON_BYTES, printFile } from './print.ts'
 
 const CLI = 'settings/cli.json'
 const MCP = 'settings/mcp.json'
 const INSTRUCTIONS = 'steering/postern-instructions.md'
-/** Put back at every start. The rest is copied when it changes, so a hook stays switched off. */
-const RESTORED = /^(agents|powers|settings|steering)\//
+/** Put back at every start. The rest can be large, and is copied when it changes. */
+const RESTORED = /^(agents|hooks|powers|settings|steering)\//
 
 // Nothing may be written through a link, which could lead to the user's own files. The one link,
 // to $2, is for their rules: Kiro only reads those, and a new one must hold at once.
 const READ = `
+  project=$PWD
   for folder in "$1" "$1/settings"; do
     if [ -L "$folder" ]; then rm "$folder"; fi
     mkdir -p "$folder"
@@ -27,11 +29,9 @@ const READ = `
   cd "$1"
   find . ./settings -maxdepth 1 -type l ! -path "./$2" -delete
   if [ -f "$HOME/.kiro/$2" ] && [ ! -L "$2" ]; then ln -sf "$HOME/.kiro/$2" "$2"; fi
-  for file in ${CLI} ${MCP} ${GIVEN}; do
-    if [ -f "$file" ] && [ ! -r "$file" ]; then printf '!'
-    elif [ -f "$file" ]; then head -c ${4 * JSON_BYTES} "$file" | tr '\\0' '!'; fi
-    printf '\\0'
-  done
+  for file in ${CLI} ${MCP} ${GIVEN}; do ${printFile(4 * JSON_BYTES)}; done
+  if [ -d hooks ] || [ -d "$project/.kiro/hooks" ]; then printf hooks; fi
+  printf '\\0'
   find agents powers/installed settings/lsp.json ! -type d -print0 2>/dev/null |
     head -c ${4 * JSON_BYTES}`
 const WRITE = `
@@ -42,32 +42,24 @@ const WRITE = `
   mv -f "$2.draft" "$2"`
 const REMOVE = 'cd "$1"; xargs -0 rm -f --'
 
-/** The latest work on each home that is being set up. */
-const seeding = new Map<string, Promise<unknown>>()
-
-/**
- * Gives the workspace's KIRO_HOME what every chat gets, and leaves all else in it as it is. Returns
- * a gap if a command has left something in a confined home from which Kiro starts programs.
- */
-export async function seedHome(context: Context, workspace: Workspace): Promise<Gap[]> {
-  const { home } = workspace
-  const seed = (): Promise<Gap[]> => new Home(context, workspace).seed()
-  const seeded = seeding.get(home)?.then(seed, seed) ?? seed()
-  seeding.set(home, seeded)
-  return seeded.finally(() => seeding.get(home) === seeded && seeding.delete(home))
+export interface Seeded {
+  /** Where a command has left something in a confined home from which Kiro starts programs. */
+  gaps: Gap[]
+  /** Whether the home or the project has a folder of hooks. */
+  hasHooks: boolean
 }
 
-class Home {
+export class Home {
   constructor(
     private readonly context: Context,
     private readonly workspace: Workspace,
   ) {}
 
-  async seed(): Promise<Gap[]> {
+  async seed(): Promise<Seeded> {
     const { host } = this.context
     const linked = host.agents.confined ? '' : RULES
     const [own, read] = await Promise.all([readOwn(host), this.run(READ, [linked])])
-    const [cli, mcp = '', note, ...programs] = read.split('\0')
+    const [cli, mcp = '', note, hooks, ...programs] = read.split('\0')
     const before = readGiven(note)
     const [files, { isPlanted, ...names }] = await Promise.all([
       this.giveFiles(own, before),
@@ -76,10 +68,11 @@ class Home {
     ])
     const given: Given = { files, ...names }
     if (!isDeepStrictEqual(given, before)) await this.write(GIVEN, JSON.stringify(given))
-    if (!host.agents.confined) return []
+    const hasHooks = !!hooks || Object.keys(files).some((path) => path.startsWith('hooks/'))
+    if (!host.agents.confined) return { gaps: [], hasHooks }
     const isGone = (path: string): boolean => path in before.files && !(path in files)
     const planted = programs.filter((path) => path && !files[path] && !isGone(path))
-    return gapsFor(isPlanted ? [MCP, ...planted] : planted)
+    return { gaps: gapsFor(isPlanted ? [MCP, ...planted] : planted), hasHooks }
   }
 
   /** A file that could not be given or taken away has no checksum, and is tried again next time. */

@@ -6,7 +6,8 @@ const MIGRATIONS = [
   CREATE TABLE serverSecrets (key TEXT PRIMARY KEY, value TEXT NOT NULL, server TEXT) STRICT;
   CREATE TABLE hookSwitches (
     workspace TEXT NOT NULL, hook TEXT NOT NULL, enabled INTEGER NOT NULL, PRIMARY KEY (workspace, hook)
-  ) STRICT, WITHOUT ROWID`,
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE knowledgeWorkspaces (workspace TEXT PRIMARY KEY) STRICT, WITHOUT ROWID`,
 ]
 
 type Tables = ReturnType<Host['database']>
@@ -15,4 +16,9 @@ const opened = new WeakMap<Host, Tables>()
 
 export function tablesOf(host: Host): Tables {
   return opened.getOrInsertComputed(host, () => host.database(MIGRATIONS))
+}
+
+/** For reading. They stay shut until something has been stored. */
+export function usedTables(host: Host): Tables | undefined {
+  return opened.has(host) || host.hasDatabase() ? tablesOf(host) : undefined
 }

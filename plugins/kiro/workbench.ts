@@ -21,5 +21,5 @@ export function addWorkbench(kiro: Kiro): Feature[] {
   for (const command of commands.flat()) host.add('command', command)
   // A session remembers a yes, so a no has to be said too.
   const workflows = { enabled: settings.agentWorkflows }
-  return [hooksFeature(kiro), knowledgeFeature, { settings: () => ({ workflows }) }]
+  return [hooksFeature(kiro), knowledgeFeature(kiro), { settings: () => ({ workflows }) }]
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { Connection } from '../../gateway/agent/connection.ts'
 import { Incoming } from '../../gateway/agent/incoming.ts'
-import { Database } from '../../gateway/store/database.ts'
 import { startOnPipes } from '../../gateway/workspace/pipes.ts'
 import { kiroAgent } from '../../plugins/kiro/agent.ts'
 import { schema } from '../../plugins/kiro/settings.ts'
@@ -39,12 +38,11 @@ export function directWorkspace({ confined = true, userHome, name = 'project', k
 }
 
 export function directAgent({ confined, userHome }, settings = {}) {
-  const database = (migrations) => new Database(':memory:', migrations)
   const asOperator = (script) =>
     startOnPipes({ argv: ['/bin/sh', '-ec', script], cwd: '/' }, { HOME: userHome ?? scratch() })
   return kiroAgent(
     {
-      host: { agents: { confined }, log, database, asOperator },
+      host: { agents: { confined }, log, hasDatabase: () => false, asOperator },
       settings: schema.parse(settings),
       account: { watch: { reset() {} } },
       engines: { sharedFor: async () => undefined },

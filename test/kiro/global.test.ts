@@ -46,7 +46,7 @@ test.for(['bubblewrap', 'none'])(
     expect((await chat.askAndAllow('tool notes/whoami')).text).toBe('You are bo')
     expect((await gateway.call(`DELETE ${server}`)).servers).toMatchObject([{ source: 'own' }])
     expect(read(home, 'agents/mine.json')).toBe(own['agents/mine.json'])
-    expect(read(home, 'hooks/lint.json')).toBe('{"enabled":false}')
+    expect(read(home, 'hooks/lint.json')).toBe(own['hooks/lint.json'])
     const found = globSync('**/*.*', { cwd: folder }).map((path) => [path, read(folder, path)])
     expect(Object.fromEntries(found)).toEqual(own)
 
@@ -128,4 +128,26 @@ test('a spare is not used once the user’s ~/.kiro has changed', async () => {
     false,
     true,
   ])
+})
+
+test('a settings file in UTF-16 costs a chat nothing else of the user’s', async () => {
+  const userHome = scratch({
+    '.kiro/settings/cli.json': Buffer.from('\uFEFF{"a": 1}', 'utf16le'),
+    '.kiro/settings/mcp.json': '{"mcpServers": {"mine": {"command": "x"}}}',
+    '.kiro/steering/a.md': 'Mine',
+  })
+  const workspace = directWorkspace({ userHome })
+  await directAgent(workspace).program(workspace)
+  expect(read(workspace.home, '.kiro/steering/a.md')).toBe('Mine')
+  expect(read(workspace.home, '.kiro/settings/mcp.json')).toContain('"mine"')
+})
+
+test('with nothing set up, the plugin opens no database', async () => {
+  const { gateway, chat } = await kiroChat()
+  await chat.ask('say hi')
+  await Promise.all([gateway.json(SERVERS), gateway.fetch('/readyz'), chat.command('/hooks')])
+  const isOpened = () => existsSync(join(gateway.state, 'data/plugin-kiro.db'))
+  expect(isOpened()).toBe(false)
+  await gateway.call(INSTRUCTIONS, { text: 'Be brief.' })
+  expect(isOpened()).toBe(true)
 })

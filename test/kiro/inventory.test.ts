@@ -36,10 +36,10 @@ test('it is listed with the agent asleep, the same from Windows, and each fault 
         name: 'api style',
         fields: [{ key: 'inclusion', value: 'fileMatch' }, { value: '["*.ts"]' }, { key: 'mine' }],
       },
-      { name: 'bad', problem: 'Line 3, column 1: Map keys must be unique.' },
+      { name: 'bad', problem: expect.stringMatching(/line 3, column 1: Map keys must be unique/) },
     ],
     skills: [{ name: 'pdf', description: 'Reads PDFs.' }],
-    agents: [{ problem: 'Line 3, column 3: comma expected.' }],
+    agents: [{ problem: 'It cannot be read as JSON: comma expected at line 3, column 3.' }],
     specs: [
       {
         name: 'login',

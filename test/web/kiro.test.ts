@@ -23,7 +23,7 @@ test.for(SIZES)('the Kiro panel, on a %s', async ([, size], { visit }) => {
   await page.getByRole('switch', { name: 'lint', checked: false }).waitFor()
   await button(page, 'Tasks: 1 of 3 done').click()
   await page.getByText('1.1 <b>Field</b>').waitFor()
-  await page.getByText('Line 2, column 10: colon expected.').waitFor()
+  await page.getByText('colon expected at line 2, column 10.').waitFor()
   await look()
 
   await tab('Knowledge')

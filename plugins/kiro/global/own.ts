@@ -3,7 +3,7 @@
 import { text } from 'node:stream/consumers'
 import { pipe, shell, type Host, type Workspace } from '../../../gateway/api.ts'
 import { kiroHome } from '../folders.ts'
-import { JSON_BYTES } from './json.ts'
+import { JSON_BYTES, printFile } from '../print.ts'
 
 export const FOLDERS = ['agents', 'steering', 'skills', 'hooks', 'powers', 'prompts', 'workflows']
 /** These two are merged with Postern's, and never copied. */
@@ -15,10 +15,7 @@ const READ_MS = 10_000
 
 const ENTER = 'cd "$HOME/.kiro" 2>/dev/null || exit 0'
 const READ = `${ENTER}
-  for file in ${MERGED.join(' ')}; do
-    if [ -f "$file" ]; then head -c ${JSON_BYTES + 1} "$file" || printf '!'; fi
-    printf '\\0'
-  done`
+  for file in ${MERGED.join(' ')}; do ${printFile(JSON_BYTES)}; done`
 // A name with a line break could pass for two files.
 const LIST = `
   find -L ${FOLDERS.join(' ')} settings \\( -name .git -o -name '*\n*' \\) -prune -o \\

@@ -1,8 +1,8 @@
 // The servers that every chat gets, and what becomes of a chat's mcp.json with them.
 import { asObject, isObject, type Params, type Workspace } from '../../../gateway/api.ts'
 import type { Context } from '../context.ts'
+import { tryJson } from '../json.ts'
 import { MCP_GATEWAY, mcpGateway } from '../mcp-gateway.ts'
-import { tryJson } from './json.ts'
 import { storedServers } from './store.ts'
 
 /** The longest that Kiro waits for a connection, and so for a sign-in. By default it is a minute. */

@@ -1,5 +1,5 @@
 import { announceChange } from '../context.ts'
-import { seedHome } from '../home.ts'
+import { seedHome } from '../seed.ts'
 import type { Kiro } from '../kiro.ts'
 
 /** Idle agents go. Those at work get the new files, which Kiro is reported to read as they change. */

@@ -1,6 +1,6 @@
-// What owners have set for every chat: servers and instructions. And the servers' sign-ins.
+// What owners have set for every chat: servers and instructions.
 import type { Host, Params } from '../../../gateway/api.ts'
-import { tablesOf } from '../tables.ts'
+import { tablesOf, usedTables } from '../tables.ts'
 
 export interface StoredServer {
   name: string
@@ -11,13 +11,12 @@ export interface StoredServer {
 
 export function storedServers(host: Host): StoredServer[] {
   type Row = { name: string; entry: string | null; disabled: number | null }
-  return tablesOf(host)
-    .all<Row>('SELECT * FROM servers ORDER BY name')
-    .map(({ name, entry, disabled }) => ({
-      name,
-      entry: entry === null ? undefined : (JSON.parse(entry) as Params),
-      disabled: disabled === null ? undefined : disabled === 1,
-    }))
+  const rows = usedTables(host)?.all<Row>('SELECT * FROM servers ORDER BY name') ?? []
+  return rows.map(({ name, entry, disabled }) => ({
+    name,
+    entry: entry === null ? undefined : (JSON.parse(entry) as Params),
+    disabled: disabled === null ? undefined : disabled === 1,
+  }))
 }
 
 /** All or none. Whether each is disabled is then as its entry says. */
@@ -41,7 +40,7 @@ export function dropServer(host: Host, name: string): void {
 }
 
 export function storedInstructions(host: Host): string {
-  return tablesOf(host).get<{ text: string }>('SELECT text FROM instructions')?.text ?? ''
+  return usedTables(host)?.get<{ text: string }>('SELECT text FROM instructions')?.text ?? ''
 }
 
 export function storeInstructions(host: Host, text: string): void {

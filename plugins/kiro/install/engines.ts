@@ -18,7 +18,7 @@ import { causeOf, kiroCli, stampOf, type Cli } from '../cli.ts'
 import type { Context } from '../context.ts'
 import { explained, isSignedOut } from '../errors.ts'
 import { acpFlags } from '../flags.ts'
-import { seedHome } from '../home.ts'
+import { seedHome } from '../seed.ts'
 
 const START_MS = 180_000
 const INITIALIZE = {

@@ -11,9 +11,9 @@ import type { Hooks } from './hooks.ts'
 export function hooksFeature(context: Context): Feature {
   const prepared = new WeakMap<Workspace, Hooks>()
   return {
-    async prepare(workspace) {
+    async prepare(workspace, { hasHooks }) {
       prepared.delete(workspace)
-      const files = await readKiroFiles(workspace, HOOK_FILES)
+      const files = hasHooks ? await readKiroFiles(workspace, HOOK_FILES) : []
       if (!files.length) return
       const { Hooks } = await import('./hooks.ts')
       prepared.set(workspace, new Hooks(context, workspace, files))

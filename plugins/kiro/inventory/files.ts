@@ -1,6 +1,7 @@
 import { Refusal, shell, type Workspace } from '../../../gateway/api.ts'
 import { causeOf } from '../cli.ts'
 import { kiroHome } from '../folders.ts'
+import { printFile } from '../print.ts'
 
 /** The same as for the card on a project's own settings. */
 export const MAX_BYTES = 200_000
@@ -15,8 +16,7 @@ const READ = `
       [ -f "$file" ] || continue
       count=$((count + 1))
       printf '%s\\0' "$1/$file"
-      head -c ${MAX_BYTES + 1} "$file" | tr '\\0' '?'
-      printf '\\0'
+      ${printFile(MAX_BYTES)}
       [ $count -le ${MAX_FILES} ] || exit 0
     done
   }

@@ -4,7 +4,7 @@ import { Refusal, shell, shownPath, type Params, type Peer } from '../../../gate
 import type { Kiro } from '../kiro.ts'
 import { callKiro } from '../processes.ts'
 import { notice } from '../v3/meta.ts'
-import { markerOf, searching } from './feature.ts'
+import { allowSearching, searching } from './feature.ts'
 import type { Base, Change } from './shapes.ts'
 
 /** Kiro announces nothing about indexing that a client began. */
@@ -33,7 +33,7 @@ export async function addBase(
   // This also refuses a Kiro that has no knowledge bases, before anything is changed.
   const { bases, canSearch } = await kiro.processes.inChat(chat, async (peer) => ({
     bases: await show(peer),
-    canSearch: searching.has(peer.workspace),
+    canSearch: searching.has(peer),
   }))
   const twin = bases.find(
     (base) =>
@@ -48,7 +48,8 @@ export async function addBase(
         'conflict',
         'Kiro restarts for its first knowledge base. Add it once the chat is idle.',
       )
-    await Promise.all([chats.sleep(chat), workspace.run(shell('touch "$1"', markerOf(workspace)))])
+    allowSearching(kiro.host, workspace)
+    await chats.sleep(chat)
   }
   await kiro.processes.inChat(chat, (peer) => index(peer, name, { subcommand: 'add', name, path }))
   return name

@@ -1,24 +1,26 @@
-import { join } from 'node:path'
-import { shell, type Params, type Workspace } from '../../../gateway/api.ts'
+import type { Host, Params, Peer, Workspace } from '../../../gateway/api.ts'
+import type { Context } from '../context.ts'
 import type { Feature } from '../feature.ts'
-import { kiroHome } from '../folders.ts'
+import { tablesOf, usedTables } from '../tables.ts'
 
 const SETTINGS = { knowledge: { enabled: true } }
-/** Where Kiro was last started with its tool for knowledge bases. */
-export const searching = new WeakSet<Workspace>()
+/** The processes that were started with Kiro's tool for knowledge bases. */
+export const searching = new WeakSet<Peer>()
 
-/** A file that says that an owner has added a knowledge base here. */
-export function markerOf(workspace: Workspace): string {
-  return join(kiroHome(workspace), 'postern-knowledge')
+/** Kept here and not in the chat's home, where a command could give the agent that tool. */
+export function allowSearching(host: Host, { id }: Workspace): void {
+  tablesOf(host).run('REPLACE INTO knowledgeWorkspaces VALUES (?)', id)
 }
 
 /** Nothing shows that the tool asks before it searches, so only a chat that has a base gets it. */
-export const knowledgeFeature: Feature = {
-  async prepare(workspace) {
-    searching.delete(workspace)
-    const { code } = await workspace.run(shell('[ -e "$1" ]', markerOf(workspace)))
-    if (code === 0) searching.add(workspace)
-  },
-  capabilities: ({ workspace }): Params => (searching.has(workspace) ? { knowledge: true } : {}),
-  settings: ({ workspace }): Params => (searching.has(workspace) ? SETTINGS : {}),
+export function knowledgeFeature(context: Context): Feature {
+  return {
+    capabilities(peer): Params {
+      const sql = 'SELECT 1 FROM knowledgeWorkspaces WHERE workspace = ?'
+      if (!usedTables(context.host)?.get(sql, peer.workspace.id)) return {}
+      searching.add(peer)
+      return { knowledge: true }
+    },
+    settings: (peer): Params => (searching.has(peer) ? SETTINGS : {}),
+  }
 }

@@ -1,7 +1,7 @@
 // The servers in whatever was copied from a README or from another client's settings.
 import { stripComments } from 'jsonc-parser'
 import { asObject, asText, isObject, Refusal, type Params } from '../../../gateway/api.ts'
-import { readJson } from '../global/json.ts'
+import { readJson } from '../json.ts'
 import { readEntry, readName, URL_KEYS } from './entry.ts'
 
 const PASTED = 'What you pasted'

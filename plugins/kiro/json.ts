@@ -1,8 +1,8 @@
 // JSON as Kiro reads it, which is with comments and trailing commas.
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
-import { isObject, Refusal, type Params } from '../../../gateway/api.ts'
+import { isObject, Refusal, type Params } from '../../gateway/api.ts'
+import { JSON_BYTES } from './print.ts'
 
-export const JSON_BYTES = 1024 * 1024
 const MAX_DEPTH = 100
 
 /** No error quotes from the text, which may hold secrets. `name` begins the error's sentence. */
@@ -20,8 +20,7 @@ export function readJson(name: string, text: string, { isFragment = false } = {}
   }
   const [first] = errors
   if (first) {
-    const lines = bare.slice(0, first.offset - Number(isFragment)).split(/\r\n?|\n/)
-    const position = `line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`
+    const position = positionIn(bare, first.offset - Number(isFragment))
     const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&')
     throw refusal(`cannot be read as JSON: ${cause.toLowerCase()} at ${position}`)
   }
@@ -38,6 +37,11 @@ export function tryJson(name: string, text = ''): { value?: Params; problem?: st
     if (error instanceof Refusal) return { problem: error.message }
     throw error
   }
+}
+
+export function positionIn(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/)
+  return `line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`
 }
 
 function isDeeper(value: unknown, depth: number): boolean {
