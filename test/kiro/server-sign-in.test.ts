@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { readReturn } from '../../plugins/kiro/mcp/relay.ts'
+import { heardFrom } from '../../plugins/kiro/mcp/heard.ts'
 import { answerSecret } from '../../plugins/kiro/mcp/secrets.ts'
 import { Database } from '../../gateway/store/database.ts'
 import { needConfinement } from '../support/confinement.ts'
@@ -73,6 +74,8 @@ test('/mcp signs in with a given client id, and to a project’s own server', as
     expect(await chat.command(`/mcp ${address}`)).toBe(`${name} is signed in, for every chat.`)
   }
   await statusIn(chat, /wiki: connected.*\nboard: connected/)
+  expect(await chat.command('/mcp sign out board')).toMatch(/is signed out/)
+  await statusIn(chat, /wiki: connected.*\nboard: needs a sign-in/)
 })
 
 test('only an answer to a loopback request with a state is relayed', () => {
@@ -88,14 +91,18 @@ test('only an answer to a loopback request with a state is relayed', () => {
   expect(() => read('http://localhost:5000/back', '', '?code=c&state=')).toThrow('does not return')
 })
 
-test('processes share tokens but no verifier, and a stale one deletes nothing', () => {
-  const host = { database: (migrations) => new Database(':memory:', migrations) }
+test('processes share tokens but no verifier, and a stale one undoes no sign-in or sign-out', () => {
+  const host = {
+    database: (migrations) => new Database(':memory:', migrations),
+    hasDatabase: () => false,
+  }
   const [one, other] = [{}, {}]
   const ask = (peer, verb, kind, value?) =>
     answerSecret(host, peer, `_kiro/secret/${verb}`, {
       key: `kiro.mcp.${'a'.repeat(64)}.${kind}`,
       value,
     })
+  heardFrom(one).takeUrl = () => {}
   ask(one, 'store', 'verifier', 'v')
   expect(ask(other, 'get', 'verifier')).toEqual({ value: null })
   ask(one, 'store', 'tokens', 'old')
@@ -103,6 +110,7 @@ test('processes share tokens but no verifier, and a stale one deletes nothing', 
   ask(one, 'delete', 'tokens')
   expect(ask(one, 'get', 'tokens')).toEqual({ value: 'new' })
   ask(one, 'delete', 'tokens')
-  expect(ask(other, 'get', 'tokens')).toEqual({ value: null })
+  ask(other, 'store', 'tokens', 'renewed too late')
+  expect(ask(one, 'get', 'tokens')).toEqual({ value: null })
   expect(() => ask(one, 'get', '../other')).toThrow('only MCP')
 })

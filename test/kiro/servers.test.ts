@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { scratch } from '../support/gateway.ts'
 import { launches } from '../support/kiro.ts'
 import { addServers, notes, serverIn, SERVERS, statusIn } from '../support/mcp.ts'
+import { approvedChat } from './features.ts'
 import { kiroChat } from './support.ts'
 
 const SILENT = { command: 'sleep', args: ['600'], waitForReady: true }
@@ -94,4 +95,36 @@ test('a malformed mcp.json is named with its position and left alone, and the re
   for (const each of [file, join(userHome, '.kiro/settings/mcp.json')]) {
     expect(readFileSync(each, 'utf8')).toBe(broken)
   }
+})
+
+test('a key inside an address or an argument is hidden, and an edit keeps it', async () => {
+  const args = ['-c', 'echo "$@" >&2', 'sh', '--api-key', 'hush-one', 'pg://me:hush-two@db/x']
+  const entries = {
+    local: { command: 'sh', args: [...args, '--token', 'hush-three', 'MY_TOKEN=hush-four'] },
+    far: { url: 'http://127.0.0.1:1/s/hush5678901234567890123/mcp?apiKey=hush-six&mode=all' },
+  }
+  const mcpServers = { theirs: { url: 'http://me:hush-seven@127.0.0.1:1/' } }
+  const { gateway, chat } = await approvedChat({
+    files: { '.kiro/settings/mcp.json': JSON.stringify({ mcpServers }) },
+  })
+  await addServers(gateway, entries)
+  const said = await statusIn(chat, /^(?=.*local: failed)(?=.*theirs: failed)/s)
+  const { servers } = await gateway.json(SERVERS)
+  expect(said).toContain('--api-key [secret] pg://me:[secret]@db/x')
+  expect(said).toMatch(/theirs: .*\[address\]/)
+  expect(JSON.stringify([said, servers])).not.toContain('hush')
+  const [far, local] = servers.map(({ entry }) => entry)
+  expect(far.url).toBe('http://127.0.0.1:1/s/••••••••/mcp?apiKey=••••••••&mode=all')
+
+  const edit = (name, entry) => gateway.call(`PUT ${SERVERS}/${name}`, { entry })
+  const moved = await edit('far', { url: far.url.replace(':1/', ':2/') })
+  expect(moved.error).toMatch(/type its hidden part again/)
+  await edit('far', far)
+  await edit('local', { ...local, args: local.args.toSpliced(3, 2) })
+  await statusIn(chat, /local/)
+  const file = join(launches(gateway.userHome)[0].env.KIRO_HOME, 'settings/mcp.json')
+  expect(JSON.parse(readFileSync(file, 'utf8')).mcpServers).toEqual({
+    far: entries.far,
+    local: { command: 'sh', args: entries.local.args.toSpliced(3, 2) },
+  })
 })

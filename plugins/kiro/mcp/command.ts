@@ -1,7 +1,10 @@
 // /mcp: the servers as this chat's Kiro has them, a project's own among them.
 import {
+  asObject,
   asText,
+  type Params,
   Refusal,
+  requireOwner,
   requirePrivateOwner,
   shell,
   type Call,
@@ -10,20 +13,22 @@ import {
   type Workspace,
 } from '../../../gateway/api.ts'
 import { kiroHome } from '../folders.ts'
-import { JSON_BYTES, tryJson } from '../global/json.ts'
 import type { GlobalServers } from '../global/servers.ts'
+import { tryJson } from '../json.ts'
 import type { Kiro } from '../kiro.ts'
+import { JSON_BYTES, printFile } from '../print.ts'
 import type { Live } from './contract.ts'
 import { deskOf } from './desk.ts'
 import { heardFrom } from './heard.ts'
 import { readLive, reset, settle } from './live.ts'
 import { isReturnAddress } from './relay.ts'
+import { hasTokens } from './secrets.ts'
 
 /** The chat's next turn waits as long as this does. */
 const SETTLE_MS = 3000
 const SIGN_IN = 'sign in to a server'
-const USAGE = 'Send /mcp, /mcp reconnect <server> or /mcp signin <server>.'
-const READ = `[ ! -f "$1" ] || head -c ${JSON_BYTES + 1} "$1"`
+const USAGE = 'Send /mcp, /mcp reconnect <server>, /mcp signin <server> or /mcp signout <server>.'
+const READ = `for file in "$1/settings/mcp.json" .kiro/settings/mcp.json; do ${printFile(JSON_BYTES)}; done`
 const STATES: Record<Live['state'], string> = {
   connecting: 'connecting',
   connected: 'connected',
@@ -39,11 +44,12 @@ export async function runMcp(kiro: Kiro, call: Call): Promise<void> {
       `${await deskOf(kiro).signIns.finish(call.args)} is signed in, for every chat.`,
     )
   }
-  const [, verb = '', name = ''] = /^(sign[ -]?in|\S*)\s*(.*)$/is.exec(call.args) ?? []
+  const [, verb = '', name = ''] = /^(sign[ -]?(?:in|out)|\S*)\s*(.*)$/is.exec(call.args) ?? []
   const deed = verb.toLowerCase().replace(/[ -]/, '')
-  if (deed && !(name && ['reconnect', 'signin', 'login'].includes(deed))) {
+  if (deed && !(name && ['reconnect', 'signin', 'login', 'signout'].includes(deed))) {
     throw new Refusal('invalid', USAGE)
   }
+  if (deed === 'signout') return signOut(kiro, call, name)
   const global = await deskOf(kiro).read()
   if (deed && deed !== 'reconnect') return signIn(kiro, call, global, name)
 
@@ -55,9 +61,10 @@ export async function runMcp(kiro: Kiro, call: Call): Promise<void> {
     return [awake, resetting] as const
   })
   await reconnecting
-  const problems = [global.problem, ...(await problemsIn(peer.workspace))]
-  const { lines, picks } = describe(peer, global)
-  call.reply([...lines, ...problems.filter(Boolean)].join('\n'), picks)
+  const { entries, problems } = await readFiles(peer.workspace)
+  const given = [...global.servers].map(([each, { entry }]) => [each, entry] as const)
+  const { lines, picks } = describe(peer, { ...Object.fromEntries(given), ...entries })
+  call.reply([...lines, global.problem, ...problems].filter(Boolean).join('\n'), picks)
 }
 
 async function signIn(
@@ -70,9 +77,10 @@ async function signIn(
   const desk = deskOf(kiro)
   const peer = await kiro.processes.inChat(call.chat(), (awake) => Promise.resolve(awake))
   const name = nameIn([...servers.keys(), ...namesIn(peer)], typed)
+  const { entries } = await readFiles(peer.workspace)
   const url = await (servers.has(name)
     ? desk.signIn(name, call.person)
-    : desk.signIns.beginIn(peer, name, undefined, call.person))
+    : desk.signIns.beginIn(peer, name, asObject(entries[name]), call.person))
   if (!url) return call.reply(`${name} is connected, and needs no sign-in.`)
   call.reply(
     `Sign in to ${name} at ${url}\n\n` +
@@ -80,11 +88,20 @@ async function signIn(
   )
 }
 
-function describe(peer: Peer, { servers }: GlobalServers): { lines: string[]; picks: Pick[] } {
+/** The only way out of a project's own server, which the page does not list. */
+async function signOut(kiro: Kiro, call: Call, name: string): Promise<void> {
+  requireOwner(call.person, 'sign out of a server')
+  if (!hasTokens(kiro.host, name))
+    throw new Refusal('not_found', `No server called ${name} is signed in.`)
+  await deskOf(kiro).signOut(name, call.person)
+  call.reply(`${name} is signed out, for every chat.`)
+}
+
+function describe(peer: Peer, entries: Params): { lines: string[]; picks: Pick[] } {
   const picks: Pick[] = []
   const lines = namesIn(peer).map((name) => {
     const heard = heardFrom(peer).server(name) ?? {}
-    const { state, error, tools } = readLive(heard, servers.get(name)?.entry)
+    const { state, error, tools } = readLive(heard, asObject(entries[name]))
     const offer = (label: string, verb: string): number =>
       picks.push({ label: `${label} ${name}`, command: `/mcp ${verb} ${name}`, forChat: true })
     if (state === 'failed') offer('Reconnect', 'reconnect')
@@ -110,11 +127,15 @@ function nameIn(names: string[], typed: string): string {
   throw new Refusal('not_found', `There is no server called ${typed}. /mcp lists them.`)
 }
 
-function problemsIn(workspace: Workspace): Promise<(string | undefined)[]> {
-  const folders = { 'This chat’s ~/': kiroHome(workspace), 'The project’s ': '.kiro' }
-  const problems = Object.entries(folders).map(async ([whose, folder]) => {
-    const { stdout } = await workspace.run(shell(READ, `${folder}/settings/mcp.json`))
-    return tryJson(`${whose}.kiro/settings/mcp.json`, stdout).problem
-  })
-  return Promise.all(problems)
+/** The entries say which secrets to hide in a server's errors. A project's wins, as it does in Kiro. */
+async function readFiles(
+  workspace: Workspace,
+): Promise<{ entries: Params; problems: (string | undefined)[] }> {
+  const texts = (await workspace.run(shell(READ, kiroHome(workspace)))).stdout.split('\0')
+  const home = tryJson('This chat’s ~/.kiro/settings/mcp.json', texts[0])
+  const project = tryJson('The project’s .kiro/settings/mcp.json', texts[1])
+  return {
+    entries: { ...asObject(home.value?.mcpServers), ...asObject(project.value?.mcpServers) },
+    problems: [home.problem, project.problem],
+  }
 }

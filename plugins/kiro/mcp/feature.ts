@@ -34,7 +34,7 @@ export function mcpServers(kiro: Kiro): Feature {
 export function mcpCommand(kiro: Kiro): Command {
   return {
     name: 'mcp',
-    usage: '[reconnect | signin] [server]',
+    usage: '[reconnect | signin | signout] [server]',
     summary: 'Show Kiro’s MCP servers, reconnect one or sign in to it',
     run: async (call) => (await import('./command.ts')).runMcp(kiro, call),
   }

@@ -1,5 +1,7 @@
-// The secrets of a server's entry: the values of its variables and headers, and its client secret.
-import { asObject, isObject, Refusal, type Params } from '../../../gateway/api.ts'
+// The secrets of a server's entry: the values of its variables and headers, its client secret, and
+// what looks like one in its address or arguments.
+import { asObject, asText, isObject, Refusal, type Params } from '../../../gateway/api.ts'
+import { mapInline } from './inline.ts'
 
 const HIDDEN = '••••••••'
 /** What a chat's environment has. */
@@ -8,13 +10,30 @@ const KNOWN = /^\$\{(HOME|PATH|TMPDIR|LANG|TZ|\w+_proxy|\w+_PROXY)\}$/
 const SHORTEST = 6
 
 export function hideSecrets(entry: Params): Params {
-  return mapSecrets(entry, (value) => (value === '' ? value : HIDDEN))
+  return mapTexts(
+    mapSecrets(entry, (value) => (value === '' ? value : HIDDEN)),
+    hideInline,
+  )
 }
 
 /** What an edit has left hidden keeps its value. */
 export function restoreSecrets(entry: Params, stored: Params): Params {
-  return mapSecrets(entry, (value, part, name) => {
-    if (!String(value).includes(HIDDEN.charAt(0))) return value
+  const originals: [shown: string, text: string][] = []
+  // An argument that is all dots is known by its option.
+  const note = (text: string, before?: string): string =>
+    JSON.stringify([text === HIDDEN && before, text])
+  mapTexts(stored, (text, before) => originals.push([note(hideInline(text, before), before), text]))
+  const restored = mapTexts(entry, (text, before) => {
+    if (!hasDots(text)) return text
+    const at = originals.findIndex(([shown]) => shown === note(text, before))
+    if (at >= 0) return originals.splice(at, 1)[0]?.[1]
+    throw new Refusal(
+      'invalid',
+      'To change an address or argument, type its hidden part again too.',
+    )
+  })
+  return mapSecrets(restored, (value, part, name) => {
+    if (!hasDots(String(value))) return value
     const values = asObject(stored[part])
     if (value === HIDDEN && Object.hasOwn(values, name)) return values[name]
     throw new Refusal('invalid', `Type the whole value of ${name} again.`)
@@ -24,7 +43,12 @@ export function restoreSecrets(entry: Params, stored: Params): Params {
 /** For what a server has printed. An address can hold a key too. */
 export function blotSecrets(text: string, entry: Params): string {
   const secrets: unknown[] = [entry.url]
-  mapSecrets(entry, (value) => secrets.push(value, String(value).split(' ').at(-1)))
+  const keep = (value: unknown): string => {
+    secrets.push(value, String(value).split(' ').at(-1))
+    return HIDDEN
+  }
+  mapSecrets(entry, keep)
+  mapTexts(entry, (each, before) => mapInline(each, keep, before))
   return secrets
     .filter((each) => typeof each === 'string' && each.length >= SHORTEST)
     .map(String)
@@ -38,6 +62,26 @@ export function blotSecrets(text: string, entry: Params): string {
 export function unsetVariables(entry: Params): string[] {
   const found = JSON.stringify(entry).match(/\$\{[\w:.-]{1,80}\}/g)
   return [...new Set(found)].filter((each) => !KNOWN.test(each))
+}
+
+function hasDots(text: string): boolean {
+  return text.includes(HIDDEN.charAt(0))
+}
+
+function hideInline(text: string, before?: string): string {
+  return mapInline(text, () => HIDDEN, before)
+}
+
+/** The address, and each argument with the one before it. */
+function mapTexts(entry: Params, change: (text: string, before?: string) => unknown): Params {
+  const { url, args } = entry
+  const changeArg = (arg: unknown, position: number, all: unknown[]): unknown =>
+    typeof arg === 'string' ? change(arg, asText(all[position - 1])) : arg
+  return {
+    ...entry,
+    ...(typeof url === 'string' && { url: change(url) }),
+    ...(Array.isArray(args) && { args: args.map(changeArg) }),
+  }
 }
 
 function mapSecrets(

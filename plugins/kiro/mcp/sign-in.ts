@@ -23,7 +23,7 @@ export class SignIn {
     private readonly context: Context,
     readonly peer: Peer,
     readonly server: string,
-    entry: Params | undefined,
+    entry: Params,
     by: Author,
   ) {
     const asking = Promise.withResolvers<URL | undefined>()
@@ -52,7 +52,7 @@ export class SignIn {
     if (this.error) throw new Refusal('conflict', this.error)
   }
 
-  private async run(entry: Params | undefined, by: Author): Promise<void> {
+  private async run(entry: Params, by: Author): Promise<void> {
     const { peer, server } = this
     const interrupted = 'The sign-in was cut short, as Kiro was stopped. Begin it again.'
     await reset(peer, { serverName: server, startOAuth: true }, SIGN_IN_MS + SETTLE_MS).catch(

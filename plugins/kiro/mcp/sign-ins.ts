@@ -37,7 +37,7 @@ export class SignIns {
   async beginIn(
     peer: Peer,
     server: string,
-    entry: Params | undefined,
+    entry: Params,
     by: Author,
   ): Promise<string | undefined> {
     if (!this.waiting()) await settle(peer, [server], SETTLE_MS)
@@ -72,7 +72,7 @@ export class SignIns {
     return this.latest?.isOver ? undefined : this.latest
   }
 
-  private start(peer: Peer, server: string, entry: Params | undefined, by: Author): SignIn {
+  private start(peer: Peer, server: string, entry: Params, by: Author): SignIn {
     const signIn = new SignIn(this.context, peer, server, entry, by)
     if (peer === this.lookout.peer) void this.lookout.use(() => signIn.ended)
     void signIn.ended.then(() => signIn.error ?? this.onSignedIn(server))
