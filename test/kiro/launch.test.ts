@@ -23,6 +23,7 @@ test('a relative bin is launched on v3 with a key, and a shared engine', async (
   expect(got('initialize')[0].params.clientCapabilities._meta.kiro).toEqual({
     userInput: true,
     mcpElicitation: true,
+    settings: { workflows: { enabled: false } },
     streamingShellContent: true,
     openExternalUrl: true,
     secretStorage: true,
