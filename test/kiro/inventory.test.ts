@@ -12,6 +12,7 @@ const files = {
   '.kiro/steering/bad.md': '---\ninclusion: always\ninclusion: manual\n---\n',
   '.kiro/skills/pdf/SKILL.md': '---\ndescription: >\n  Reads\n  PDFs.\n---\n',
   '.kiro/agents/bad.json': '{\n  "name": "a"\n  "tools": []\n}\n',
+  '.kiro/agents/good.json': '{"mcpServers": {"db": {"env": {"KEY": "hush"}}}}',
   '.kiro/specs/login/design.md': '# Design\n',
   '.kiro/specs/login/tasks.md':
     '- [x] 1. Form\n  - [-] 1.1 Field\n- [ ]* 2. Tests\n```\n- [ ] no task\n```\n',
@@ -39,7 +40,10 @@ test('it is listed with the agent asleep, the same from Windows, and each fault 
       { name: 'bad', problem: expect.stringMatching(/line 3, column 1: Map keys must be unique/) },
     ],
     skills: [{ name: 'pdf', description: 'Reads PDFs.' }],
-    agents: [{ problem: 'It cannot be read as JSON: comma expected at line 3, column 3.' }],
+    agents: [
+      { problem: 'It cannot be read as JSON: comma expected at line 3, column 3.' },
+      { fields: [{ key: 'mcpServers', value: 'db' }] },
+    ],
     specs: [
       {
         name: 'login',

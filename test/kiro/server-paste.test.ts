@@ -66,3 +66,12 @@ test('a hidden secret is kept under its own name alone', () => {
   const renamed = { headers: { Other: shown.headers.Key } }
   expect(() => restoreSecrets(renamed, stored)).toThrow('whole value of Other')
 })
+
+test('whatever is hidden in arguments comes back from an edit that leaves them alone', async () => {
+  const pieces = ['--token', 'KEY=', 'pg://a:', '@', 'b', '&', ' ', '${A}', '1'.repeat(20), '"']
+  const arg = fc.array(fc.constantFrom(...pieces), { maxLength: 4 }).map((each) => each.join(''))
+  const property = fc.property(fc.array(arg), (args) => {
+    expect(restoreSecrets(hideSecrets({ args }), { args })).toEqual({ args })
+  })
+  await fc.assert(property, { seed: 8, numRuns: 2000 })
+})

@@ -1,5 +1,5 @@
 // What a chat's .kiro folders hold, read from the files so that the agent can stay asleep.
-import { asText, oneLine, Refusal, type Host, type Person } from '../../../gateway/api.ts'
+import { asText, isObject, oneLine, Refusal, type Host, type Person } from '../../../gateway/api.ts'
 import { HOOK_FILES, readKiroFiles, type KiroFile } from './files.ts'
 import { hooksIn, type Hook } from './hook-files.ts'
 import { parseFrontMatter, parseJson, TOO_LARGE } from './parse.ts'
@@ -62,6 +62,8 @@ function readDocument(file: KiroFile): Document {
   const { path } = file
   const { fields, problem } = path.endsWith('.json') ? parseJson(file) : parseFrontMatter(file)
   const { name, description, ...others } = fields
+  // An agent's own servers hold their keys.
+  if (isObject(others.mcpServers)) others.mcpServers = Object.keys(others.mcpServers).join(', ')
   const ownName = path.replace(/\/SKILL\.md$|\.\w+$/, '').replace(/^.*\//s, '')
   return {
     path,

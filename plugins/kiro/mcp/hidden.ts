@@ -12,21 +12,27 @@ const SHORTEST = 6
 export function hideSecrets(entry: Params): Params {
   return mapTexts(
     mapSecrets(entry, (value) => (value === '' ? value : HIDDEN)),
-    hideInline,
+    (text, before) => mapInline(text, () => HIDDEN, before),
   )
 }
 
 /** What an edit has left hidden keeps its value. */
 export function restoreSecrets(entry: Params, stored: Params): Params {
-  const originals: [shown: string, text: string][] = []
   // An argument that is all dots is known by its option.
-  const note = (text: string, before?: string): string =>
-    JSON.stringify([text === HIDDEN && before, text])
-  mapTexts(stored, (text, before) => originals.push([note(hideInline(text, before), before), text]))
+  const keyOf = (text: string, before = ''): string =>
+    text === HIDDEN ? `${before} ${text}` : text
+  const texts: string[] = []
+  const keys: string[] = []
+  mapTexts(stored, (text) => texts.push(text))
+  mapTexts(hideSecrets(stored), (text, before) => keys.push(keyOf(text, before)))
   const restored = mapTexts(entry, (text, before) => {
     if (!hasDots(text)) return text
-    const at = originals.findIndex(([shown]) => shown === note(text, before))
-    if (at >= 0) return originals.splice(at, 1)[0]?.[1]
+    const at = keys.indexOf(keyOf(text, before))
+    // Two can look the same, so each is used once.
+    if (at >= 0) {
+      keys[at] = ''
+      return texts[at]
+    }
     throw new Refusal(
       'invalid',
       'To change an address or argument, type its hidden part again too.',
@@ -66,10 +72,6 @@ export function unsetVariables(entry: Params): string[] {
 
 function hasDots(text: string): boolean {
   return text.includes(HIDDEN.charAt(0))
-}
-
-function hideInline(text: string, before?: string): string {
-  return mapInline(text, () => HIDDEN, before)
 }
 
 /** The address, and each argument with the one before it. */
