@@ -17,6 +17,8 @@ export interface Agent {
    * changes with its sign-in, version or settings: a spare that was made under another is dropped.
    */
   check?(workspace: Workspace): Promise<string>
+  /** Likewise, for what else a start reads. Only spares ask for it, and no check of readiness. */
+  stamp?(): Promise<string>
   /** Clears the lock files of a process that has died, before its session is loaded again. */
   unlock?(workspace: Workspace, sessionId: string): Promise<void>
   /**

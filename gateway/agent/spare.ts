@@ -150,12 +150,13 @@ export class Spare {
   private async conditions(): Promise<Conditions> {
     const agent = this.agents.get(this.agents.defaultName)
     const { readable, startSeconds } = this.settings.core
-    const [identity, project] = await Promise.all([
+    const stamps = await Promise.all([
       this.agents.check(agent),
+      agent.stamp?.(),
       this.furnisher.stamp(this.projects.get(null)),
     ])
     const tools = this.agents.tools.offered().map(({ name }) => name)
-    return { agent, stamp: JSON.stringify([identity, project, tools, readable, startSeconds]) }
+    return { agent, stamp: JSON.stringify([stamps, tools, readable, startSeconds]) }
   }
 
   private async isFresh(warm: Warm): Promise<boolean> {

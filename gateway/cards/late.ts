@@ -23,6 +23,7 @@ export function latePrompt(card: Card, author: Author): NewPrompt & { forAgent: 
   const words = card.answer?.text
   const choice = choiceOf(card)
   if (choice?.prompt) return { author, text: choice.label, forAgent: choice.prompt }
+  if (card.prompt && words) return { author, text: words, forAgent: `${card.prompt} ${words}` }
   const quoted = [card.title, card.text, card.command, card.input, card.paths?.join('\n')]
     .concat((card.diffs ?? []).map(({ path, patch }) => `${path}\n${patch}`))
     .filter(Boolean)

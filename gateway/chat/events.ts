@@ -105,6 +105,8 @@ export interface Question {
   choices: Choice[]
   /** Whether words can stand in for a choice. */
   typed?: boolean
+  /** What the agent is sent with such words after it, where no request waits for the answer. */
+  prompt?: string
 }
 
 /** A choice, a typed answer, or a Deny with its reason. */
