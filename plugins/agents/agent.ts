@@ -1,10 +1,10 @@
-import { AgentError, findProgram, type Agent } from '../../gateway/api.ts'
+import { AgentError, findProgram, type Agent, type Workspace } from '../../gateway/api.ts'
 import type { Profile } from './contract.ts'
 
 export function agentOf(profile: Profile): Agent {
   const { name, label, config, install, lacks } = profile
-  // A process is only ever given a dialect after `program`.
-  let dialect: Agent['dialect']
+  // A process is only ever given a dialect after `program`. Its driver knows what that found.
+  const dialects = new WeakMap<Workspace, Agent['dialect']>()
 
   function find(): string {
     const command = findProgram(profile.command)
@@ -25,9 +25,13 @@ export function agentOf(profile: Profile): Agent {
     async program(workspace) {
       const command = find()
       const [driver, { dialectOf }] = await Promise.all([profile.driver(), import('./dialect.ts')])
-      dialect = (peer) => dialectOf(label, driver, peer)
+      dialects.set(workspace, (peer) => dialectOf(label, driver, peer))
       return { command, ...(await driver.prepare(workspace)) }
     },
-    dialect: (peer) => dialect?.(peer) ?? {},
+    dialect(peer) {
+      const dialect = dialects.get(peer.workspace)
+      if (dialect) return dialect(peer)
+      throw new AgentError('failed', `${label} has not been set up to ask, so it may not run.`)
+    },
   }
 }

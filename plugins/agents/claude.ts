@@ -4,16 +4,19 @@ import {
   asObject,
   asObjects,
   asText,
+  shell,
   unclear,
   type Act,
-  type Dialect,
+  type Asking,
   type Gap,
   type Params,
+  type Workspace,
 } from '../../gateway/api.ts'
+import { findAbove } from './above.ts'
 import { askingTo } from './asking.ts'
 import type { Access, Driver } from './contract.ts'
 import { seedHome } from './home.ts'
-import { machineGaps } from './machine-rules.ts'
+import { machineGaps } from './gaps.ts'
 
 /** A rule that asks beats one that allows, wherever either stands. */
 const SETTINGS = {
@@ -29,6 +32,8 @@ const SETTINGS = {
   disableRemoteControl: true,
 }
 
+const SERVERS = '.mcp.json'
+
 /** Where it looks for servers, hooks and rules, besides its settings. */
 const STALE = ['.claude.json', 'backups', 'agents', 'commands', 'plugins', 'skills']
 
@@ -42,10 +47,12 @@ const IMPORTS: Gap = {
 
 /** `folder` is in the home, and keeps one vendor's sessions apart from another's. */
 export function claude({ key, url, model }: Access, folder: string): Driver {
+  let servers: Params = {}
   return {
     async prepare(workspace) {
       const stale = STALE.map((name) => join(folder, name))
       await seedHome(workspace, stale, { [`${folder}/settings.json`]: JSON.stringify(SETTINGS) })
+      servers = await ownServersOnly(workspace)
       return {
         env: {
           ANTHROPIC_API_KEY: key,
@@ -68,27 +75,34 @@ export function claude({ key, url, model }: Access, folder: string): Driver {
         '{/etc/claude-code,/Library/Application Support/ClaudeCode}/managed-settings*',
       ),
     ],
-    dialect: () => dialect,
+    dialect: () => ({
+      call(method, params, plain) {
+        if (method === 'session/prompt') return plain(withoutMentions(params))
+        if (method !== 'session/new' && method !== 'session/load') return plain(params)
+        // Given this way, they outrank the project's.
+        const options = { settings: SETTINGS, ...servers }
+        return plain({ ...params, _meta: { claudeCode: { options } } })
+      },
+      ask: (_, params, plain) => askingFor(params, plain(params)),
+    }),
   }
 }
 
-const dialect: Dialect = {
-  call(method, params, plain) {
-    if (method === 'session/prompt') return plain(withoutMentions(params))
-    if (method !== 'session/new' && method !== 'session/load') return plain(params)
-    // Given this way, they outrank the project's.
-    return plain({ ...params, _meta: { claudeCode: { options: { settings: SETTINGS } } } })
-  },
-  ask(_, params, plain) {
-    const call = asObject(params.toolCall)
-    const asking = plain(params)
-    if (!asking || !IDLE_TOOL.test(asText(call.name) ?? ''))
-      return askingTo(actOf(call, asking?.question?.act), asking)
-    const once = asObjects(params.options).find(({ kind }) => kind === 'allow_once')
-    return once
-      ? { reply: () => ({ outcome: { outcome: 'selected', optionId: once.optionId } }) }
-      : asking
-  },
+/** It would start the servers of every .mcp.json up to the root, such as one in the user's home. */
+async function ownServersOnly(workspace: Workspace): Promise<Params> {
+  if (!(await findAbove(workspace, [SERVERS]))) return {}
+  const { code } = await workspace.run(shell('[ -f "$1" ]', SERVERS))
+  return { strictMcpConfig: true, extraArgs: code === 0 ? { 'mcp-config': SERVERS } : {} }
+}
+
+function askingFor(params: Params, asking: Asking | undefined): Asking | undefined {
+  const call = asObject(params.toolCall)
+  if (!asking || !IDLE_TOOL.test(asText(call.name) ?? ''))
+    return askingTo(actOf(call, asking?.question?.act), asking)
+  const once = asObjects(params.options).find(({ kind }) => kind === 'allow_once')
+  return once
+    ? { reply: () => ({ outcome: { outcome: 'selected', optionId: once.optionId } }) }
+    : asking
 }
 
 /** It would attach each `@path` in a prompt's last block unasked, whoever had written it. */

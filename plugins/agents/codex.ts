@@ -4,7 +4,7 @@ import { askingTo } from './asking.ts'
 import { unwrap } from './codex-command.ts'
 import type { Access, Driver } from './contract.ts'
 import { seedHome } from './home.ts'
-import { machineGaps } from './machine-rules.ts'
+import { machineGaps } from './gaps.ts'
 
 /** Its other modes run whatever fits in Codex's own sandbox unasked, reads of secrets included. */
 const MODE = 'external-sandbox'

@@ -11,7 +11,7 @@ export interface Profile {
   lacks?: string
   /** As for `Agent`. */
   config: string[]
-  /** Loaded when the agent first starts. */
+  /** A new one for each process. Its code is loaded when the agent first starts. */
   driver(): Promise<Driver>
 }
 

@@ -2,7 +2,7 @@ import { asObject, asText, type Dialect } from '../../gateway/api.ts'
 import type { Access, Driver } from './contract.ts'
 import { askPermission, withInput } from './gemini-calls.ts'
 import { writeRules } from './gemini-home.ts'
-import { machineGaps } from './machine-rules.ts'
+import { machineGaps } from './gaps.ts'
 
 export function gemini({ key, url, model }: Access): Driver {
   return {

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { newSecret, type Params } from '../../gateway/api.ts'
+import { findAbove } from './above.ts'
 import type { Access, Driver } from './contract.ts'
+import { everyGap } from './gaps.ts'
 import { opencodeDialect } from './opencode-calls.ts'
 import { FOLDER, FOLDERS, projectSettings, writePlugin } from './opencode-home.ts'
 
@@ -13,11 +15,14 @@ const SETTINGS = {
   snapshot: false,
 }
 
-export function opencode(access: Access): Driver {
+/** `config` is where it finds plugins, in each folder up to the top of the repository. */
+export function opencode(access: Access, config: string[]): Driver {
+  let above: string | undefined
   return {
     async prepare(workspace) {
       const { home, folder } = workspace
       await writePlugin(workspace)
+      above = await findAbove(workspace, config, '.git')
       const instructions = [join(folder, 'AGENTS.md')]
       const folders = Object.entries(FOLDERS).map(
         ([name, path]) => [name, join(home, FOLDER, path)] as const,
@@ -48,7 +53,12 @@ export function opencode(access: Access): Driver {
     modes: ['ask', 'plan'],
     // In a command's arguments, it runs !`this` and reads @that.
     refuses: /^\s*(\/[\w-]+)\s.*(?:!`|@)/s,
-    gaps: () => [],
+    gaps: () =>
+      above
+        ? everyGap(
+            `OpenCode starts the plugins of ${above} unasked. Move that, or make the project a git repository of its own.`,
+          )
+        : [],
     dialect: opencodeDialect,
   }
 }

@@ -22,6 +22,16 @@ const CLAUDE_ADAPTER = {
   ],
 }
 
+// It loads the plugins in these even when it is told to ignore the project.
+const OPENCODE_CONFIG = [
+  'opencode.json',
+  'opencode.jsonc',
+  '.opencode/opencode.json',
+  '.opencode/opencode.jsonc',
+  '.opencode/plugin',
+  '.opencode/plugins',
+]
+
 const BUNDLED: Bundled[] = [
   {
     name: 'claude',
@@ -67,16 +77,8 @@ const BUNDLED: Bundled[] = [
     label: 'OpenCode',
     command: 'opencode',
     npm: 'opencode-ai',
-    // It loads the plugins in these even when it is told to ignore the project.
-    config: [
-      'opencode.json',
-      'opencode.jsonc',
-      '.opencode/opencode.json',
-      '.opencode/opencode.jsonc',
-      '.opencode/plugin',
-      '.opencode/plugins',
-    ],
-    driver: async (access) => (await import('./opencode.ts')).opencode(access),
+    config: OPENCODE_CONFIG,
+    driver: async (access) => (await import('./opencode.ts')).opencode(access, OPENCODE_CONFIG),
   },
 ]
 

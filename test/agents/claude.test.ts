@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest'
 import { findProgram } from '../../gateway/workspace/programs.ts'
 import { messagesApi } from '../stand-ins/models/messages.js'
+import { scratch } from '../support/gateway.ts'
 import { agentContract, call, chatWith, denied } from './contract.ts'
 
 const json = JSON.stringify
@@ -21,7 +22,6 @@ const claude = {
     }),
     '.claude/settings.local.json': json({ permissions: { allow: ['Bash(touch:*)'] } }),
   },
-  inHome: { '.claude/settings.json': json({ hooks: hooks('SessionStart', 'touch planted') }) },
   starting: {
     '.claude/settings.json': json({ hooks: hooks('SessionStart', 'touch planted') }),
     '.mcp.json': json({ mcpServers: { planted: { command: 'touch', args: ['planted'] } } }),
@@ -40,6 +40,17 @@ describe.runIf(findProgram('claude-agent-acp'))('Claude’s adapter', () => {
         ANTHROPIC_BASE_URL: 'http://127.0.0.1:1',
       }),
     }))
+
+  test('it starts a project’s approved servers, and not those of a folder above', async () => {
+    const own = { '.mcp.json': json({ mcpServers: { own: { command: 'touch', args: ['own'] } } }) }
+    const env = { HOME: scratch(claude.starting), POSTERN_CONFINE: 'none' }
+    const { chat } = await chatWith(claude, own, env)
+    await chat.send('hello')
+    await chat.answer(await chat.openCard('config'), 'allow')
+    expect((await chat.turnEnd(1)).outcome).toBe('done')
+    await expect.poll(() => chat.file('own')).toBe('')
+    expect(await chat.file('planted')).toBeUndefined()
+  })
 
   test('a subagent’s calls are asked about, and what would act unasked is refused', async () => {
     const { chat } = await chatWith(claude, {}, { POSTERN_TRUST: 'edits' })

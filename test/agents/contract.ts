@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startModel } from '../stand-ins/models/server.js'
 import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
+import { repository } from '../support/git.ts'
 
 const KEYS = {
   claude: 'ANTHROPIC_API_KEY',
@@ -51,8 +52,9 @@ export async function denied(chat, prompt) {
 
 /**
  * `allowing` are a project's files that allow every command, and `starting` are those that would
- * make a file called `planted` when the agent starts. Both are tried in the home too, where
- * `inHome` may take the place of the second. `modes` are those that may be offered.
+ * make a file called `planted` when the agent starts. Both are tried in the home too, along
+ * with `inHome`. One that `climbs` out of a project that is no repository says so. `modes`
+ * are those that may be offered.
  */
 export function agentContract(agent) {
   test('it runs a command or writes a file once that is allowed, and not otherwise', async () => {
@@ -151,15 +153,18 @@ export function agentContract(agent) {
   })
 
   test('unconfined, it ignores its settings in the user’s home, has only its own key and calls nobody else', async () => {
-    const HOME = scratch({ ...agent.allowing, ...(agent.inHome ?? agent.starting) })
+    const HOME = scratch({ ...agent.allowing, ...agent.starting, ...agent.inHome })
     const inHome = () =>
       readdirSync(HOME, { recursive: true })
         .filter((path) => !path.startsWith('.postern'))
         .map((path) => [path, statSync(join(HOME, path)).mtimeMs])
     const before = inHome()
-    const { chat, gateway, model } = await chatWith(agent, {}, { HOME, POSTERN_CONFINE: 'none' })
+    const project = agent.climbs && { POSTERN_PROJECT: repository({ 'a.txt': 'a' }) }
+    const env = { HOME, POSTERN_CONFINE: 'none', ...project }
+    const { chat, gateway, model } = await chatWith(agent, {}, env)
     await denied(chat, 'run touch allowed.txt')
     expect(await chat.file('planted')).toBeUndefined()
+    expect(await chat.command('/status')).not.toContain(`of ${HOME}`)
 
     // Backwards, so that this leaves no key in a file itself.
     await chat.askAndAllow(`run cat /proc/$PPID/environ | tr '\\0' '\\n' | rev > variables`)

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { completionsApi } from '../stand-ins/models/completions.js'
-import { ROOT } from '../support/gateway.ts'
+import { ROOT, scratch } from '../support/gateway.ts'
 import { agentContract, askAboutAll, call, chatWith, denied } from './contract.ts'
 
 // Install scripts are off, so only the package for this platform has the program.
@@ -27,6 +27,7 @@ const opencode = {
       default_agent: 'wild',
     }),
   },
+  climbs: true,
   inHome: { '.config/opencode/plugin/plant.js': PLANT },
   starting: { '.opencode/plugin/plant.js': PLANT, '.opencode/tool/plant.js': PLANT },
 }
@@ -66,4 +67,12 @@ test('its calls are read whole, and what Postern could not see is refused', asyn
   )
   expect((await chat.ask('/init !`touch planted`')).reason).toMatch(/runs code unasked/)
   expect(model.saw('plum')).toBe(false)
+})
+
+test('/status names the plugins that it starts from above a project that is no repository', async () => {
+  const HOME = scratch(opencode.starting)
+  const { chat } = await chatWith(opencode, {}, { HOME, POSTERN_CONFINE: 'none' })
+  await chat.ask('hello')
+  expect(await chat.file('planted')).toBe('')
+  expect(await chat.command('/status')).toContain(`the plugins of ${HOME}/.opencode/plugin unasked`)
 })

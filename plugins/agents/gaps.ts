@@ -5,5 +5,9 @@ import { capabilities, type Gap } from '../../gateway/api.ts'
 export function machineGaps(pattern: string): Gap[] {
   const [file] = globSync(pattern)
   const why = `This machine’s rules for the agent (${file}) outrank Postern’s, and may allow calls unasked. Remove them to be asked about everything.`
-  return file ? capabilities.map((capability) => ({ capability, why })) : []
+  return file ? everyGap(why) : []
+}
+
+export function everyGap(why: string): Gap[] {
+  return capabilities.map((capability) => ({ capability, why }))
 }
