@@ -58,8 +58,10 @@ async function load(entry: string, base: string): Promise<OwnPlugin> {
     throw new Error(`it did not load within ${PLUGIN_START_MS / 1000} s`)
   const { default: plugin } = await importing
   const { name = '', settings = z.object({}), setup } = plugin ?? {}
-  if (!/^[a-z][a-z\d-]*$/.test(name) || !settings.shape || !setup)
-    throw new Error('its default export needs a lower-case name, a settings schema and a setup')
+  if (!/^[a-z][a-z\d-]*$/.test(name) || !setup)
+    throw new Error('its default export needs a lower-case name and a setup')
+  if (!(settings instanceof z.ZodObject))
+    throw new Error('its settings must be a z.object() of zod 4')
   return { ...plugin, name, settings, setup: setup.bind(plugin), source }
 }
 

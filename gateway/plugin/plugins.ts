@@ -1,4 +1,3 @@
-import { pathToFileURL } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
 import { backoffMs, settlesWithin } from '../deadline.ts'
@@ -6,6 +5,7 @@ import type { Channel } from '../delivery/contract.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { RuleFile } from '../guard/rule-file.ts'
 import type { Values } from '../settings/read.ts'
+import { atFault, followed, isThrownIn, type OnFault } from './blame.ts'
 import type { Host, Plugin } from './contract.ts'
 import { hostFor, type HostParts, type Life } from './host.ts'
 import { PLUGIN_START_MS, type OwnPlugin } from './load.ts'
@@ -75,27 +75,27 @@ export class Plugins {
     ].flat()
   }
 
-  private async run(plugin: Plugin, failures: number): Promise<void> {
+  private async run(plugin: OwnPlugin, failures: number): Promise<void> {
     const earlier = this.runs.get(plugin)
     if (earlier) halt(earlier)
     if (this.stopped) return
     const values = this.parts.settings.of(plugin.name)
     const run: Run = { values, failures, stop: new AbortController(), startedAt: Date.now() }
     this.runs.set(plugin, run)
-    const settingUp = Promise.try(() => plugin.setup(this.hostFor(plugin, run), values)).catch(
-      (error: unknown) => this.fail(plugin, run, error),
-    )
+    const fail: OnFault = (error) => this.fail(plugin, run, error)
+    // A bundled plugin's uncaught error is the gateway's own.
+    const onFault = plugin.source ? fail : undefined
+    const setUp = (): unknown => plugin.setup(this.hostFor(plugin, run, onFault), values)
+    const settingUp = atFault.run(onFault, () => Promise.try(setUp)).catch(fail)
     if (await settlesWithin(settingUp, PLUGIN_START_MS)) return
-    this.fail(plugin, run, new Error(`its setup did not end within ${PLUGIN_START_MS / 1000} s`))
+    fail(new Error(`its setup did not end within ${PLUGIN_START_MS / 1000} s`))
   }
 
   /** What a user's plugin throws from a timer or a promise of its own ends that plugin alone. */
   private blame(error: unknown): void {
-    const stack = String((Object(error) as Partial<Error>).stack)
-    const plugin = this.parts.plugins.find(
-      ({ source }) =>
-        source && [source, pathToFileURL(source).href].some((at) => stack.includes(at)),
-    )
+    const onFault = atFault.getStore()
+    if (onFault) return onFault(error)
+    const plugin = this.parts.plugins.find(({ source }) => source && isThrownIn(source, error))
     const run = plugin && this.runs.get(plugin)
     if (run) this.fail(plugin, run, error)
     else process.emit('uncaughtException', error as Error)
@@ -103,7 +103,10 @@ export class Plugins {
 
   /** A `Refusal` means that only other settings can help, so the plugin waits for those. */
   private fail(plugin: Plugin, run: Run, error: unknown): void {
-    if (run.stop.signal.aborted) return
+    if (run.stop.signal.aborted) {
+      const text = `The plugin ${plugin.name} failed after it was stopped: ${messageOf(error)}`
+      return this.parts.log.debug({ plugin: plugin.name }, text)
+    }
     // One that waits for other settings keeps what it added, such as the step that asks for them.
     if (!(error instanceof Refusal)) halt(run)
     run.problem = this.parts.settings.secrets.mask(messageOf(error))
@@ -117,7 +120,7 @@ export class Plugins {
     run.retry = setTimeout(() => void this.run(plugin, failures), backoffMs(failures))
   }
 
-  private hostFor(plugin: Plugin, run: Run): Host {
+  private hostFor(plugin: Plugin, run: Run, onFault?: OnFault): Host {
     const { registries, inbox } = this.parts
     const { signal } = run.stop
     const log = this.parts.log.child({ plugin: plugin.name })
@@ -126,7 +129,8 @@ export class Plugins {
       if (signal.aborted) return
       await channel.listen(async (event) => {
         signal.throwIfAborted()
-        return inbox.receive(channel.name, event)
+        // The turn that this begins is the gateway's work.
+        return atFault.run(undefined, () => inbox.receive(channel.name, event))
       })
       throw new Error(`its channel ${channel.name} stopped listening`)
     }
@@ -135,8 +139,16 @@ export class Plugins {
       log,
       signal,
       serving: this.serving.promise,
-      add: (point, item) => {
+      add: (point, given) => {
         signal.throwIfAborted()
+        if (!Object.hasOwn(registries, point)) {
+          const known = Object.keys(registries).join(', ')
+          throw new Refusal(
+            'invalid',
+            `There is no extension point "${point}". There are: ${known}.`,
+          )
+        }
+        const item = onFault ? followed(given, onFault) : given
         signal.addEventListener('abort', registries[point].add(item))
         if ('listen' in item) listen(item).catch((error: unknown) => this.fail(plugin, run, error))
       },

@@ -75,6 +75,9 @@ test('plugins that are missing, broken or stuck are named, and a chat goes on', 
   const folder = scratch({
     'syntax.mjs': 'export default {',
     'nameless.mjs': 'export default { setup() {} }',
+    'older.mjs': "export default { name: 'older', settings: { shape: { a: {} } }, setup() {} }",
+    'point.mjs':
+      "export default { name: 'point', setup: (host) => host.add('job', { name: 'a' }) }",
     'taken.mjs': "export default { name: 'web', setup() {} }",
     'stuck.mjs': "export default { name: 'stuck', setup: () => new Promise(() => {}) }",
     'late.mjs': `export default { name: 'late', setup(host) {
@@ -93,8 +96,35 @@ test('plugins that are missing, broken or stuck are named, and a chat goes on', 
     /^missing: It cannot be loaded: there is no such file, folder or package/m,
   )
   expect(problems).toMatch(/nameless.mjs: .* needs a lower-case name/)
+  expect(problems).toMatch(/older.mjs: .* of zod 4/)
+  expect(problems).toMatch(/point: There is no extension point "job". There are: agent, /)
   expect(problems).toMatch(/syntax.mjs: .* Unexpected end of input/)
   expect(problems).toMatch(/taken.mjs: .* the name "web" is taken/)
+})
+
+test('a fault with no frame of the plugin in its stack ends that plugin alone', async () => {
+  const folder = scratch({
+    'request.mjs': `export default { name: 'request', setup(host) {
+      host.serving.then(() => void host.fetch('http://127.0.0.1:1/'))
+    } }`,
+    'stream.mjs': `import { createReadStream } from 'node:fs'
+      export default { name: 'stream', setup: (host) => host.add('command', {
+        name: 'open', summary: 'Open', run(call) { createReadStream('absent'); call.reply('Opened') },
+      }) }`,
+    'words.mjs':
+      "export default { name: 'words', setup() { setTimeout(() => { throw 'mere words' }) } }",
+    'plain.mjs': `export default { name: 'plain', setup: (host) => host.add('channel', {
+      name: 'plain', limits: {}, listen: () => new Promise(() => {}), menu() {},
+    }) }`,
+  })
+  const plugins = readdirSync(folder).map((name) => join(folder, name))
+  const gateway = await startGateway({ config: { plugins } })
+  const chat = await gateway.newChat()
+  expect(await chat.command('/open')).toBe('Opened')
+  await gateway.logged(/The plugin stream failed: ENOENT/)
+  await gateway.logged(/The plugin request failed: 127.0.0.1:1 cannot be reached/)
+  await gateway.logged(/The plugin words failed: mere words/)
+  expect((await chat.ask('hello')).outcome).toBe('done')
 })
 
 test('a package in the state folder loads by its name, and gets the gateway’s own API', async () => {
