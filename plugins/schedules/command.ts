@@ -8,7 +8,7 @@ import {
 } from '../../gateway/api.ts'
 import type { Schedules } from './schedules.ts'
 import type { ShownSchedule } from './shapes.ts'
-import { comingTimes, shownTime, takeTime, takeZone } from './times.ts'
+import { comingTimes, readOrder, shownTime } from './times.ts'
 
 const EXAMPLE = '/schedule weekdays 9:00 Europe/Berlin Sum up yesterday’s commits'
 const ABOUT_ONE = /^(show|run|pause|resume|delete)(?:\s+(\w+))?$/
@@ -17,10 +17,10 @@ const ABOUT_ONE = /^(show|run|pause|resume|delete)(?:\s+(\w+))?$/
 export function runCommand(call: Call, schedules: Schedules, host: Host): void {
   const { person, place, reply } = call
   requireOwner(person, 'see or change schedules')
-  // A group reads only of its own.
+  // A group reads only of its own, in whichever of its threads they were made.
   const visible = schedules
     .all()
-    .filter((each) => place?.private !== false || each.place === place.key)
+    .filter((each) => place?.private !== false || roomOf(each.place) === roomOf(place.key))
   const words = call.args.toLowerCase()
   if (/^(list|help)?$/.test(words)) return list(call, visible)
   const [, verb, id] = ABOUT_ONE.exec(words) ?? []
@@ -48,12 +48,11 @@ export function runCommand(call: Call, schedules: Schedules, host: Host): void {
 
 /** It takes after the chat in which it is made, and reports to the same place. */
 function add(call: Call, schedules: Schedules, host: Host): void {
-  const [cron, afterTime] = takeTime(call.args)
-  const [zone, text] = takeZone(afterTime)
-  if (!text.trim()) throw new Refusal('invalid', `Say what it is to do, as in:\n${EXAMPLE}`)
+  const { cron, zone, text } = readOrder(call.args)
+  if (!text) throw new Refusal('invalid', `Say what it is to do, as in:\n${EXAMPLE}`)
   const { project, agent, trust } = host.chats.get(call.chat())
   const plan = {
-    text: text.trim(),
+    text,
     cron,
     zone,
     place: call.place?.key,
@@ -68,6 +67,11 @@ function add(call: Call, schedules: Schedules, host: Host): void {
     `Scheduled for ${when}\nEach run gets a new chat, with the trust ${trust}.`,
     picksFor(schedule),
   )
+}
+
+/** A place's key ends with its thread. */
+function roomOf(key: string | undefined): string | undefined {
+  return key?.replace(/[^:]*$/, '')
 }
 
 function list({ reply }: Call, schedules: ShownSchedule[]): void {

@@ -19,7 +19,13 @@ export default definePlugin({
       summary: 'Run a prompt at set times, or list those that do',
       run: async (call) => (await import('./command.ts')).runCommand(call, await load(), host),
     })
-    if (!host.hasDatabase()) return
-    host.serving.then(load).catch((error: unknown) => host.report(messageOf(error)))
+    const report = (error: unknown): void => host.report(messageOf(error))
+    host.chats.onPlaceMoved((from, to) => {
+      if (host.hasDatabase())
+        load()
+          .then((schedules) => schedules.movePlace(from, to))
+          .catch(report)
+    })
+    if (host.hasDatabase()) host.serving.then(load).catch(report)
   },
 })

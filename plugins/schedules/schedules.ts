@@ -48,7 +48,13 @@ export class Schedules {
   }
 
   change(id: string, plan: Plan, by: Author): ShownSchedule {
-    return this.save({ ...this.store.get(id), ...this.planned(plan, by) }, 'changed', by)
+    const schedule = this.store.get(id)
+    return this.save({ ...schedule, ...this.planned(plan, by, schedule.plan.place) }, 'changed', by)
+  }
+
+  movePlace(from: string, to: string): void {
+    for (const schedule of this.store.all().filter(({ plan }) => plan.place === from))
+      this.store.save({ ...schedule, plan: { ...schedule.plan, place: to } })
   }
 
   /** The times that pass while it is paused are not made up for. */
@@ -89,7 +95,8 @@ export class Schedules {
     return this.store.find(id)?.secretHash
   }
 
-  private planned(given: Plan, by: Author): Omit<Schedule, 'id' | 'paused'> {
+  /** `placeSoFar` stays good, though a group is no longer offered once its chat has been deleted. */
+  private planned(given: Plan, by: Author, placeSoFar?: string): Omit<Schedule, 'id' | 'paused'> {
     const { chats, people } = this.host
     people.admitUnattended('a schedule')
     const { projects, places } = chats.choices()
@@ -99,12 +106,13 @@ export class Schedules {
       given.agent,
       this.host.items('agent').map(({ name }) => name),
     )
-    if (given.place && !places.some(({ key }) => key === given.place))
+    if (given.place && given.place !== placeSoFar && !places.some(({ key }) => key === given.place))
       throw new Refusal(
         'invalid',
         'Postern knows no such place. Send the bot a message there first.',
       )
-    const command = /^\/([\w-]+)(?=\s|$)/.exec(given.text)?.[1]?.toLowerCase() ?? ''
+    // Some apps keep the slash for themselves, and there a command is written with a !.
+    const command = /^[/!]([\w-]+)(?=\s|$)/.exec(given.text)?.[1]?.toLowerCase() ?? ''
     if (
       !COMMANDS.includes(command) &&
       this.host.items('command').some(({ name }) => name === command)
@@ -115,7 +123,8 @@ export class Schedules {
       )
 
     const cron = given.cron?.trim() ? readCron(given.cron) : undefined
-    const plan = { ...given, cron, zone: readZone(given.zone?.trim() || this.defaultZone) }
+    const text = COMMANDS.includes(command) ? `/${given.text.slice(1)}` : given.text
+    const plan = { ...given, text, cron, zone: readZone(given.zone?.trim() || this.defaultZone) }
     const listed = people.identify(by) !== undefined
     return { plan, by: { id: by.id, name: by.name }, listed, nextAt: nextOf(plan) }
   }

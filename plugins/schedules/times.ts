@@ -14,8 +14,26 @@ const WEEKDAYS = new Map([
 ])
 /** Such as `weekdays 9:30` or `every Monday at 6 pm`. */
 const IN_WORDS =
-  /^(?:every +)?([a-z]+?)s? +(?:at +)?(\d\d?)(?:[:.](\d\d))? ?([ap]m)?(?![^\s,:])(?!:\d)/i
+  /^(?:every +)?([a-z]+?)s? +(?:at +)?(\d\d?)(?:[:.](\d\d))?(?: ?([ap])\.?m\.?)?(?![^\s,:])(?!:\d)/i
+const DAY = `(?:[0-7]|${DAYS.map((day) => day.slice(0, 3)).join('|')})`
+/** The last of six fields, where the first was meant for seconds. */
+const SIXTH_FIELD = new RegExp(String.raw`^(?:[*?]|${DAY}(?:[-,]${DAY})*)(?:\s|$)`, 'i')
+/** Such as `at 9` after `@daily`, or `and 17:00` after `daily 9`. */
+const MORE_TIME =
+  /^(?:(?:and|at|to) +\d[\d:.]*|\d\d?(?:[:.]\d\d| ?[ap]\.?m\.?)|\d\d? \*)(?=[\s,:]|$)/i
+/** These stand for several zones, or for half of the year. */
+const SHORT_ZONE = /^(?:[ecmp][sd]t|[cew]es?t|[bijk]st|a[cew][sd]t|(?:utc|gmt)[+-][\d:]+)$/i
 const EXAMPLE = 'Write it like “weekdays 9:30”, or as five cron fields: “30 9 * * 1-5”.'
+
+/** Reads `<when> [zone] <prompt>`. No part of the time may end up in the prompt, unheeded. */
+export function readOrder(typed: string): { cron: string; zone?: string; text: string } {
+  const [cron, afterTime] = takeTime(typed)
+  const rest = afterTime.replace(/^[,:]/, '').trim()
+  const [more] = MORE_TIME.exec(rest) ?? []
+  if (more) throw leftOver(typed.slice(0, typed.indexOf(rest)) + more, more)
+  const [zone, text] = takeZone(rest)
+  return { cron, zone, text: text.trim() }
+}
 
 /** Takes the time off the start of a text, as a cron line. */
 export function takeTime(typed: string): [cron: string, rest: string] {
@@ -32,22 +50,31 @@ export function takeTime(typed: string): [cron: string, rest: string] {
 
   const [line = ''] = /^(@\w+|(?:every\s+hour|hourly)\b|(?:\S+(?:\s+|$)){1,5})/i.exec(text) ?? []
   const rest = text.slice(line.length)
-  if (/^[*?](\s|$)/.test(rest)) throw wrong(line, 'it has a sixth field, and seconds are not taken')
+  if (SIXTH_FIELD.test(rest))
+    throw wrong(
+      line,
+      'it has a sixth field, and seconds are not taken. If that begins the prompt, put the time in quotes',
+    )
   return [checked(/^(every\s+hour|hourly)$/i.test(line) ? '@hourly' : line), rest]
 }
 
 export function readCron(typed: string): string {
   const [cron, rest] = takeTime(typed)
-  if (rest.trim()) throw wrong(typed, `“${rest.trim()}” is left over after the time`)
+  if (rest.trim()) throw leftOver(typed, rest.trim())
   return cron
 }
 
 /** Takes a zone off the start of a text, if it begins with one. A path such as src/app is none. */
 export function takeZone(text: string): [zone: string | undefined, rest: string] {
-  const [taken, word = ''] = /^\s*([\w/+-]+)[,:]?(?=\s|$)/.exec(text) ?? []
+  const [taken, word = ''] =
+    /^\s*(?:in +)?\(?([\w/+-]+(?::\d\d)?)\)?[,:.]?(?=\s|$)/i.exec(text) ?? []
+  if (SHORT_ZONE.test(word)) {
+    const cure = 'Name it by a city, such as Europe/Berlin or America/New_York.'
+    throw new Refusal('invalid', `“${word}” does not say when the clocks change. ${cure}`)
+  }
   const area = word.toLowerCase().replace(/\/.*/, '/')
   const isZone =
-    /^(utc|gmt|etc\/|us\/)$/.test(area) ||
+    /^(utc|gmt|(etc|us|canada|brazil|chile|mexico)\/)$/.test(area) ||
     (area.endsWith('/') && zones().some((zone) => zone.toLowerCase().startsWith(area)))
   return taken && isZone ? [readZone(word), text.slice(taken.length)] : [undefined, text]
 }
@@ -58,7 +85,8 @@ export function readZone(typed: string): string {
   try {
     return Temporal.Now.zonedDateTimeISO(name).timeZoneId
   } catch {
-    const nearest = closest(name.slice(0, 60), zones())
+    const begun = zones().find((zone) => zone.toLowerCase().startsWith(`${name.toLowerCase()}_`))
+    const nearest = begun ?? closest(name.slice(0, 60), zones())
     throw new Refusal('invalid', `There is no time zone “${typed}”. Did you mean ${nearest}?`)
   }
 }
@@ -85,7 +113,7 @@ export function shownTime(at: number, timeZone: string): string {
 
 function onTheClock(hour: number, half: string | undefined): number {
   if (!half || hour > 12) return hour
-  return (hour % 12) + (half.toLowerCase() === 'pm' ? 12 : 0)
+  return (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0)
 }
 
 function checked(typed: string): string {
@@ -126,6 +154,10 @@ function faultIn(line: string): string | undefined {
 
 function wrong(typed: string, why: string): Refusal {
   return new Refusal('invalid', `“${typed.trim()}” is not a time: ${why}. ${EXAMPLE}`)
+}
+
+function leftOver(typed: string, words: string): Refusal {
+  return wrong(typed, `“${words}” is left over after the time`)
 }
 
 function zones(): string[] {

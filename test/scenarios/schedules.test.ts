@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
 import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
+import { startSlackBot } from '../support/slack.ts'
 import { startBot } from '../support/telegram.ts'
 
 const YEARLY = '0 0 1 1 *'
@@ -108,6 +109,35 @@ test('a run goes by its place’s rules and the limits, and stops with its owner
     .toMatchObject([
       { chat: null, outcome: 'failed', reason: expect.stringMatching(/no longer an owner/) },
     ])
+})
+
+test('a schedule goes with a group that gets a new id, and can be changed once its chat is gone', async () => {
+  const { gateway, telegram, owner } = await startBot({ rateLimits: false })
+  const old = telegram.group({ basic: true })
+  await owner.in(old).ask('/schedule @yearly count 1', 'Scheduled for')
+  const room = telegram.migrate(old)
+  await expect.poll(async () => (await first(gateway)).place).toContain(String(room.chat.id))
+  await owner.in(room).ask('/schedule', 'count 1')
+
+  await gateway.call(`DELETE /api/chats/${(await gateway.latestChat()).id}`)
+  expect((await gateway.json('/api/schedules')).places).toEqual([])
+  const { id, place } = await first(gateway)
+  await gateway.call(`PUT /api/schedules/${id}`, { text: 'count 2', place })
+  await start(gateway, { id })
+  await owner.in(room).sees(/^Scheduled: count 2/)
+})
+
+test('on Slack, any thread of a channel lists its schedules, and commands are written with a !', async () => {
+  const { gateway, slack, owner } = await startSlackBot()
+  const thread = slack.group()
+  const there = owner.in(thread)
+  const made = await there.ask('/schedule weekdays 9 UTC !goal Keep going', 'Scheduled for')
+  expect((await first(gateway)).text).toBe('/goal Keep going')
+  await owner.in(thread.topic()).ask('/schedule', '!goal Keep going')
+  await owner.in(slack.group()).ask('/schedule', 'Nothing is scheduled here')
+  await there.press(made, 'Run now')
+  await there.press(await there.sees(/^Scheduled: /), 'Open')
+  await there.sees('Resumed')
 })
 
 test('a webhook starts a run with its own secret alone, however that is sent', async () => {

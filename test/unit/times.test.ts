@@ -1,7 +1,14 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Refusal } from '../../gateway/errors.ts'
-import { nextTimes, readCron, readZone, takeTime, takeZone } from '../../plugins/schedules/times.ts'
+import {
+  nextTimes,
+  readCron,
+  readOrder,
+  readZone,
+  takeTime,
+  takeZone,
+} from '../../plugins/schedules/times.ts'
 
 test.for([
   ['30 9 * * 1-5 Do it', '30 9 * * 1-5'],
@@ -32,6 +39,33 @@ test.for([
   ['0 9 * * 1 2027', '“2027” is left over'],
 ])('%j is refused: %s', ([typed, why]) => {
   expect(() => readCron(typed)).toThrow(why)
+})
+
+test.for([
+  ['daily 6 p.m. Do it', '0 18 * * *', undefined],
+  ['hourly: Do it', '@hourly', undefined],
+  ['daily 9 in Europe/Berlin Do it', '0 9 * * *', 'Europe/Berlin'],
+  ['daily 9 (Europe/Berlin) Do it', '0 9 * * *', 'Europe/Berlin'],
+  ['daily 9 Canada/Eastern. Do it', '0 9 * * *', 'Canada/Eastern'],
+])('%j is read whole', ([typed, cron, zone]) => {
+  expect(readOrder(typed)).toEqual({ cron, zone, text: 'Do it' })
+})
+
+test.for([
+  ['daily 9am PST Do it', '“PST” does not say when the clocks change'],
+  ['daily 9 UTC+5:30 Do it', 'Name it by a city'],
+  ['daily 9 America/New York Do it', 'Did you mean America/New_York?'],
+  ['@daily 9:00 Do it', '“@daily 9:00” is not a time: “9:00” is left over'],
+  ['daily 9 and 17 Do it', '“and 17” is left over'],
+  ['daily 0 9 * * * Do it', 'is left over'],
+  ['0 0 9 * * mon-fri Do it', 'it has a sixth field'],
+])('%j does not run at some other time', ([typed, why]) => {
+  expect(() => readOrder(typed)).toThrow(why)
+})
+
+test('a prompt can begin with a number', () => {
+  for (const time of ['daily 9', '@daily', '"0 9 * * *"', '0 9 * * * UTC'])
+    expect(readOrder(`${time} 3 tips, in short`).text).toBe('3 tips, in short')
 })
 
 test('a zone is known however it is typed, and a path or a word is none', () => {
