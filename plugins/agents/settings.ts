@@ -8,7 +8,6 @@ const variablesOfOne = z.record(z.string().regex(/^[a-z_]\w*$/i), z.string()).de
 
 /** Those of the agents that come with Postern. */
 const TAKEN = /^(kiro|demo|claude|codex|deepseek|gemini|opencode)$/
-const SECRET_NAME = /key|token|secret|passw|credential/i
 
 const fields = z.strictObject({
   label: z.string().optional(),
@@ -26,13 +25,7 @@ const fields = z.strictObject({
 })
 export type Custom = z.infer<typeof fields>
 
-// An agent's README puts its key among the other variables, and people paste that as it is.
-const one = fields.overwrite((given) => {
-  const keys = Object.entries(given.env).filter(([name]) => SECRET_NAME.test(name))
-  return { ...given, secrets: { ...Object.fromEntries(keys), ...given.secrets } }
-})
-
-const custom = z.record(z.string(), one).check(({ value, issues }) => {
+const custom = z.record(z.string(), fields).check(({ value, issues }) => {
   for (const name of Object.keys(value)) {
     if (/^[a-z][a-z\d-]*$/.test(name) && !TAKEN.test(name)) continue
     const message = 'expected a name that no other agent has, in small letters, digits and dashes'

@@ -19,7 +19,7 @@ export function toolsCommand(desk: () => Promise<Desk>): Command {
 
 async function run(desk: Desk, { args, person, reply }: Call): Promise<void> {
   const [, verb = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(args) ?? []
-  if (!verb) {
+  if (/^(list|help)?$/i.test(verb)) {
     const lines = desk.listing().tools.map(describe)
     return reply(`${lines.join('\n') || 'No tools have been installed.'}\n\n${HOW}`)
   }

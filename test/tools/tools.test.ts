@@ -3,13 +3,16 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { findOrFetch } from '../../gateway/install/program.ts'
+import { Secrets } from '../../gateway/settings/secrets.ts'
 import { listProcesses } from '../../gateway/workspace/processes.ts'
 import { miseBuild } from '../../plugins/tools/builds.ts'
+import { schema } from '../../plugins/tools/settings.ts'
 import { needConfinement } from '../support/confinement.ts'
 import { runApproved } from '../support/escapes.ts'
 import { Gateway, scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
 import { likeTheImage } from '../support/groups.ts'
+import { startSlackBot } from '../support/slack.ts'
 import { openTerminal } from '../support/terminal.ts'
 import { archive, hash } from './mirror.ts'
 import { install, settled, sh, toolOf, withMise } from './support.ts'
@@ -188,6 +191,24 @@ test('an install shows its progress, can be cancelled, and outlasts a crash or t
   await gateway.crashAndRestart()
   const chat = await gateway.newChat()
   await expect.poll(() => sh(chat, 'node -v')).toBe('v20.9.0')
+})
+
+test('on Slack, an owner installs a tool and a member cannot', async (context) => {
+  const { env } = await withMise(context)
+  const { owner, member } = await startSlackBot({ env })
+  await member.ask('/tools add node', 'Only an owner')
+  await owner.card('jq', owner.say('/tools search jq'))
+  await owner.ask('/tools add node@22', 'node 22.2.0 is ready.')
+  await owner.ask('/tools list', /^node 22\.2\.0 is ready\.\n\nSay !tools search/)
+})
+
+test('a token among mise’s variables is masked, and a mirror’s address is not', () => {
+  const env = { MISE_GITHUB_TOKEN: 'a-long-token', MISE_NODE_MIRROR_URL: 'https://mirror.example' }
+  const secrets = new Secrets()
+  secrets.learn(schema, schema.parse({ env }))
+  expect(secrets.mask('a-long-token https://mirror.example')).toBe(
+    '[secret] https://mirror.example',
+  )
 })
 
 test('a tool that is a plain download still runs once the caches have gone', async (context) => {
