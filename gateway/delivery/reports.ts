@@ -46,6 +46,7 @@ export function labelledPlaces({
     })
 }
 
-function isAdmitted(people: People, { person }: KnownPlace): boolean {
+/** Not so the private place of someone who has been taken off the lists. */
+export function isAdmitted(people: People, { person }: KnownPlace): boolean {
   return person === null || people.identify({ id: person, name: '' }) !== undefined
 }

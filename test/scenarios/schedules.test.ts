@@ -111,6 +111,26 @@ test('a run goes by its place’s rules and the limits, and stops with its owner
     ])
 })
 
+test('a group is told why its command failed, and never what an owner was told in the web app', async () => {
+  const { gateway, telegram, owner } = await startBot({ rateLimits: false })
+  const group = owner.in(telegram.group())
+  await group.press(await group.ask('/schedule @yearly /workflow nightly', 'Scheduled for'), 'Run')
+  const failed = await group.sees(/It failed\. Workflows need a chat with Kiro/)
+
+  const { id, place } = await first(gateway)
+  // It has no key, so the prompt waits.
+  await gateway.call(`PUT /api/schedules/${id}`, { text: 'hello', place, agent: 'gemini' })
+  await start(gateway, { id })
+  const chat = gateway.chat((await first(gateway)).runs[0].chat)
+  await chat.openCard('retry')
+  await chat.command('/pair')
+  const { seq } = chat.events.find(({ type }) => type === 'prompt')
+  await gateway.call(`DELETE /api/chats/${chat.id}/queue/${seq}`)
+  expect((await group.sees(/^Scheduled: hello/, failed)).text).toBe(
+    'Scheduled: hello\n\nIt was stopped. It was withdrawn before it began.',
+  )
+})
+
 test('a schedule goes with a group that gets a new id, and can be changed once its chat is gone', async () => {
   const { gateway, telegram, owner } = await startBot({ rateLimits: false })
   const old = telegram.group({ basic: true })
