@@ -77,8 +77,11 @@ function locate(entry: string, base: string): { file: string; source: string } {
   const { exports, main } = (
     existsSync(join(source, 'package.json')) ? found(join(source, 'package.json')) : {}
   ) as { exports?: unknown; main?: string }
-  const index = existsSync(join(source, 'index.js')) ? 'index.js' : 'index.ts'
-  return { file: join(source, entryOf(exports) ?? main ?? index), source }
+  // `npm init` names index.js as `main`, even beside an index.ts.
+  const names = [...new Set([entryOf(exports) ?? main ?? 'index.js', 'index.js', 'index.ts'])]
+  const file = names.map((name) => join(source, name)).find(existsSync)
+  if (!file) throw new Error(`${source} has none of ${names.join(', ')}`)
+  return { file, source }
 }
 
 /** Node can resolve a package's `exports` for an import only by its name, which a folder may lack. */

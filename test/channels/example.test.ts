@@ -16,6 +16,10 @@ const example = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/plugins.md
 
 beforeAll(async () => {
   writeFiles(folder, { 'package.json': '{"type":"module"}', 'relay/index.ts': example })
+  // As the page says, but zod is found in the folder above.
+  await promisify(execFile)('npm', ['init', '-y', '--init-type=module'], {
+    cwd: join(folder, 'relay'),
+  })
   const { stdout: tarball } = await run('npm', 'pack', '--silent', ROOT)
   const others = ['zod', '@types/node'].map((name) => `${name}@${manifest.devDependencies[name]}`)
   const quietly = ['--prefer-offline', '--ignore-scripts', '--no-audit']
