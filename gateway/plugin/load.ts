@@ -58,8 +58,10 @@ async function load(entry: string, base: string): Promise<OwnPlugin> {
     throw new Error(`it did not load within ${PLUGIN_START_MS / 1000} s`)
   const { default: plugin } = await importing
   const { name = '', settings = z.object({}), setup } = plugin ?? {}
-  if (!/^[a-z][a-z\d-]*$/.test(name) || !settings.shape || !setup)
-    throw new Error('its default export needs a lower-case name, a settings schema and a setup')
+  if (!/^[a-z][a-z\d-]*$/.test(name) || !setup)
+    throw new Error('its default export needs a lower-case name and a setup')
+  if (!(settings instanceof z.ZodObject))
+    throw new Error('its settings must be a z.object() of zod 4')
   return { ...plugin, name, settings, setup: setup.bind(plugin), source }
 }
 
@@ -75,8 +77,11 @@ function locate(entry: string, base: string): { file: string; source: string } {
   const { exports, main } = (
     existsSync(join(source, 'package.json')) ? found(join(source, 'package.json')) : {}
   ) as { exports?: unknown; main?: string }
-  const index = existsSync(join(source, 'index.js')) ? 'index.js' : 'index.ts'
-  return { file: join(source, entryOf(exports) ?? main ?? index), source }
+  // `npm init` names index.js as `main`, even beside an index.ts.
+  const names = [...new Set([entryOf(exports) ?? main ?? 'index.js', 'index.js', 'index.ts'])]
+  const file = names.map((name) => join(source, name)).find(existsSync)
+  if (!file) throw new Error(`${source} has none of ${names.join(', ')}`)
+  return { file, source }
 }
 
 /** Node can resolve a package's `exports` for an import only by its name, which a folder may lack. */

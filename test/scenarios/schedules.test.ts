@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
 import { scratch, startGateway, writeFiles } from '../support/gateway.ts'
+import { startSlackBot } from '../support/slack.ts'
 import { startBot } from '../support/telegram.ts'
 
 const YEARLY = '0 0 1 1 *'
@@ -108,6 +109,55 @@ test('a run goes by its place’s rules and the limits, and stops with its owner
     .toMatchObject([
       { chat: null, outcome: 'failed', reason: expect.stringMatching(/no longer an owner/) },
     ])
+})
+
+test('a group is told why its command failed, and never what an owner was told in the web app', async () => {
+  const { gateway, telegram, owner } = await startBot({ rateLimits: false })
+  const group = owner.in(telegram.group())
+  await group.press(await group.ask('/schedule @yearly /workflow nightly', 'Scheduled for'), 'Run')
+  const failed = await group.sees(/It failed\. Workflows need a chat with Kiro/)
+
+  const { id, place } = await first(gateway)
+  // It has no key, so the prompt waits.
+  await gateway.call(`PUT /api/schedules/${id}`, { text: 'hello', place, agent: 'gemini' })
+  await start(gateway, { id })
+  const chat = gateway.chat((await first(gateway)).runs[0].chat)
+  await chat.openCard('retry')
+  await chat.command('/pair')
+  const { seq } = chat.events.find(({ type }) => type === 'prompt')
+  await gateway.call(`DELETE /api/chats/${chat.id}/queue/${seq}`)
+  expect((await group.sees(/^Scheduled: hello/, failed)).text).toBe(
+    'Scheduled: hello\n\nIt was stopped. It was withdrawn before it began.',
+  )
+})
+
+test('a schedule goes with a group that gets a new id, and can be changed once its chat is gone', async () => {
+  const { gateway, telegram, owner } = await startBot({ rateLimits: false })
+  const old = telegram.group({ basic: true })
+  await owner.in(old).ask('/schedule @yearly count 1', 'Scheduled for')
+  const room = telegram.migrate(old)
+  await expect.poll(async () => (await first(gateway)).place).toContain(String(room.chat.id))
+  await owner.in(room).ask('/schedule', 'count 1')
+
+  await gateway.call(`DELETE /api/chats/${(await gateway.latestChat()).id}`)
+  expect((await gateway.json('/api/schedules')).places).toEqual([])
+  const { id, place } = await first(gateway)
+  await gateway.call(`PUT /api/schedules/${id}`, { text: 'count 2', place })
+  await start(gateway, { id })
+  await owner.in(room).sees(/^Scheduled: count 2/)
+})
+
+test('on Slack, any thread of a channel lists its schedules, and commands are written with a !', async () => {
+  const { gateway, slack, owner } = await startSlackBot()
+  const thread = slack.group()
+  const there = owner.in(thread)
+  const made = await there.ask('/schedule weekdays 9 UTC !goal Keep going', 'Scheduled for')
+  expect((await first(gateway)).text).toBe('/goal Keep going')
+  await owner.in(thread.topic()).ask('/schedule', '!goal Keep going')
+  await owner.in(slack.group()).ask('/schedule', 'Nothing is scheduled here')
+  await there.press(made, 'Run now')
+  await there.press(await there.sees(/^Scheduled: /), 'Open')
+  await there.sees('Resumed')
 })
 
 test('a webhook starts a run with its own secret alone, however that is sent', async () => {
