@@ -61,7 +61,10 @@ const SUMMARY = `
   FROM chats`
 
 /** The stored facts about each chat. */
-export class Chats extends EventEmitter<{ change: [chat: string] }> {
+export class Chats extends EventEmitter<{
+  change: [chat: string]
+  moved: [from: string, to: string]
+}> {
   constructor(
     private readonly db: Database,
     private readonly settings: Settings,
@@ -155,6 +158,7 @@ export class Chats extends EventEmitter<{ change: [chat: string] }> {
 
   moveOrigin(from: string, to: string): void {
     this.db.run('UPDATE chats SET origin = ? WHERE origin = ?', to, from)
+    this.emit('moved', from, to)
   }
 
   setProject(id: string, project: string | null, direct: boolean): void {

@@ -64,6 +64,8 @@ export interface ChatDesk {
   get(id: string): ChatSummary & { seq: number; project: string | null }
   /** What a new chat can be given. The default project comes first. */
   choices(): { projects: string[]; places: { key: string; label: string }[] }
+  /** For whoever keeps a place's key, which changes when a platform gives its room a new id. */
+  onPlaceMoved(listener: (from: string, to: string) => void): void
   change(id: string, listing: Listing): void
   /** Deletes it with its workspace. Without `force`, one that is `unapplied` is refused. */
   remove(id: string, by: Person, force: boolean): Promise<void>

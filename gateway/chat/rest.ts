@@ -38,17 +38,12 @@ export async function untilRest(
 }
 
 function lastOutcome(journal: Journal, chat: string): Rest {
-  const asked = Math.max(
-    journal.latest(chat, 'prompt')?.seq ?? 0,
-    journal.latest(chat, 'command')?.seq ?? 0,
-  )
+  const prompt = journal.latest(chat, 'prompt')
   const end = journal.latest(chat, 'turn_end')
-  if (!end || end.seq < asked) {
-    const reply = journal.latest(chat, 'reply')
-    return reply && reply.seq > asked
-      ? { outcome: 'failed', reason: reply.text, answer: '' }
-      : { outcome: 'stopped', reason: 'It was withdrawn before it began.', answer: '' }
-  }
+  const refusal = prompt ? undefined : firstReply(journal, chat)
+  if (refusal) return { outcome: 'failed', reason: refusal, answer: '' }
+  if (!end || end.seq < (prompt?.seq ?? 0))
+    return { outcome: 'stopped', reason: 'It was withdrawn before it began.', answer: '' }
   const began = journal.latest(chat, 'turn_start')?.seq ?? 0
   const said = journal
     .transcript(chat, began)
@@ -60,4 +55,11 @@ function lastOutcome(journal: Journal, chat: string): Rest {
     answer: said?.type === 'text' ? said.text : '',
     changes: receipt?.receipt.turn === end.turn ? receiptLine(receipt.receipt) : undefined,
   }
+}
+
+/** To the command that the chat began with. Other replies, such as a sign-in code, are not for a report. */
+function firstReply(journal: Journal, chat: string): string | undefined {
+  const last = journal.lastSeq(chat)
+  const [command] = journal.ofType(chat, 'command', 0, last)
+  return journal.ofType(chat, 'reply', 0, last).find(({ key }) => key === command?.key)?.text
 }

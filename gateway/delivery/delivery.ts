@@ -10,6 +10,7 @@ import { fromMarkdown } from './markdown.ts'
 import type { Menus } from './menus.ts'
 import type { Outbox } from './outbox.ts'
 import type { KnownPlace } from './places.ts'
+import { isAdmitted } from './reports.ts'
 import { plain } from './rich-text.ts'
 import { refusalOf } from './stretch.ts'
 
@@ -136,8 +137,8 @@ export class Delivery {
   private catchUp(key: string): boolean {
     const { db, places, people, outbox, channels, menus } = this.parts
     const place = places.get(key)
-    const { chat, person } = place
-    const allowed = person === null || people.identify({ id: person, name: '' }) !== undefined
+    const { chat } = place
+    const allowed = isAdmitted(people, place)
     if (!chat || !allowed) {
       this.feeds.delete(key)
       if (chat) places.move(key, null, 0)
@@ -164,10 +165,7 @@ export class Delivery {
     if (state === 'idle') this.activities.delete(key)
     else this.activities.set(key, { state, at: Date.now() })
     // Only a courtesy, so a failure is of no account.
-    stage
-      .channel()
-      ?.activity?.(stage.place, state)
-      .catch(() => undefined)
+    Promise.try(() => stage.channel()?.activity?.(stage.place, state)).catch(() => undefined)
   }
 
   /** Nothing that a platform refuses as a stream or a file is lost without a word. */

@@ -49,7 +49,7 @@ export class Menus {
     place?: KnownPlace,
   ): void {
     const ours = this.commands.all().map(({ name, summary }) => ({ name, description: summary }))
-    channel.menu?.([...ours, ...own], place).catch((error: unknown) => {
+    Promise.try(() => channel.menu?.([...ours, ...own], place)).catch((error: unknown) => {
       this.log.debug(`The menu of ${channel.name} could not be set: ${messageOf(error)}`)
       // The first start often comes before the network allows it.
       const retry = (): void => {

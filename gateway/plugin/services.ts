@@ -75,6 +75,10 @@ export function services(
         projects: parts.projects.all().map(({ name }) => name),
         places: labelledPlaces(parts),
       }),
+      onPlaceMoved(listener) {
+        chats.on('moved', listener)
+        stopped.addEventListener('abort', () => chats.off('moved', listener))
+      },
       change: (id, listing) => chats.setListing(known(id), listing),
       remove: (id, by, force) => parts.removal.remove(id, by, force),
       watch: (signal) => watch(chats, until(signal)),

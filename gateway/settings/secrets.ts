@@ -6,6 +6,9 @@ const SHORTEST = 6
 /** This much of the start of a secret is taken for the secret. */
 const TELLING_CHARS = 14
 
+/** A README puts a key among other variables, and people paste that as it is. */
+const SECRET_NAME = /key|token|secret|passw|credential/i
+
 /** Marks a setting whose value must reach no log, report or browser. */
 export function secret<Schema extends z.ZodType>(schema: Schema): Schema {
   return schema.meta({ secret: true })
@@ -15,7 +18,7 @@ export function secret<Schema extends z.ZodType>(schema: Schema): Schema {
 export class Secrets {
   private readonly values = new Set<string>()
 
-  /** Looks inside objects and records too. Each value of a secret record is a secret. */
+  /** Looks inside objects and records too. In a record, a secret is also known by its name. */
   learn(schema: z.core.$ZodType | undefined, value: unknown): void {
     const entries: [string, unknown][] =
       typeof value === 'object' && value ? Object.entries(value) : []
@@ -23,7 +26,10 @@ export class Secrets {
       for (const each of [value, ...entries.map(([, inner]) => inner)]) this.add(each)
     } else if (schema instanceof z.ZodDefault) this.learn(schema.unwrap(), value)
     else if (schema instanceof z.ZodRecord) {
-      for (const [, inner] of entries) this.learn(schema.valueType, inner)
+      for (const [name, inner] of entries) {
+        if (SECRET_NAME.test(name)) this.add(inner)
+        this.learn(schema.valueType, inner)
+      }
     } else if (schema instanceof z.ZodObject) {
       for (const [key, inner] of entries) this.learn(schema.shape[key], inner)
     }

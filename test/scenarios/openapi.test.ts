@@ -12,14 +12,13 @@ test('what the gateway answers fits its own OpenAPI description', async () => {
 
   const ajv = new Ajv2020()
   const checked = []
+  const values = { cron: '@daily', zone: 'UTC' }
   for (const [path, { get }] of Object.entries(paths)) {
     const { schema } = get?.responses[200]?.content['application/json'] ?? {}
     // Those need a connected forge or a chat with Kiro, and their own tests call them.
     if (!schema || /forges\/|kiro\/(knowledge|workflows)/.test(path)) continue
     const required = get.parameters.filter((each) => each.in === 'query' && each.required)
-    const query = new URLSearchParams(
-      required.map(({ name }) => [name, { cron: '@daily', zone: 'UTC' }[name] ?? 'hello']),
-    )
+    const query = new URLSearchParams(required.map(({ name }) => [name, values[name] ?? 'hello']))
     const answer = await gateway.json(`${path.replace('{id}', chat.id)}?${query}`)
     expect(ajv.validate(schema, answer), `${path}: ${ajv.errorsText()}`).toBe(true)
     checked.push(path)

@@ -54,7 +54,7 @@
 {#if dialog === 'edit'}
   <Editor {schedule} {listing} saved={changed} {close} />
 {:else if dialog === 'delete'}
-  {const act = () => schedulesApi.remove(id).then(changed)}
+  {const act = (): Promise<void> => schedulesApi.remove(id).then(changed)}
   <Confirm title="Delete this schedule?" submit="Delete" danger {act} {close}>
     <p>The chats of its runs stay.</p>
   </Confirm>
