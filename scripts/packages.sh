@@ -34,8 +34,8 @@ remove() {
 }
 
 obey() {
-  # To apt, a + or - at the end would be an order of its own.
-  matches "$2" '[a-z0-9][a-z0-9+.-]{0,99}[a-z0-9]' || { echo 'E: That is no package name.'; return 1; }
+  # To apt, a - at the end means removal. A +, as in g++, passes only as part of an exact name.
+  matches "$2" '[a-z0-9][a-z0-9+.-]{0,99}[a-z0-9+]' || { echo 'E: That is no package name.'; return 1; }
   # The sandbox may have been stopped in the middle of the last order.
   dpkg --configure --pending
   case $1 in

@@ -7,7 +7,7 @@ export const LATEST = 'latest'
 const TOOL =
   /^(?<name>(?:[a-z]+:@?)?[a-z\d][\w.+-]*(?:\/[\w.+-]+)*)(?:@(?<wanted>[a-z\d][\w.+-]*))?$/i
 // scripts/packages.sh holds to the same.
-const PACKAGE = /^[a-z\d][a-z\d+.-]{0,99}[a-z\d]$/
+const PACKAGE = /^[a-z\d][a-z\d+.-]{0,99}[a-z\d+]$/
 
 /** Reads `node`, `node@22`, `npm:@scope/name@1.2.3` or `apt:tree`. */
 export function parseTool(typed: string): { name: string; wanted: string } {
@@ -16,7 +16,7 @@ export function parseTool(typed: string): { name: string; wanted: string } {
   const debian = packageOf(text)?.trim().toLowerCase()
   if (debian !== undefined) {
     if (PACKAGE.test(debian)) return { name: DEBIAN + debian, wanted: LATEST }
-    const rule = 'with no version, option, pattern or path, and no + or - at its end'
+    const rule = 'with no version, option, pattern or path, and no - at its end'
     throw new Refusal('invalid', `Give one Debian package by its name alone, ${rule}.`)
   }
   const { name, wanted = LATEST } = TOOL.exec(text)?.groups ?? {}

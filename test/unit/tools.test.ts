@@ -15,13 +15,14 @@ test.for([
   ['Npm:@scope/name@1', 'npm:@scope/name', '1'],
   ['github:BurntSushi/ripgrep', 'github:BurntSushi/ripgrep', 'latest'],
   ['apt: Libstdc++6', 'apt:libstdc++6', 'latest'],
+  ['apt:g++', 'apt:g++', 'latest'],
 ])('%j is a tool', ([typed, name, wanted]) => {
   expect(parseTool(typed)).toEqual({ name, wanted })
 })
 
 test.for([
   ...'|-h|a b|node@|node@path:/x|x[postinstall=id]|npm:../x|a/../b'.split('|'),
-  ...['-y', 'git-', 'g++', 'lib*', '~i', './x.deb', 'x=1', 'x/sid', 'x:i386', 'aa\nbb', ''].map(
+  ...['-y', 'git-', 'lib*', '~i', './x.deb', 'x=1', 'x/sid', 'x:i386', 'aa\nbb', ''].map(
     (name) => `apt:${name}`,
   ),
 ])('%j is refused', (typed) => {
