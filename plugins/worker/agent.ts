@@ -10,7 +10,8 @@ const MOST_FAILURES = 2
 const MOST_INTERRUPTIONS = 20
 /** A quota is looked at again after this many polls, since few agents say when theirs is renewed. */
 const QUOTA_POLLS = 30
-const OUT_OF_QUOTA = /quota|\b(usage|overage|credit|monthly|weekly|daily) limit|limit to reset/i
+const OUT_OF_QUOTA =
+  /(?<!disk )quota|\b(usage|overage|credit|monthly|weekly|daily) limit|limit to reset/i
 
 /** The agent's last words, once the chat has come to rest. People may have had their say meanwhile. */
 export async function ask(
@@ -22,11 +23,15 @@ export async function ask(
   let [failures, interruptions] = [0, 0]
   for (let go = 1; ; go++) {
     const text = go === 1 ? prompt : prompts.again(prompt)
-    const { outcome, reason = '', answer } = await turn(run, `${name}:${go}`, chat, phase, text)
-    if (outcome === 'done') return answer
+    const ended = await turn(run, `${name}:${go}`, chat, phase, text)
+    const { outcome, reason = '', answer, credits } = ended
+    // Before its markup is rewritten, which could leave a secret unlike itself.
+    if (outcome === 'done') return run.host.mask(answer)
     if (outcome === 'stopped') throw new NeedsHelp(`The work was stopped in its chat. ${reason}`)
     if (outcome !== 'failed') interruptions++
     else if (!OUT_OF_QUOTA.test(reason)) failures++
+    // Only a wait that costs nothing may go on for good.
+    else if (credits) interruptions++
     if (failures === MOST_FAILURES || interruptions === MOST_INTERRUPTIONS)
       throw new NeedsHelp(`The agent could not finish. ${reason}`)
   }
@@ -38,7 +43,7 @@ async function turn(
   chat: string,
   phase: Phase,
   text: string,
-): Promise<Rest> {
+): Promise<Rest & { credits: number }> {
   const { host, site, job, task, signal } = run
   const credits = (): number => host.chats.page(chat, 1).transcript.credits
   task.chat = chat
@@ -52,10 +57,13 @@ async function turn(
   )
   return run.step(
     name,
-    () => host.chats.rest(chat, signal),
-    ({ outcome, reason = '' }) => {
+    async () => {
+      const rest = await host.chats.rest(chat, signal)
+      const isDeleted = rest.outcome === 'stopped' && /deleted/.test(rest.reason ?? '')
+      return { ...rest, credits: isDeleted ? 0 : credits() - before.credits }
+    },
+    ({ outcome, reason = '', credits: used }) => {
       if (outcome === 'failed' && OUT_OF_QUOTA.test(reason)) markSpent(run, before.agent)
-      const used = outcome === 'stopped' && /deleted/.test(reason) ? 0 : credits() - before.credits
       spend(job, phase, before.agent, used, Date.now() - before.at)
     },
   )

@@ -1,7 +1,7 @@
 // A job's branch: what comes in from the forge, and what goes out to it.
 import { FORGE_REFS, runScript, type Checked, type Repo } from '../../gateway/api.ts'
 import { ask } from './agent.ts'
-import { clearLocks } from './chats.ts'
+import { clearLocks, WORKER } from './chats.ts'
 import { harmlessLine, output } from './markup.ts'
 import { prompts } from './prompts.ts'
 import { NeedsHelp, type Run } from './run.ts'
@@ -25,6 +25,8 @@ const SEAL = `${GIT}message=$1 tips=$2; shift 2
 const DIFFERS = `${GIT}git diff --quiet --no-ext-diff "$1...$2" || echo yes`
 const REVERT = `${GIT}git reset -q --hard "$1"
   git diff --binary --no-ext-diff --no-textconv "$2" "$2^" | git apply --3way --allow-empty`
+const ADDED = `${GIT}git log -p --cc -U0 --format= --no-color --no-ext-diff --no-textconv "$1" \\
+  --not --glob="$2*" | { grep -a '^[+ ]' || true; }`
 const MOST_RACES = 3
 
 /** The work of one task on one branch, in one chat. */
@@ -67,7 +69,7 @@ export class Branch {
   /** Merges a branch of the forge. Returns whether the agent had conflicts to settle. */
   async merge(step: string, from: string): Promise<boolean> {
     const { run, chat } = this
-    const { host, site, job } = run
+    const { host, site } = run
     await run.step(`${step}:kept`, () => this.commit('Keep the work so far'))
     const files = await run.step(`${step}:merged`, async () => {
       await clearLocks(run, chat)
@@ -75,11 +77,7 @@ export class Branch {
     })
     let left = files
     for (let go = 1; left.length; go++) {
-      const count = (): number => job.tries.conflicts + 1
-      const tries = await run.step(`${step}:try:${go}`, count, (conflicts) => ({
-        tries: { ...job.tries, conflicts },
-      }))
-      if (tries > site.settings.tries)
+      if (!(await run.takeTry(`${step}:try:${go}`, 'conflicts')))
         throw new NeedsHelp(
           `It conflicts with ${from}, and its tries are used up.`,
           output(left.join('\n')),
@@ -119,8 +117,9 @@ export class Branch {
     for (let [go, fixes, races] = [1, 0, 0]; ; go++) {
       const commit = await this.seal(`commit:${go}`, parent, message)
       if (commit === parent && job.pull) return false
+      await this.requireNoSecret(`secrets:${go}`, commit)
       const checked = await this.check(`check:${go}`)
-      if (checked?.state === 'failed' && fixes++ < site.settings.tries) {
+      if (checked?.state === 'failed' && (await this.mayMend(go, fixes++))) {
         await ask(run, `mend:${go}`, { chat, phase: 'fix' }, prompts.checks([checked.report]))
         continue
       }
@@ -142,10 +141,11 @@ export class Branch {
 
   async check(step: string): Promise<Checked | undefined> {
     const { host, site, signal } = this.run
+    const { check: command, place } = site.settings
     const checked = await this.run.step(step, () =>
-      host.chats.check(this.chat, signal, site.settings.check),
+      host.chats.check(this.chat, WORKER, { signal, command, place }),
     )
-    if (checked?.state === 'stopped') throw new NeedsHelp('The check was stopped in its chat.')
+    if (checked?.state === 'stopped') throw new NeedsHelp(checked.report)
     return checked
   }
 
@@ -159,6 +159,27 @@ export class Branch {
     })
     const commit = await this.seal('revert', parent, message)
     await run.step('push', () => run.host.forges.push(chat, run.site.where, commit, name))
+  }
+
+  /** Whatever pushes to the branch sets off an update, so its fixes count for the whole job. */
+  private async mayMend(go: number, fixes: number): Promise<boolean> {
+    const { run } = this
+    if (run.task.kind === 'update') return run.takeTry(`try:${go}`, 'checks')
+    return fixes < run.site.settings.tries
+  }
+
+  /** The agent can read its own key, and nobody sees its files before they are public. */
+  private async requireNoSecret(step: string, commit: string): Promise<void> {
+    const { run } = this
+    const hasSecret = await run.step(step, async () => {
+      // The mask also hides the login of any address, which code may well have.
+      const added = (await this.git(ADDED, commit, FORGE_REFS)).replaceAll('://', ' ')
+      return run.host.mask(added) !== added
+    })
+    if (hasSecret)
+      throw new NeedsHelp(
+        'Its change holds a secret from Postern’s settings, so it was not pushed.',
+      )
   }
 
   private async commit(message: string): Promise<void> {

@@ -27,7 +27,7 @@ export function proposedIn(answer: string): Words[] | undefined {
 }
 
 /** What this account has filed under a label, open or closed. */
-export async function filedUnder({ site, repo }: Run, label: string): Promise<Issue[]> {
+async function filedUnder({ site, repo }: Run, label: string): Promise<Issue[]> {
   const [me, issues] = [await site.me(), await repo.issues.list({ label, state: 'all' })]
   return issues.filter(({ author }) => author === me)
 }

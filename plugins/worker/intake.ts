@@ -7,10 +7,14 @@ import { taskOf, type Job, type NewJob } from './store.ts'
 
 /** Some forges store a label and the issue's time a moment apart, and in whole seconds. */
 const SAME_MOMENT_MS = 1000
+/** A label can be listed a few polls before its event is. */
+const MOST_MISSES = 3
 
 export class Intake {
   /** Each issue's time when its labelling was last read. */
   private readonly seen = new Map<number, string>()
+  /** How often in a row each has had no labelling. */
+  private readonly misses = new Map<number, number>()
 
   constructor(
     private readonly site: Site,
@@ -24,16 +28,35 @@ export class Intake {
     if (seen.get(listed.number) === stamp) return
     const { number } = listed
     const labelling = await repo.issues.labelling(number, site.settings.label).catch(unless('gone'))
-    if (!labelling) return
     const job = site.store.find(site.name, `issue-${number}`)
+    if (!labelling) {
+      const misses = (this.misses.get(number) ?? 0) + 1
+      this.misses.set(number, misses)
+      if (misses < MOST_MISSES) return
+      if (!job) this.holdUnattributed(listed)
+    }
     // The list of authors may have grown since it was refused.
-    const isNew = !job || job.labelled?.at !== labelling.at || job.state === 'refused'
-    if (isNew) await this.admit(labelling, job)
+    else if (!job || job.labelled?.at !== labelling.at || job.state === 'refused')
+      await this.admit(labelling, job)
     else if (!job.begun && job.task && job.state === 'open') {
       Object.assign(job, this.sortOf(labelling.issue))
       if (job.task.kind !== 'pause') site.store.assign(job, { kind: asks(job) })
     }
     seen.set(number, stamp)
+    this.misses.delete(number)
+  }
+
+  /** As after an import from another forge, which brings labels but not their history. */
+  private holdUnattributed({ number, title, url }: Issue): void {
+    const { site } = this
+    const subject = { repo: site.name, name: `issue-${number}`, kind: 'issue' } as const
+    const held = this.held('The forge does not tell who labelled this issue')
+    site.store.add({ ...subject, number, title, url, ...held })
+  }
+
+  private held(cause: string): Pick<Job, 'state' | 'task'> {
+    const cure = `If it is right as it stands, remove the label \`${this.site.settings.label}\` and add it again.`
+    return refusal('held', `${cause}, so Postern has not taken it. ${cure}`)
   }
 
   /** Each labelling begins anew, from the words that the issue has at that moment. */
@@ -71,10 +94,6 @@ export class Intake {
   ): Promise<Partial<Job>> {
     const { site } = this
     const { by, at, edited, issue } = labelling
-    const refusal = (state: Job['state'], reason: string): Partial<Job> => ({
-      state,
-      task: taskOf({ kind: 'refuse', reason }),
-    })
     // A stranger gets no answer.
     if (!site.allows(by))
       return { state: 'refused', note: `${by} labelled it, and is not an allowed person.` }
@@ -84,15 +103,15 @@ export class Intake {
     if (edited === 'no' || (edited === 'maybe' && issue.updatedAt - at <= SAME_MOMENT_MS))
       return { task: taskOf({ kind: asks(job) }) }
     if (await isClaimedElsewhere(site, job)) return { state: 'elsewhere', note: ELSEWHERE }
-    const cure = `If it is right as it stands, remove the label \`${site.settings.label}\` and add it again.`
     const change = edited === 'yes' ? 'was edited' : 'has changed in some way'
-    return refusal(
-      'held',
-      `This issue ${change} since it was labelled, so Postern has not taken it. ${cure}`,
-    )
+    return this.held(`This issue ${change} since it was labelled`)
   }
 
   private sortOf({ labels, milestone }: Issue): Pick<Job, 'labels' | 'milestone'> {
     return { labels, milestone: this.site.settings.milestones ? milestone : undefined }
   }
+}
+
+function refusal(state: Job['state'], reason: string): Pick<Job, 'state' | 'task'> {
+  return { state, task: taskOf({ kind: 'refuse', reason }) }
 }

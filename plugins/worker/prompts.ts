@@ -34,6 +34,8 @@ function section(heading: string, text: string | undefined): string | undefined 
 }
 
 function subject({ kind, number, repo, title, text }: Job): string {
+  // Anyone who can write there can name a milestone.
+  if (kind === 'milestone') return `It is for milestone ${number} in ${repo}.`
   return `The ${kind} (${number} in ${repo}):\n${quoted(`${title}\n\n${visible(text)}`)}`
 }
 

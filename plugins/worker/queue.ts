@@ -27,6 +27,13 @@ export function inOrder(jobs: Job[]): Queued[] {
     )
 }
 
+/** Such jobs write to one branch, so they take turns. */
+export function shareMilestone(one: Job, other: Job): boolean {
+  const idOf = (job: Job): number | undefined =>
+    job.kind === 'milestone' ? job.number : job.milestone?.id
+  return idOf(one) !== undefined && idOf(one) === idOf(other)
+}
+
 /** The job of its milestone that this one has to wait for. */
 export function blockerOf(store: Store, job: Queued): Job | undefined {
   if (!job.milestone || job.begun || job.task.kind !== 'work') return undefined

@@ -69,6 +69,17 @@ export class Run {
     )
   }
 
+  /** Uses up one of the job's tries. Returns whether there was one left. */
+  async takeTry(name: string, kind: keyof Job['tries']): Promise<boolean> {
+    const { job, site } = this
+    const count = await this.step(
+      name,
+      () => job.tries[kind] + 1,
+      (taken) => ({ tries: { ...job.tries, [kind]: taken } }),
+    )
+    return count <= site.settings.tries
+  }
+
   /** Comments once. A marker shows whether an earlier go got that far. */
   post(name: string, thread: Thread, text: string, key = `${this.task.id}:${name}`): Promise<void> {
     return this.step(name, async () => {

@@ -173,7 +173,7 @@ export class Store {
     return row && (JSON.parse(row.json) as Value)
   }
 
-  note(key: string, value: string | number): void {
+  note(key: string, value: string | number | string[]): void {
     this.db.run('REPLACE INTO notes VALUES (?, ?)', key, JSON.stringify(value))
   }
 }

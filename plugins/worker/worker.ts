@@ -3,7 +3,7 @@ import { ForgeError, messageOf, Refusal, type Host } from '../../gateway/api.ts'
 import { findChat, stopChat } from './chats.ts'
 import { follow } from './follow.ts'
 import { Intake } from './intake.ts'
-import { blockerOf, hasBegun, inOrder, isChore, type Queued } from './queue.ts'
+import { blockerOf, hasBegun, inOrder, isChore, shareMilestone, type Queued } from './queue.ts'
 import { unless } from './run.ts'
 import type { Settings } from './settings.ts'
 import { asks, NEEDS_HUMAN, Site, threadsOf } from './site.ts'
@@ -14,6 +14,8 @@ const DAY_MS = 24 * 3600_000
 const KEPT_MS = 90 * DAY_MS
 /** A write that was on its way at a crash has arrived by then, and is found. */
 const IN_FLIGHT_MS = 10_000
+/** Of a repository's tasks, for cards. More would only bury the owners in them. */
+const MOST_WAITING = 5
 /** These see a merge through, so nothing that the forge says meanwhile may cut them short. */
 const UNBROKEN = new Set(['land', 'verify', 'revert'])
 
@@ -211,12 +213,17 @@ export class Worker {
     if (this.isRunning(job) || (job.task.notBefore ?? 0) > Date.now()) return false
     if (isChore(job.task)) return true
     const busy = [...this.running.values()].filter(({ task }) => !isChore(task))
-    if (busy.some((each) => each.job.repo === job.repo)) return false
     const working = busy.filter(({ task }) => findChat(this.host, task.chat)?.state !== 'needs_you')
     if (working.length >= this.settings.atOnce || blockerOf(this.store, job)) return false
+    const here = busy.filter((each) => each.job.repo === job.repo)
+    const isInWay = (each: Running): boolean =>
+      working.includes(each) || shareMilestone(each.job, job)
+    if (here.length >= MOST_WAITING || here.some(isInWay)) return false
     // A task that a restart cut short keeps its repository.
-    const isResuming = ({ task }: Job): boolean =>
-      !!task && hasBegun(task) && !task.failures && !isChore(task)
+    const isResuming = (other: Job): boolean => {
+      const { task } = other
+      return !!task && hasBegun(task) && !task.failures && !isChore(task) && !this.isRunning(other)
+    }
     return hasBegun(job.task) || !this.store.all(job.repo).some(isResuming)
   }
 

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { useForge } from '../support/forges.ts'
 import { scratch, writeFiles } from '../support/gateway.ts'
-import { eventually, newSite, on, pullOf, startWorker, WRITES } from './support.ts'
+import { eventually, hears, newSite, on, pullOf, startWorker, WRITES } from './support.ts'
 
 const gitlab = useForge('gitlab')
 
@@ -75,6 +75,9 @@ test('when a quota runs out it moves to a listed subscription, or waits', async 
   const other = await site.issue(on('question', refuses), { labels: ['question'] })
   const { usage } = await gateway.job(other, { state: 'asked' })
   expect(usage.at(-1).agent).toBe('second')
+
+  const full = await site.issue(on('work', 'echo Disk quota exceeded >&2; exit 1'))
+  await gateway.job(full, { state: 'help', note: expect.stringContaining('Disk quota') })
 })
 
 test(
@@ -91,7 +94,7 @@ test(
       await site.issue(WRITES, { milestone }),
       await site.issue(on('work', breaks), { milestone, title: 'Add b' }),
     ]
-    const settings = { check: 'test -e .git/ok || test ! -e bad' }
+    const settings = { check: 'test -e .git/ok || test ! -e bad', trust: 'auto' }
     const gateway = await startWorker(gitlab, [site], { settings })
     await gateway.job(issues[1], { status: 'After issue 1' })
     await gateway.job(issues[0], { state: 'done' })
@@ -110,6 +113,9 @@ test(
       expect.stringContaining('2 of 2'),
     ])
     expect(kept.tip('main')).toBe(main)
+    await owner.comment(pullOf(job), on('feedback', 'echo Heard'))
+    await hears(site, pullOf(job), /Heard/)
+    expect((await gateway.prompts(job)).join()).not.toContain('Version 2')
     await owner.merge(pullOf(job).number)
     await gateway.job(job.name, { state: 'done' })
     expect(await api.milestones.list()).toEqual([])
@@ -126,7 +132,10 @@ test('a scan runs only when it is turned on, and files nothing twice', async () 
 
   const save = (settings) => gateway.call(`PUT /api/worker/repo?name=${site.name}`, settings)
   expect(await save({ phases: { scan: { agent: 'nobody' } } })).toMatchObject({ status: 400 })
-  expect(await save({ scans: ['tests', 'docs'] })).toMatchObject({ status: 200 })
+  expect(await save({ scans: ['tests'] })).toMatchObject({ status: 200 })
+  await gateway.job('scan-tests', { state: 'done' })
+  await site.writer.editIssue(2, { title: 'A bystander’s words' })
+  await save({ scans: ['tests', 'docs'] })
   const job = await gateway.job('scan-docs', { state: 'done' })
   expect((await gateway.prompts(job))[0]).toContain('> No test of sign-in')
   await eventually(async () =>

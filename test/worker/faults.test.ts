@@ -39,7 +39,7 @@ test(
     ])
     const issue = await site.issue(WRITES + on('feedback', 'echo two >a.txt; echo Made it two'))
     const plan = await site.issue(on('planning', `echo '${parts}'`), { labels: ['planning'] })
-    const gateway = newWorker(gitlab, [site], { settings: { check: 'test -f a.txt' } })
+    const gateway = newWorker(gitlab, [site], { settings: { check: 'cat a.txt', trust: 'edits' } })
     const kill = () => gateway.process.kill('SIGKILL')
     afterEach(gitlab, kill)
     const lives = fc.sample(fc.integer({ min: 250, max: 1500 }), {

@@ -18,7 +18,9 @@ test('an issue becomes a pull request, which is mended until it is merged', asyn
   ]
   const issue = await site.issue(script.join(''))
   await writer.comment(issue, 'A bystander’s words')
-  const gateway = await startWorker(github, [site], { settings: { check: 'grep -v bad a.txt' } })
+  const gateway = await startWorker(github, [site], {
+    settings: { check: 'grep -v bad a.txt', trust: 'edits' },
+  })
   const job = await gateway.job(issue, { state: 'review' })
   const [thread, branch] = [pullOf(job), 'postern/issue-1']
   const pull = await api.pulls.get(thread.number)
@@ -120,7 +122,7 @@ test('tries are bounded, and a person can take over and hand back', async () => 
   const site = await newSite(gitlab)
   const { owner, api } = site
   const issue = await site.issue(WRITES + on('checks', 'date +%N >a.txt'))
-  const settings = { check: 'cat ok.txt', tries: 1 }
+  const settings = { check: 'cat ok.txt', tries: 1, trust: 'edits' }
   const gateway = await startWorker(gitlab, [site], { settings })
   const job = await gateway.job(issue, { state: 'help' })
   const thread = pullOf(job)
@@ -142,7 +144,7 @@ test('tries are bounded, and a person can take over and hand back', async () => 
   expect(await gateway.prompts(job)).toHaveLength(4)
 })
 
-test('a card holds up no other repository, and /stop or needs-human hands over', async () => {
+test('a card holds up no other job, and /stop or needs-human hands over', async () => {
   const sites = [await newSite(gitlab), await newSite(gitlab)]
   const waits = on('work', ': ask; touch a')
   const [stopped, flagged] = [await sites[0].issue(waits), await sites[0].issue(waits)]
@@ -150,11 +152,10 @@ test('a card holds up no other repository, and /stop or needs-human hands over',
   const gateway = await startWorker(gitlab, sites, { common: { atOnce: 1 } })
   await gateway.job(other, { state: 'review' }, sites[1])
   const { chat } = await gateway.job(stopped, { column: 'Needs you', task: 'work' })
-  await gateway.job(flagged, { column: 'Queued' })
+  await gateway.job(flagged, { column: 'Needs you', task: 'work' })
   await gateway.chat(chat).send('/stop')
   const { id } = await gateway.job(stopped, { state: 'help' })
 
-  await gateway.job(flagged, { column: 'Needs you', task: 'work' })
   await sites[0].owner.label(flagged, 'needs-human')
   await gateway.job(flagged, { state: 'help' })
   await eventually(async () => expect((await gateway.json('/api/cards')).cards).toEqual([]))

@@ -33,18 +33,11 @@ export async function feedback(run: Run): Promise<Outcome> {
 }
 
 export async function checks(run: Run): Promise<Outcome> {
-  const { site, job } = run
+  const { job } = run
   const outputs = await failedChecks(run, job.head ?? '')
   if (!outputs.length) return {}
-  const tries = await run.step(
-    'try',
-    () => job.tries.checks + 1,
-    (checks) => ({
-      tries: { ...job.tries, checks },
-    }),
-  )
   const names = output(outputs.map((each) => each.split('\n')[0]).join('\n'))
-  if (tries > site.settings.tries)
+  if (!(await run.takeTry('try', 'checks')))
     throw new NeedsHelp('Its checks still fail, and its tries are used up.', names)
   const { chat, branch } = await resume(run)
   const answer = harmless(await ask(run, 'fix', { chat, phase: 'fix' }, prompts.checks(outputs)))
