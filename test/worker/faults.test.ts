@@ -16,7 +16,7 @@ function afterEach({ server }, listener) {
   const { api, serveGit } = server
   server.api = (url, request, sent) => {
     const answer = api.call(server, url, request, sent)
-    if (request.method !== 'GET') listener()
+    if (request.method !== 'GET') listener(request)
     return answer
   }
   server.serveGit = async (repo, url, request, response) => {
@@ -85,6 +85,48 @@ test(
     expect(kept.git('branch', '--format=%(refname:short)')).toBe('main')
     expect(kept.git('log', '--format=%s', 'main^..main^2')).toBe('Act on feedback\nAdd a (#1)')
     expect(kept.git('show', 'main:a.txt')).toBe('two')
+  },
+)
+
+test(
+  'killed at every write, a milestone lands and reverts once',
+  { timeout: 240_000 },
+  async () => {
+    const site = await newSite(gitlab)
+    const milestone = await site.owner.addMilestone('Version 2')
+    // It passes where the agent has worked, and fails in a fresh clone.
+    const breaks =
+      'if grep -q was.revert[e]d, $TMPDIR/heard.txt; then touch a; else touch .git/ok bad; fi; echo Done'
+    const issue = await site.issue(on('work', breaks), { milestone })
+    const settings = { check: 'test -e .git/ok || test ! -e bad', trust: 'auto' }
+    const gateway = newWorker(gitlab, [site], { settings })
+    const kill = () => gateway.process.kill('SIGKILL')
+    // A PUT is safe to repeat, and would be repeated for good.
+    const puts = new Set()
+    afterEach(gitlab, ({ method, url } = {}) => {
+      if (method !== 'PUT' || !puts.has(url)) kill()
+      if (method === 'PUT') puts.add(url)
+    })
+    let isOver = false
+    onTestFinished(() => void (isOver = true))
+    const living = (async () => {
+      while (!isOver) await gateway.start().then(() => gateway.exited)
+    })()
+
+    await hears(site, issue, /has taken/)
+    await hears(site, issue, /has been reverted/)
+    await hears(site, issue, /1 of 1/)
+    await gateway.job(`milestone-${milestone}`, { state: 'review' })
+    isOver = true
+    kill()
+    await living
+
+    const kept = gitlab.server.repositories.get(site.path)
+    const branch = `postern/milestone-${milestone}`
+    expect(await site.said(issue)).toHaveLength(3)
+    expect(kept.all('pull').map(({ title }) => title)).toEqual(['Add a', 'Add a', 'Version 2'])
+    expect(kept.git('branch', '--format=%(refname:short)')).toBe(`main\n${branch}`)
+    expect(kept.git('ls-tree', '--name-only', branch)).toBe('README.md\na')
   },
 )
 
