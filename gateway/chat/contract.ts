@@ -49,7 +49,16 @@ export interface Rest {
   changes?: string
 }
 
+export interface Checking {
+  signal: AbortSignal
+  /** As for a message. */
+  place?: string
+  /** In place of the project's. */
+  command?: string
+}
+
 export interface Checked {
+  /** One that was not allowed has `stopped`. */
   state: 'passed' | 'failed' | 'stopped'
   /** A line on how it ended, and then the end of its output. */
   report: string
@@ -91,8 +100,8 @@ export interface ChatDesk {
   withAgent<Result>(id: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>
   /** What the account of the chat's agent has used, if the agent tells. It is woken for that. */
   quota(id: string): Promise<Quota | undefined>
-  /** Runs `command` or else the project's check, if it has one, as /check does. */
-  check(id: string, signal: AbortSignal, command?: string): Promise<Checked | undefined>
+  /** Runs the project's check, if it has one, once policy or a card allows it for this person. */
+  check(id: string, person: Person, checking: Checking): Promise<Checked | undefined>
 
   /** The whole journal, as it is stored. */
   read(id: string): Iterable<JournalEvent>

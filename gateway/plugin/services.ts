@@ -5,7 +5,6 @@ import type { Cards } from '../cards/cards.ts'
 import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
 import { POSTERN, type ChatSummary } from '../chat/events.ts'
-import type { Checked } from '../chat/contract.ts'
 import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
@@ -15,27 +14,23 @@ import type { Removal } from '../chat/removal.ts'
 import { untilRest } from '../chat/rest.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Search } from '../chat/search.ts'
-import type { Turns } from '../chat/turns.ts'
+import { speakerOf, type Turns } from '../chat/turns.ts'
 import { labelledPlaces, report, type ReportParts } from '../delivery/reports.ts'
 import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
-import type { PolicyDesk } from '../guard/contract.ts'
-import { runProjectCommand } from '../project/commands.ts'
-import type { Furnisher } from '../project/furnisher.ts'
+import { check, type CheckParts } from '../guard/check.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
 
-export interface ServiceParts extends ReportParts {
+export interface ServiceParts extends CheckParts, ReportParts {
   agents: Agents
   cards: Cards
-  furnisher: Furnisher
   inbox: Inbox
   journal: Journal
   outgoing: Outgoing
   pages: Pages
-  policy: PolicyDesk
   projects: Projects
   queue: Queue
   removal: Removal
@@ -111,8 +106,10 @@ export function services(
       sleep: (id) => runners.of(id).asleep(() => undefined),
       withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
       quota: (id) => runners.of(id).chore((session) => session.quota()),
-      check: async (id, signal, command) =>
-        check(parts, id, await workspace(id), until(signal), command),
+      check: (id, person, { signal, command, place }) => {
+        const speaker = speakerOf(person, place ? parts.places.get(place) : undefined)
+        return check(parts, id, speaker, { signal: until(signal), command })
+      },
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
       follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),
@@ -152,26 +149,6 @@ export function services(
     policy: parts.policy,
     usage: parts.usage,
   }
-}
-
-async function check(
-  { furnisher, journal, runners }: ServiceParts,
-  chat: string,
-  workspace: Workspace,
-  signal: AbortSignal,
-  command = furnisher.projectOf(workspace)?.check,
-): Promise<Checked | undefined> {
-  if (!command) return undefined
-  return runners.of(chat).errand(async (stop) => {
-    const ending = AbortSignal.any([stop, signal])
-    journal.say(chat, 'info', `Running ${command}`)
-    // No agent may have started here yet.
-    await furnisher.setUp(workspace, ending)
-    const { passed, report } = await runProjectCommand(workspace, 'check', command, ending)
-    signal.throwIfAborted()
-    journal.say(chat, passed ? 'info' : 'error', report)
-    return { state: stop.aborted ? 'stopped' : passed ? 'passed' : 'failed', report }
-  })
 }
 
 /** A slow reader gets each changed chat once, as it then stands. */

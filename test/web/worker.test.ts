@@ -11,6 +11,7 @@ test.for(SIZES)(
     const site = await newSite(github)
     await site.issue(WRITES, { title: 'Add <b>a sitemap</b>' })
     await site.issue(on('work', ': ask; touch b'), { title: 'Rename the settings page' })
+    await site.issue(on('work', 'sleep 300'), { title: 'Move to the new API' })
     await site.issue(WRITES, { title: 'Speed up search' })
     await site.issue(WRITES, { title: 'Leave it to me', labels: ['needs-human'] })
     const gateway = await startWorker(github, [], { env: { POSTERN_WORKER_AUTHORS: '' } })
