@@ -1,6 +1,7 @@
 // What a plugin needs to use a forge, or to be one.
 export * from './contract.ts'
 export type * from './driver.ts'
+export * from './markup.ts'
 export { forgePlugin, oauthSettings, siteUrl, tokenSettings } from './plugin.ts'
 export type * from './repos-shapes.ts'
 export type { Rest as ForgeRest, Send } from './rest.ts'

@@ -1,7 +1,6 @@
-import { count, oneLine, Refusal, some } from '../../gateway/api.ts'
+import { count, harmlessLine, oneLine, Refusal, some } from '../../gateway/api.ts'
 import type { Call, Host, Pull, Repo, RepoName, Words } from '../../gateway/api.ts'
 import { compare, draftQuestion, wordsIn, type Proposal } from './draft.ts'
-import { harmlessLine } from './harmless.ts'
 import type { Watcher } from './watcher.ts'
 
 const DRAFT_MS = 10 * 60_000

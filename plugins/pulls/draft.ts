@@ -1,7 +1,14 @@
 // What a pull request would hold, and the agent's words for it.
-import { FORGE_REFS, oneLine, PROJECT_REFS, Refusal, shell } from '../../gateway/api.ts'
+import {
+  FORGE_REFS,
+  harmless,
+  harmlessLine,
+  oneLine,
+  PROJECT_REFS,
+  Refusal,
+  shell,
+} from '../../gateway/api.ts'
 import type { Words, Workspace } from '../../gateway/api.ts'
-import { harmlessLine, harmlessMarkdown } from './harmless.ts'
 
 const DIFF_BYTES = 24_000
 /** Between two lists of paths. No path can equal it. */
@@ -83,5 +90,5 @@ export function wordsIn(answer: string): Words {
   const inner = /^(`{3,}).*\n([^]*)\n\1$/.exec(whole)?.[2] ?? whole
   const [first = '', ...rest] = inner.trim().split('\n')
   const title = first.replace(/^#+ |\*\*/g, '').replace(/^title: */i, '')
-  return { title: harmlessLine(title.trim()), text: harmlessMarkdown(rest.join('\n').trim()) }
+  return { title: harmlessLine(title.trim()), text: harmless(rest.join('\n').trim()) }
 }

@@ -1,8 +1,14 @@
 // A job's branch: what comes in from the forge, and what goes out to it.
-import { FORGE_REFS, runScript, type Checked, type Repo } from '../../gateway/api.ts'
+import {
+  FORGE_REFS,
+  harmlessLine,
+  harmlessOutput,
+  runScript,
+  type Checked,
+  type Repo,
+} from '../../gateway/api.ts'
 import { ask } from './agent.ts'
 import { clearLocks, WORKER } from './chats.ts'
-import { harmlessLine, output } from './markup.ts'
 import { prompts } from './prompts.ts'
 import { NeedsHelp, type Run } from './run.ts'
 import type { Job } from './store.ts'
@@ -80,7 +86,7 @@ export class Branch {
       if (!(await run.takeTry(`${step}:try:${go}`, 'conflicts')))
         throw new NeedsHelp(
           `It conflicts with ${from}, and its tries are used up.`,
-          output(left.join('\n')),
+          harmlessOutput(left.join('\n')),
         )
       await ask(run, `${step}:settle:${go}`, { chat, phase: 'fix' }, prompts.conflicts(from, left))
       const paths = files.map((file) => `:(literal)${file}`)

@@ -1,7 +1,13 @@
 // Issues that the agent has proposed.
 import { z } from 'zod'
-import { digest, oneLine, type Issue, type Words } from '../../gateway/api.ts'
-import { harmless, harmlessLine } from './markup.ts'
+import {
+  digest,
+  harmless,
+  harmlessLine,
+  oneLine,
+  type Issue,
+  type Words,
+} from '../../gateway/api.ts'
 import type { Run } from './run.ts'
 import { marked, markerOf } from './site.ts'
 

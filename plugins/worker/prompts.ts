@@ -1,6 +1,5 @@
 // What the agent is asked. Each begins with words of ours, so none can be taken for a command.
-import { oneLine } from '../../gateway/api.ts'
-import { quoted, visible } from './markup.ts'
+import { oneLine, quoted, visible } from '../../gateway/api.ts'
 import type { Scan } from './settings.ts'
 import type { Job, Remark } from './store.ts'
 

@@ -1,6 +1,12 @@
 // A job's pull request, and the evidence in it.
-import { count, credits, duration } from '../../gateway/api.ts'
-import { harmless, harmlessLine, output } from './markup.ts'
+import {
+  count,
+  credits,
+  duration,
+  harmless,
+  harmlessLine,
+  harmlessOutput,
+} from '../../gateway/api.ts'
 import { NeedsHelp, type Run } from './run.ts'
 import type { Job } from './store.ts'
 
@@ -59,7 +65,7 @@ function aboutOf({ kind, number, summary = '', landed, milestone }: Job): string
 function evidenceOf(job: Job): string {
   const { checked, head = '' } = job
   const check = checked
-    ? `Postern ran the project’s check on ${head}, and it **${checked.state}**.\n\n${output(checked.report)}`
+    ? `Postern ran the project’s check on ${head}, and it **${checked.state}**.\n\n${harmlessOutput(checked.report)}`
     : `Postern ran no check on ${head}, because none is set for this project.`
   return `### Evidence\n\n${check}\n\nCost so far: ${costOf(job)}.`
 }

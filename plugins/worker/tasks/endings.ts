@@ -1,6 +1,6 @@
 // The ways in which work on a job ends, or is handed to a person. None of them needs the agent.
+import { harmless } from '../../../gateway/api.ts'
 import { archive } from '../chats.ts'
-import { harmless } from '../markup.ts'
 import { unless, type Outcome, type Run } from '../run.ts'
 import { NEEDS_HUMAN, threadsOf } from '../site.ts'
 import { noteLanded } from './milestone.ts'

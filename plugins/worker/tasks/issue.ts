@@ -1,11 +1,10 @@
 // The three things that an issue can ask for: a change, an answer or a plan.
-import type { Thread } from '../../../gateway/api.ts'
+import { harmless, type Thread } from '../../../gateway/api.ts'
 import { ask } from '../agent.ts'
 import { Branch, branchFor } from '../branch.ts'
 import { archive, openChat, ownChat } from '../chats.ts'
 import { claim, ELSEWHERE } from '../claim.ts'
 import { file, proposedIn } from '../filing.ts'
-import { harmless } from '../markup.ts'
 import { MOST_PARTS, prompts } from '../prompts.ts'
 import { costOf, openPull, requirePassed } from '../pull.ts'
 import { NeedsHelp, type Outcome, type Run } from '../run.ts'

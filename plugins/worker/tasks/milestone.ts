@@ -1,8 +1,7 @@
 // A milestone's issues land one by one on its branch, and only that branch goes to a person.
-import { ForgeError } from '../../../gateway/api.ts'
+import { ForgeError, harmlessOutput } from '../../../gateway/api.ts'
 import { Branch, branchFor } from '../branch.ts'
 import { archive, findChat, openChat, OPERATOR } from '../chats.ts'
-import { output } from '../markup.ts'
 import { openPull, requirePassed } from '../pull.ts'
 import { NeedsHelp, type Outcome, type Run } from '../run.ts'
 import { asks } from '../site.ts'
@@ -99,7 +98,7 @@ export async function revert(run: Run): Promise<Outcome> {
   archive(host, chat)
   await run.note('reset', { ...UNBEGUN, setback })
   const what = `Its change broke ${job.base}, and has been reverted`
-  const details = output(setback.slice(-3000))
+  const details = harmlessOutput(setback.slice(-3000))
   if (isSecond) throw new NeedsHelp(`${what} for the second time.`, details)
   const issue = { kind: 'issue', number: job.number } as const
   await run.post('reply', issue, `${what}. Postern tries once more.\n\n${details}`)

@@ -1,8 +1,8 @@
 // What an open pull request can call for.
+import { harmless, harmlessOutput } from '../../../gateway/api.ts'
 import { ask } from '../agent.ts'
 import { Branch } from '../branch.ts'
 import { ownChat } from '../chats.ts'
-import { harmless, output } from '../markup.ts'
 import { prompts } from '../prompts.ts'
 import { reply, reportPush, requirePassed } from '../pull.ts'
 import { NeedsHelp, type Outcome, type Run } from '../run.ts'
@@ -36,7 +36,7 @@ export async function checks(run: Run): Promise<Outcome> {
   const { job } = run
   const outputs = await failedChecks(run, job.head ?? '')
   if (!outputs.length) return {}
-  const names = output(outputs.map((each) => each.split('\n')[0]).join('\n'))
+  const names = harmlessOutput(outputs.map((each) => each.split('\n')[0]).join('\n'))
   if (!(await run.takeTry('try', 'checks')))
     throw new NeedsHelp('Its checks still fail, and its tries are used up.', names)
   const { chat, branch } = await resume(run)

@@ -1,6 +1,8 @@
 // Text on its way from a forge to the agent, and from the agent to a forge.
 import type { MarkedToken, Token, Tokens } from 'marked'
-import { readMarkdown, Refusal, shorten } from '../../gateway/api.ts'
+import { readMarkdown } from '../delivery/markdown.ts'
+import { Refusal } from '../errors.ts'
+import { shorten } from '../text.ts'
 
 const JOINER = '\u2060'
 /** Stands for a `<` that is no markup, while markup is taken out. It is itself invisible. */
@@ -74,7 +76,7 @@ export function harmlessLine(text: string): string {
 }
 
 /** A program's output, as it may go to a forge. */
-export function output(text: string): string {
+export function harmlessOutput(text: string): string {
   return withoutClosing(fenced(text))
 }
 

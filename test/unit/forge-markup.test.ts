@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { marked } from 'marked'
 import { expect, test } from 'vitest'
-import { harmless, quoted, visible } from '../../plugins/worker/markup.ts'
+import { harmless, quoted, visible } from '../../gateway/forge/markup.ts'
 
 test.for([
   'a <!-- SECRET --> b',
