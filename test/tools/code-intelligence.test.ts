@@ -6,7 +6,7 @@ import { received, startKiroGateway } from '../support/kiro.ts'
 import { install, settled, sh, withMise } from './support.ts'
 
 const LIST = '.kiro/settings/lsp.json'
-const ON = { codeIntelligence: { enabled: true } }
+const ON = { enabled: true }
 
 async function start(context, project, own) {
   const { env } = await withMise(context)
@@ -17,6 +17,7 @@ async function start(context, project, own) {
   }
   const declared = () =>
     received(gateway.userHome, 'initialize').at(-1).params.clientCapabilities._meta.kiro.settings
+      .codeIntelligence
   return { gateway, turn, declared }
 }
 
