@@ -86,6 +86,10 @@ export class Chats extends EventEmitter<{
     return this.db.get<Chat>('SELECT * FROM chats WHERE id = ? AND NOT deleted', id) ?? missing()
   }
 
+  has(id: string): boolean {
+    return this.db.get('SELECT 1 FROM chats WHERE id = ? AND NOT deleted', id) !== undefined
+  }
+
   /** Of a deleted chat too. */
   summary(id: string): ChatSummary {
     return fromRow(this.db.get<Row>(`${SUMMARY} WHERE id = ?`, id) ?? missing())

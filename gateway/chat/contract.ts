@@ -71,6 +71,8 @@ export interface ChatDesk {
   list(filter: { after?: string; archived?: boolean; limit: number }): ChatSummary[]
   /** With the number of its latest event. With no project of its own, it has the default. */
   get(id: string): ChatSummary & { seq: number; project: string | null }
+  /** Nothing for no id, or for a chat that has been deleted, which `get` refuses. */
+  find(id: string | undefined): (ChatSummary & { seq: number }) | undefined
   /** What a new chat can be given. The default project comes first. */
   choices(): { projects: string[]; places: { key: string; label: string }[] }
   /** For whoever keeps a place's key, which changes when a platform gives its room a new id. */

@@ -83,9 +83,7 @@ export class Turns {
   }
 
   note({ chat, number }: TurnId, notes: Partial<Notes>): void {
-    const columns = Object.keys(notes).map((name) => `${name} = ?`)
-    const sql = `UPDATE turns SET ${columns.join()} WHERE chat = ? AND number = ?`
-    this.db.run(sql, ...Object.values(notes), chat, number)
+    this.db.update('turns', notes, 'chat = ? AND number = ?', chat, number)
   }
 
   addWords({ chat, number }: TurnId, text: string): void {

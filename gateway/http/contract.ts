@@ -73,6 +73,10 @@ export function idOf({ params }: Pick<Request, 'params'>): string {
   return params.id ?? ''
 }
 
+export function bearerOf({ headers }: Pick<Request, 'headers'>): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
+}
+
 /** Routes that refuse all but owners. */
 export function ownerRoutes(deed: string, routes: Route[]): Route[] {
   return routes.map((each) => ({ ...each, ownersOnly: deed }))

@@ -8,6 +8,7 @@ import { Refusal } from '../errors.ts'
 import { digest } from '../ids.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Address } from './address.ts'
+import { bearerOf } from './contract.ts'
 
 const COOKIE_SECONDS = 400 * 24 * 3600
 
@@ -61,7 +62,7 @@ export class Gate {
   }
 
   identify(request: FastifyRequest): Person | undefined {
-    const bearer = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1]
+    const bearer = bearerOf(request)
     if (bearer) return this.devices.byToken(bearer)
     return secretsIn(request)
       .values()

@@ -47,6 +47,11 @@ export function services(
 ): Pick<Host, 'chats' | 'cards' | 'policy' | 'usage'> {
   const { agents, cards, chats, inbox, journal, queue, runners } = parts
   const known = (id: string): string => chats.get(id).id
+  const get: Host['chats']['get'] = (id) => ({
+    ...chats.summary(id),
+    project: chats.get(id).project,
+    seq: journal.lastSeq(id),
+  })
   const workspace = (id: string): Promise<Workspace> => runners.of(id).seat.workspace()
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
@@ -61,11 +66,8 @@ export function services(
         return id
       },
       list: ({ after, archived, limit }) => chats.list({ after, archived, limit }),
-      get: (id) => ({
-        ...chats.summary(id),
-        project: chats.get(id).project,
-        seq: journal.lastSeq(id),
-      }),
+      get,
+      find: (id) => (id && chats.has(id) ? get(id) : undefined),
       choices: () => ({
         projects: parts.projects.all().map(({ name }) => name),
         places: labelledPlaces(parts),

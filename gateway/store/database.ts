@@ -28,6 +28,18 @@ export class Database {
     return Number(statement.run(...values).changes)
   }
 
+  /** Sets columns of the rows that `where` picks. The names in `changes` must come from our own code. */
+  update(
+    table: string,
+    changes: Record<string, SQLInputValue>,
+    where: string,
+    ...values: SQLInputValue[]
+  ): void {
+    const columns = Object.keys(changes).map((name) => `${name} = ?`)
+    const sql = `UPDATE ${table} SET ${columns.join()} WHERE ${where}`
+    this.run(sql, ...Object.values(changes), ...values)
+  }
+
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
     return this.statement(sql).get(...values) as Row | undefined
   }

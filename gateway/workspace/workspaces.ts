@@ -151,8 +151,7 @@ export class Workspaces {
   }
 
   note(id: string, notes: Partial<Notes>): void {
-    const columns = Object.keys(notes).map((name) => `${name} = ?`)
-    this.db.run(`UPDATE workspaces SET ${columns.join()} WHERE id = ?`, ...Object.values(notes), id)
+    this.db.update('workspaces', notes, 'id = ?', id)
   }
 
   /** An empty one. The user's own folder needs no setting up. */

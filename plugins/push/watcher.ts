@@ -1,11 +1,4 @@
-import {
-  messageOf,
-  Refusal,
-  type ChatSummary,
-  type Host,
-  type JournalEvent,
-  type WaitingCard,
-} from '../../gateway/api.ts'
+import { messageOf, type Host, type JournalEvent, type WaitingCard } from '../../gateway/api.ts'
 import type { Looks } from './looks.ts'
 import type { Sender } from './sender.ts'
 import type { Store } from './store.ts'
@@ -49,7 +42,7 @@ export class Watcher {
   }
 
   private changed(chat: string): void {
-    const state = this.summaryOf(chat)?.state
+    const state = this.host.chats.find(chat)?.state
     if (!state) return this.forget(chat)
     const followed = this.follow(chat)
     if (state === 'needs_you') this.settle(chat, followed)
@@ -92,7 +85,7 @@ export class Watcher {
   private async announce(chat: string, followed: Followed): Promise<void> {
     const { news } = followed
     followed.news = {}
-    const summary = this.summaryOf(chat)
+    const summary = this.host.chats.find(chat)
     // A chat that works on, through its queue or towards a goal, has not finished.
     if (!summary || summary.state === 'working' || this.looks.has(chat)) return
     const open = this.cardsOf(chat)
@@ -102,7 +95,7 @@ export class Watcher {
     )
     const card = open.find(({ id }) => id === untold)?.kind
     const isTrue = (): boolean =>
-      !this.looks.has(chat) && this.summaryOf(chat)?.state === summary.state
+      !this.looks.has(chat) && this.host.chats.find(chat)?.state === summary.state
     const title = titleOf(summary.title && this.host.mask(summary.title))
     await Promise.all(
       this.store.subscribers().map(async ({ device, wishes }) => {
@@ -114,16 +107,6 @@ export class Watcher {
 
   private cardsOf(chat: string): WaitingCard[] {
     return this.host.cards.waiting().filter((card) => card.chat === chat)
-  }
-
-  /** A chat that has been deleted has none. */
-  private summaryOf(chat: string): ChatSummary | undefined {
-    try {
-      return this.host.chats.get(chat)
-    } catch (error) {
-      if (error instanceof Refusal) return undefined
-      throw error
-    }
   }
 
   /** No failure of a notice may reach the gateway. */

@@ -36,7 +36,7 @@ export class Runs {
     try {
       const chat = run.sent && run.chat ? run.chat : this.begin(schedule, run)
       const { outcome, reason = null } = await this.report(schedule, chat)
-      store.note(run, { outcome, reason, endSeq: this.summaryOf(chat)?.seq ?? null })
+      store.note(run, { outcome, reason, endSeq: host.chats.find(chat)?.seq ?? null })
     } catch (error) {
       if (host.signal.aborted) return
       const reason = host.mask(messageOf(error))
@@ -64,7 +64,7 @@ export class Runs {
   private async report(schedule: Schedule, chat: string): Promise<Rest> {
     const { chats, signal } = this.host
     const rest = await chats.rest(chat, signal)
-    if (!this.summaryOf(chat)) return rest
+    if (!chats.find(chat)) return rest
     const { outcome, reason = '', answer, changes = '' } = rest
     const ending = outcome === 'done' ? '' : literal(`${ENDINGS[outcome]} ${reason}`)
     const heading = `**Scheduled: ${literal(nameOf(schedule))}**`
@@ -88,7 +88,7 @@ export class Runs {
   private async tidy(schedule: Schedule): Promise<void> {
     const { host, store } = this
     for (const run of store.runs(schedule.id).slice(KEPT_RUNS)) {
-      const chat = this.summaryOf(run.chat)
+      const chat = run.chat && host.chats.find(run.chat)
       store.removeRun(run)
       if (!chat || chat.pinned || this.wentOn(chat.id, run)) continue
       if (chat.unapplied) host.chats.change(chat.id, { archived: true })
@@ -100,16 +100,6 @@ export class Runs {
     return Iterator.from(this.host.chats.read(chat)).some(
       ({ seq, type }) => seq > (endSeq ?? 0) && (type === 'prompt' || type === 'command'),
     )
-  }
-
-  /** Nothing if it has been deleted. */
-  private summaryOf(chat: string | null): ReturnType<Host['chats']['get']> | undefined {
-    try {
-      return this.host.chats.get(chat ?? '')
-    } catch (error) {
-      if (error instanceof Refusal) return undefined
-      throw error
-    }
   }
 }
 

@@ -82,8 +82,7 @@ export class Store {
   }
 
   note({ id }: Run, notes: Partial<Run>): void {
-    const columns = Object.keys(notes).map((name) => `${name} = ?`)
-    this.db.run(`UPDATE runs SET ${columns.join()} WHERE id = ?`, ...Object.values(notes), id)
+    this.db.update('runs', notes, 'id = ?', id)
   }
 
   removeRun({ id }: Run): void {

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { digest, Refusal, type Host, type Request } from '../../gateway/api.ts'
+import { bearerOf, digest, Refusal, type Host, type Request } from '../../gateway/api.ts'
 
 /** As much as GitHub sends at most. */
 const BODY_BYTES = 25 * 1024 * 1024
@@ -9,8 +9,7 @@ export async function requireSecret(
   { headers, raw }: Request,
   hash: string | undefined,
 ): Promise<void> {
-  const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
-  const token = bearer ?? headers['x-gitlab-token']
+  const token = bearerOf({ headers }) ?? headers['x-gitlab-token']
   const signature = headers['x-hub-signature-256']
   if (hash && typeof token === 'string' && isSame(digest(token), hash)) return
   if (hash && typeof signature === 'string' && isSame(signature, await sign(raw, hash))) return

@@ -1,6 +1,5 @@
 // The jobs as people see them.
 import type { Host } from '../../gateway/api.ts'
-import { findChat } from './chats.ts'
 import { blockerOf, inOrder, type Queued } from './queue.ts'
 import { columns, type ShownJob, type State, type TaskKind } from './shapes.ts'
 import { asks } from './site.ts'
@@ -46,7 +45,7 @@ export function shownJobs(host: Host, worker: Worker): ShownJob[] {
   function ofTask(job: Queued): Standing {
     const doing = DOING[job.task.kind]
     if (worker.isRunning(job)) {
-      const waits = findChat(host, job.task.chat)?.state === 'needs_you'
+      const waits = host.chats.find(job.task.chat)?.state === 'needs_you'
       return waits ? ['Needs you', 'A card waits in its chat'] : ['Working', doing]
     }
     const blocker = blockerOf(worker.store, job)
@@ -58,7 +57,7 @@ export function shownJobs(host: Host, worker: Worker): ShownJob[] {
 
   function shown(job: Job, [column, status]: Standing): ShownJob {
     const { id, repo, name, title, url, state, task, note, pull, usage } = job
-    const chat = (findChat(host, task?.chat) ?? findChat(host, job.chat))?.id
+    const chat = (host.chats.find(task?.chat) ?? host.chats.find(job.chat))?.id
     const canRetry = task ? task.failures > 0 && !worker.isRunning(job) : state === 'help'
     return {
       id,

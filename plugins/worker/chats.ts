@@ -1,5 +1,5 @@
 // The chats that tasks run in.
-import { oneLine, Refusal, type ChatSummary, type Host, type Person } from '../../gateway/api.ts'
+import { oneLine, type Host, type Person } from '../../gateway/api.ts'
 import type { Run } from './run.ts'
 import type { Phase } from './settings.ts'
 
@@ -7,16 +7,6 @@ import type { Phase } from './settings.ts'
 export const WORKER: Person = { id: 'worker', name: 'Worker', role: 'member' }
 /** Only for what the operator's own settings say. */
 export const OPERATOR: Person = { ...WORKER, role: 'owner' }
-
-/** Nothing if it has been deleted. */
-export function findChat({ chats }: Host, id: string | undefined): ChatSummary | undefined {
-  try {
-    return id ? chats.get(id) : undefined
-  } catch (error) {
-    if (error instanceof Refusal) return undefined
-    throw error
-  }
-}
 
 /** A new chat that begins from a branch of the repository. */
 export async function openChat(
@@ -43,7 +33,7 @@ export async function openChat(
 
 /** The job's own chat. If it has none, or that has been deleted, it gets one from `from`. */
 export async function ownChat(run: Run, from: string, phase: Phase): Promise<string> {
-  const kept = await run.step('own chat', () => findChat(run.host, run.job.chat)?.id)
+  const kept = await run.step('own chat', () => run.host.chats.find(run.job.chat)?.id)
   const chat = kept ?? (await openChat(run, 'chat', from, phase))
   run.task.chat = chat
   if (!kept) await run.note('owned', { chat, chosen: undefined })
@@ -60,11 +50,11 @@ export async function clearLocks({ host, signal }: Run, chat: string): Promise<v
 }
 
 export function stopChat(host: Host, id: string | undefined): void {
-  const chat = findChat(host, id)
+  const chat = host.chats.find(id)
   if (chat && chat.state !== 'idle') host.chats.send(chat.id, WORKER, '/stop')
 }
 
 export function archive(host: Host, id: string | undefined): void {
-  const chat = findChat(host, id)
+  const chat = host.chats.find(id)
   if (chat && !chat.pinned) host.chats.change(chat.id, { archived: true })
 }

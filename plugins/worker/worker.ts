@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ForgeError, messageOf, Refusal, type Host } from '../../gateway/api.ts'
-import { findChat, stopChat } from './chats.ts'
+import { stopChat } from './chats.ts'
 import { follow } from './follow.ts'
 import { Intake } from './intake.ts'
 import { blockerOf, hasBegun, inOrder, isChore, shareMilestone, type Queued } from './queue.ts'
@@ -213,7 +213,9 @@ export class Worker {
     if (this.isRunning(job) || (job.task.notBefore ?? 0) > Date.now()) return false
     if (isChore(job.task)) return true
     const busy = [...this.running.values()].filter(({ task }) => !isChore(task))
-    const working = busy.filter(({ task }) => findChat(this.host, task.chat)?.state !== 'needs_you')
+    const working = busy.filter(
+      ({ task }) => this.host.chats.find(task.chat)?.state !== 'needs_you',
+    )
     if (working.length >= this.settings.atOnce || blockerOf(this.store, job)) return false
     const here = busy.filter((each) => each.job.repo === job.repo)
     const isInWay = (each: Running): boolean =>

@@ -1,7 +1,7 @@
 // A milestone's issues land one by one on its branch, and only that branch goes to a person.
 import { ForgeError, harmlessOutput } from '../../../gateway/api.ts'
 import { Branch, branchFor } from '../branch.ts'
-import { archive, findChat, openChat, OPERATOR } from '../chats.ts'
+import { archive, openChat, OPERATOR } from '../chats.ts'
 import { openPull, requirePassed } from '../pull.ts'
 import { NeedsHelp, type Outcome, type Run } from '../run.ts'
 import { asks } from '../site.ts'
@@ -154,7 +154,7 @@ async function aside<Result>(run: Run, work: (base: Branch) => Promise<Result>):
   const { host, job } = run
   const chat = await openChat(run, 'landing', job.base ?? '', 'fix')
   const result = await work(new Branch(run, chat, job.base))
-  if (findChat(host, chat)?.unapplied === false) await host.chats.remove(chat, OPERATOR, false)
+  if (host.chats.find(chat)?.unapplied === false) await host.chats.remove(chat, OPERATOR, false)
   else archive(host, chat)
   return result
 }
