@@ -5,6 +5,13 @@ import { defineConfig } from 'rolldown'
 
 const ASSET = /new URL\(\s*'([^']+)',\s*import\.meta\.(?:url|resolve\('([^']+)'\)),?\s*\)/g
 
+/** Fastify loads these only for JSON schemas and injected requests, and we have neither. */
+const UNUSED = [
+  '@fastify/ajv-compiler',
+  '@fastify/fast-json-stringify-compiler',
+  'light-my-request',
+]
+
 /** Puts the rules and WebAssembly that policy/ reads beside the bundle, and points it there. */
 const policyAssets = {
   name: 'policy-assets',
@@ -41,10 +48,22 @@ export default defineConfig({
   platform: 'node',
   // Its default build loads its own files in a way that no bundler can follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-  external: ['node-pty'],
+  external: ['node-pty', ...UNUSED],
+  experimental: { importDefer: true },
   plugins: [policyAssets, lazyHttp],
   // web-tree-sitter's loader holds an eval, for kinds of module that we do not load.
   checks: { eval: false },
-  // Minifying renames classes that grammy looks for by name.
-  output: { dir: 'dist/server', format: 'esm', cleanDir: true },
+  output: {
+    dir: 'dist/server',
+    format: 'esm',
+    cleanDir: true,
+    // V8 keeps each file's text, at two bytes a character if a single one needs that.
+    comments: { legal: true, annotation: false, jsdoc: false },
+    // Names stay, for stack traces, and because grammy looks for classes by name.
+    minify: {
+      compress: false,
+      mangle: false,
+      codegen: { removeWhitespace: false, asciiOnly: true },
+    },
+  },
 })

@@ -1,6 +1,7 @@
 import { createContext, Script, type Context } from 'node:vm'
-import { decodeHTMLStrict } from 'entities/decode'
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
+import defer * as entities from 'entities/decode'
+import defer * as marked from 'marked'
+import type { MarkedToken, Token, Tokens } from 'marked'
 import type { RichText } from './contract.ts'
 import { plain, Writer } from './rich-text.ts'
 
@@ -32,7 +33,7 @@ export function readMarkdown<Result>(
   use: (tokens: Token[]) => Result,
 ): Result | undefined {
   context ??= createContext()
-  context.work = (): Result => use(Lexer.lex(markdown))
+  context.work = (): Result => use(marked.Lexer.lex(markdown))
   try {
     return CALL_WORK.runInContext(context, { timeout: RENDER_MS }) as Result
   } catch {
@@ -116,7 +117,7 @@ function writeInline(out: Writer, tokens: Token[]): void {
         out.add(token.text)
         break
       case 'text':
-        out.add(decodeHTMLStrict(token.text))
+        out.add(entities.decodeHTMLStrict(token.text))
         break
       case 'checkbox':
         break

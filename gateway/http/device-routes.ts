@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Devices } from '../access/devices.ts'
 import type { Pairing } from '../access/pairing.ts'
-import { ownerRoutes, route, type Route } from './contract.ts'
+import { idOf, ownerRoutes, route, type Route } from './contract.ts'
 
 const named = z.object({ id: z.string(), name: z.string() })
 const applicant = named.extend({ address: z.string() })
@@ -19,8 +19,8 @@ export function deviceRoutes(devices: Devices, pairing: Pairing): Route[] {
     route({
       name: 'DELETE /api/devices/:id',
       summary: 'Revokes one, and closes its sockets with code 4401',
-      handle({ params }, _, owner) {
-        devices.revoke(params.id ?? '', owner)
+      handle(request, _, owner) {
+        devices.revoke(idOf(request), owner)
         return {}
       },
     }),

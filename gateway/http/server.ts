@@ -13,13 +13,14 @@ import type { Address } from './address.ts'
 import type { Request, Route, VirtualHost } from './contract.ts'
 import type { Gate } from './gate.ts'
 import { parseRequest } from './parse.ts'
+import { METHODS, Router } from './router.ts'
 
 const BODY_BYTES = 1024 * 1024
 const BYTES = 'application/octet-stream'
 const PING_MS = 25_000
 const [SIGNED_OUT, INTERNAL_ERROR] = [4401, 1011]
 /** Probes come under whatever name the machine has, and are told nothing worth stealing. */
-const PROBES = ['/healthz', '/readyz']
+const PROBE = /^\/(healthz|readyz)(\?|$)/
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -29,9 +30,18 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 }
 
+type Serve = (socket: WebSocket, closed: AbortSignal) => Promise<void>
+
+/** What is left to do for a request that has passed the gate. */
+interface Admitted {
+  answer(reply: FastifyReply): unknown
+  serve?: Serve
+}
+
 /** Serves the routes that have been added, each behind the gate. */
 export class HttpServer {
   private readonly app: FastifyInstance
+  private readonly router: Router
   /** Each open socket, with a check that whoever opened it is still signed in. */
   private readonly open = new Map<WebSocket, () => boolean>()
   /** Those that virtual hosts have taken over, which closing the server would wait for. */
@@ -39,7 +49,7 @@ export class HttpServer {
   private pings?: NodeJS.Timeout
 
   constructor(
-    private readonly routes: Registry<Route>,
+    routes: Registry<Route>,
     private readonly virtualHosts: Registry<VirtualHost>,
     private readonly gate: Gate,
     private readonly address: Address,
@@ -47,11 +57,14 @@ export class HttpServer {
     private readonly log: Log,
   ) {
     const { trustedProxies } = settings.core
+    this.router = new Router(routes, log)
     this.app = fastify({
       bodyLimit: BODY_BYTES,
       forceCloseConnections: true,
-      // An attachment's id holds its name, which may be long and percent-encoded.
-      routerOptions: { maxParamLength: 500 },
+      // Without these it loads compilers of its own, which the bundle leaves out.
+      schemaController: {
+        compilersFactory: { buildValidator: noJsonSchemas, buildSerializer: noJsonSchemas },
+      },
       // Their word is taken for the host name, and for the address in the audit log. It grants nothing.
       trustProxy: trustedProxies.length ? trustedProxies : false,
       frameworkErrors: (error, _, reply) => this.fail(error, reply as FastifyReply),
@@ -85,16 +98,9 @@ export class HttpServer {
     app.addHook('onRequest', async (request, reply) => {
       if (this.handOver(request, reply)) return
       reply.headers(HEADERS)
-      if (!PROBES.includes(request.routeOptions.url ?? '')) this.gate.checkSite(request)
+      if (!PROBE.test(request.url)) this.gate.checkSite(request)
     })
-    for (const route of this.routes.all()) {
-      try {
-        this.mount(route)
-      } catch (error) {
-        // A user's plugin may have misspelt it, or taken another's path.
-        this.log.error(`The route ${route.name} cannot be served: ${messageOf(error)}`)
-      }
-    }
+    this.mountRoutes()
     this.gate.onRevoked(() => this.closeSignedOut())
 
     const { host, port } = this.settings.core
@@ -131,54 +137,49 @@ export class HttpServer {
     return true
   }
 
-  private mount(first: Route): void {
-    const [method = '', url = ''] = first.name.split(' ')
-    // Looked up each time, because a plugin that restarts adds its routes anew.
-    const current = (): Route => {
-      const route = this.routes.get(first.name)
-      if (!route) throw new Refusal('unavailable', 'The plugin behind this route is not running.')
-      return route
+  private mountRoutes(): void {
+    const admitted = new WeakMap<Request, Admitted>()
+    for (const method of METHODS) {
+      this.app.route<{ Params: Request['params'] }>({
+        method,
+        url: '/*',
+        onRequest: async (request) => {
+          const { route, params } = this.router.find(method, request.url)
+          request.params = params
+          admitted.set(request, this.admit(route, request))
+        },
+        handler: async (request, reply) => admitted.get(request)?.answer(reply),
+        wsHandler:
+          method === 'GET'
+            ? (socket, request) => this.hold(socket, request, admitted.get(request)?.serve)
+            : undefined,
+      })
     }
-    const accepted = new WeakMap<
-      Request,
-      (socket: WebSocket, closed: AbortSignal) => Promise<void>
-    >()
-
-    this.app.route<{ Params: Request['params'] }>({
-      method,
-      url,
-      // Each costs as much as a route at the start, and is of no use for JSON.
-      exposeHeadRoute: 'serve' in first || typeof first.returns === 'string',
-      onRequest: async (request) => {
-        const route = current()
-        const person = 'serve' in route ? undefined : this.gate.require(request)
-        if (person && route.ownersOnly) requireOwner(person, route.ownersOnly)
-        if (route.query) request.query = parseRequest(route.query, request.query)
-        if (route.body === 'any') request.raw.headers['content-type'] = BYTES
-        if (route.body === 'bytes' && request.headers['content-type'] !== BYTES)
-          throw new Refusal('invalid', `Send the bytes as ${BYTES}.`)
-        if (person && 'socket' in route) accepted.set(request, route.socket(request, person))
-        else if (request.ws) throw new Refusal('invalid', 'This address is not a WebSocket.')
-      },
-      handler: async (request, reply) => {
-        const route = current()
-        if (typeof route.body === 'object') request.body = parseRequest(route.body, request.body)
-        if ('serve' in route) return route.serve(request, reply)
-        if ('handle' in route) return route.handle(request, reply, this.gate.require(request))
-        throw new Refusal('invalid', 'Open this address as a WebSocket.')
-      },
-      wsHandler:
-        'socket' in first
-          ? (socket, request) => this.hold(socket, request, accepted.get(request))
-          : undefined,
-    })
   }
 
-  private hold(
-    socket: WebSocket,
-    request: Request,
-    serve?: (socket: WebSocket, closed: AbortSignal) => Promise<void>,
-  ): void {
+  /** Refuses all that can be refused before the body is read or a socket is opened. */
+  private admit(route: Route, request: Request): Admitted {
+    const person = 'serve' in route ? undefined : this.gate.require(request)
+    if (person && route.ownersOnly) requireOwner(person, route.ownersOnly)
+    if (route.query) request.query = parseRequest(route.query, request.query)
+    if (route.body === 'any') request.raw.headers['content-type'] = BYTES
+    if (route.body === 'bytes' && request.headers['content-type'] !== BYTES)
+      throw new Refusal('invalid', `Send the bytes as ${BYTES}.`)
+    const serve = person && 'socket' in route ? route.socket(request, person) : undefined
+    if (request.ws && !serve) throw new Refusal('invalid', 'This address is not a WebSocket.')
+    return { serve, answer: (reply) => this.answer(route.name, request, reply) }
+  }
+
+  private answer(name: string, request: Request, reply: FastifyReply): unknown {
+    // Looked up anew: while the body came, its plugin may have restarted, or its sender signed out.
+    const route = this.router.get(name)
+    if (typeof route.body === 'object') request.body = parseRequest(route.body, request.body)
+    if ('serve' in route) return route.serve(request, reply)
+    if ('handle' in route) return route.handle(request, reply, this.gate.require(request))
+    throw new Refusal('invalid', 'Open this address as a WebSocket.')
+  }
+
+  private hold(socket: WebSocket, request: Request, serve?: Serve): void {
     const closed = new AbortController()
     this.open.set(socket, () => this.gate.identify(request) !== undefined)
     socket.once('close', () => {
@@ -208,4 +209,8 @@ export class HttpServer {
       .type('application/json')
       .send({ error: this.settings.secrets.mask(message) })
   }
+}
+
+function noJsonSchemas(): never {
+  throw new Error('Routes are checked with zod')
 }

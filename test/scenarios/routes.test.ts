@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Gate } from '../../gateway/http/gate.ts'
-import { HttpServer } from '../../gateway/http/server.ts'
+import { Router } from '../../gateway/http/router.ts'
 import { openGateway } from '../../gateway/main.ts'
 import { bundled } from '../../plugins/bundled.ts'
 import { Gateway } from '../support/gateway.ts'
@@ -17,12 +17,12 @@ const PUBLIC = [
 /** In this process, since only there can the routes be listed. */
 async function serve() {
   const { env, state } = new Gateway()
-  const mount = vi.spyOn(HttpServer.prototype, 'mount')
+  const noted = vi.spyOn(Router.prototype, 'note')
   onTestFinished(() => vi.restoreAllMocks())
   const gateway = await openGateway(bundled, { ...env, POSTERN_HOME: state })
   onTestFinished(() => gateway.close())
   const url = await gateway.serve()
-  const names = mount.mock.calls.map(([{ name }]) => name).sort((a, b) => (a < b ? -1 : 1))
+  const names = noted.mock.calls.map(([name]) => name).sort((a, b) => (a < b ? -1 : 1))
   async function statusOf(name) {
     const [method, path] = name.split(' ')
     return (await fetch(url + path.replace(/:\w+|\*/g, 'x'), { method })).status
