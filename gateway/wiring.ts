@@ -226,11 +226,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const all = { ...chat, problems: () => plugins.problems() }
   const frames: string[] = []
 
-  commands.addAll(
-    aboutCommands(all),
-    chatCommands(chats, agents, places, cards),
-    turnCommands(runners, journal),
-  )
+  commands.addAll(aboutCommands(all), chatCommands(all), turnCommands(runners, journal))
   commands.addAll([agentCommand(registries.agent, all)], optionCommands(runners, chats, journal))
   commands.addAll(projectCommands(all), [shellCommand(all)])
   commands.addAll(trustCommands(all), undoCommands(all), budgetCommands(all))

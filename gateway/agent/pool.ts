@@ -32,6 +32,11 @@ export class Pool {
     return !this.waiting.size && (this.taken < this.cap || this.idle.size > 1)
   }
 
+  /** Whether one more could start with no other having to stop. */
+  get hasFreeSlot(): boolean {
+    return this.taken < this.cap
+  }
+
   /** Spawns a session when there is a slot for it. */
   async spawn(make: () => Promise<Session>, wish: Wish): Promise<Session> {
     await this.takeSlot(wish)

@@ -96,6 +96,8 @@ export interface ChatDesk {
   report(id: string, key: string, markdown: string, picks?: Pick[]): void
   /** Starts the chat's agent, which then reports its options and commands to the journal. */
   wake(id: string): Promise<void>
+  /** Begins to resume a dormant chat that someone has opened, if a slot is free. It never fails aloud. */
+  warm(id: string): void
   /** Ends the chat's agent, in the middle of a turn too. Its next use starts a new one. */
   sleep(id: string): Promise<void>
   /** Runs `work` while the chat's agent is awake. A running turn goes on, and the next one waits. */

@@ -95,6 +95,11 @@ export class Runner {
     this.draining ??= this.drain()
   }
 
+  /** Someone has opened the chat, so its next prompt should not have to wait for the agent. */
+  warm(): void {
+    if (!this.closed && !this.work) this.seat.warm()
+  }
+
   /** Runs a command on the chat's session. It does not wait for a running turn, but the next waits. */
   chore<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     const stops = this.stops

@@ -21,6 +21,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu
 export class Search {
   private readonly behind = new Set<string>()
   private timer?: NodeJS.Timeout
+  private surveyed = false
   private stopped = false
 
   constructor(
@@ -31,10 +32,11 @@ export class Search {
   ) {}
 
   start(): void {
-    const sql = `SELECT id FROM chats LEFT JOIN searched ON chat = id
-      WHERE coalesce(seq, 0) < (SELECT max(seq) FROM events WHERE events.chat = id)`
-    for (const { id } of this.db.all<{ id: string }>(sql)) this.note(id)
-    this.journal.on('grown', (chat) => this.note(chat))
+    this.catchUpSoon()
+    this.journal.on('grown', (chat) => {
+      this.behind.add(chat)
+      this.catchUpSoon()
+    })
   }
 
   stop(): void {
@@ -84,8 +86,15 @@ export class Search {
     this.behind.delete(chat)
   }
 
-  private note(chat: string): void {
-    this.behind.add(chat)
+  /** Finds what the last gateway left unindexed. With many chats that would hold up the start. */
+  private survey(): void {
+    const sql = `SELECT id FROM chats LEFT JOIN searched ON chat = id
+      WHERE coalesce(seq, 0) < (SELECT max(seq) FROM events WHERE events.chat = id)`
+    for (const { id } of this.db.all<{ id: string }>(sql)) this.behind.add(id)
+    this.surveyed = true
+  }
+
+  private catchUpSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined
       this.catchUp(false).catch((err: unknown) => this.log.warn({ err }, 'Indexing failed'))
@@ -94,6 +103,7 @@ export class Search {
 
   /** A running turn's text still grows, so it is read only for a search, and anew each time. */
   private async catchUp(whole: boolean): Promise<void> {
+    if (!this.surveyed) this.survey()
     for (const chat of this.behind) {
       while (!this.stopped && this.indexTurns(chat)) await breathe()
       if (this.stopped) return

@@ -7,6 +7,7 @@ import type { Spare } from '../agent/spare.ts'
 import type { Cards } from '../cards/cards.ts'
 import { messageOf } from '../errors.ts'
 import { Unapproved, type AgentConfig } from '../guard/agent-config.ts'
+import type { Log } from '../log.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -32,6 +33,7 @@ export interface SeatParts {
   chats: Chats
   journal: Journal
   settings: Settings
+  log: Log
 }
 
 /** One chat's hold on a workspace and an agent: wakes the agent when needed, and lets it sleep. */
@@ -40,6 +42,7 @@ export class Seat {
   furnishing?: Promise<Workspace>
   private session?: Session
   private waking?: { signal: AbortSignal; done: Promise<Session> }
+  private warming?: Promise<void>
   private interrupt = new AbortController()
   private users = 0
 
@@ -69,6 +72,7 @@ export class Seat {
     const release = this.keep()
     const { signal } = this.interrupt
     try {
+      if (this.warming) await this.warming
       // One that has been given up is of no use to whoever came after.
       if (this.waking && this.waking.signal !== signal) await Promise.allSettled([this.waking.done])
       if (!this.waking && this.session?.alive) return await work(this.session)
@@ -77,6 +81,25 @@ export class Seat {
     } finally {
       release()
     }
+  }
+
+  /**
+   * Loads a dormant session because a prompt is likely. Someone has only looked at the chat, so it
+   * runs no set-up command, raises no card, stops no other agent and gives no session up.
+   */
+  warm(): void {
+    const { chats, pool, workspaces, furnisher, log } = this.parts
+    const { workspace: id, session: earlier, rewindTo } = chats.get(this.chat)
+    if (!id || !earlier || rewindTo || !this.vacant || !pool.hasFreeSlot) return
+    const workspace = workspaces.get(id)
+    if (furnisher.pendingSetup(workspace)) return
+    const release = this.keep()
+    this.warming = this.loadAhead(workspace, earlier)
+      .catch((error: unknown) => log.debug(`A chat was not resumed ahead: ${messageOf(error)}`))
+      .finally(() => {
+        this.warming = undefined
+        release()
+      })
   }
 
   /** Keeps the session from the pool's reach, until the returned function is called. */
@@ -110,7 +133,7 @@ export class Seat {
 
   async dismiss(now: boolean): Promise<void> {
     this.stopWaking()
-    await this.session?.stop(now)
+    await Promise.all([this.session?.stop(now), this.warming])
   }
 
   /** Ends an agent whose project settings have changed, so that its next start has them approved. */
@@ -150,6 +173,17 @@ export class Seat {
     if (session.alive) return session
     signal.throwIfAborted()
     throw await session.silent
+  }
+
+  private async loadAhead(workspace: Workspace, earlier: string): Promise<void> {
+    const { agents, chats, log } = this.parts
+    const { signal } = this.interrupt
+    const agent = agents.get(chats.get(this.chat).agent)
+    const session = await agents.start(agent, workspace, { signal, earlier })
+    if (signal.aborted) return session.stop(true)
+    this.take(session)
+    await this.restoreOptions(session)
+    log.debug('A chat was resumed ahead')
   }
 
   private async setUp(workspace: Workspace, signal: AbortSignal): Promise<void> {

@@ -105,6 +105,7 @@ export function services(
       async wake(id) {
         await runners.of(id).chore((session) => session.option('model'))
       },
+      warm: (id) => runners.of(id).warm(),
       sleep: (id) => runners.of(id).asleep(() => undefined),
       withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
       quota: (id) => runners.of(id).chore((session) => session.quota()),

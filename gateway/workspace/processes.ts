@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 
+const KERNEL_THREAD = 0x20_0000
+
 export interface ProcessEntry {
   pid: number
   parent: number
@@ -57,9 +59,9 @@ function entryOf(pid: number): ProcessEntry | undefined {
   const stat = readProc(pid, 'stat')
   // The second field is the program's name, which may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  const [state, parent, , session] = fields
+  const [state, parent, , session, , , flags] = fields
   const startedAt = fields[19]
-  if (!startedAt || state === 'Z') return undefined
+  if (!startedAt || state === 'Z' || Number(flags) & KERNEL_THREAD) return undefined
   const status = readProc(pid, 'status')
   const uid = Number(/^Uid:\s+(\d+)/m.exec(status)?.[1])
   const gid = Number(/^Gid:\s+(\d+)/m.exec(status)?.[1])

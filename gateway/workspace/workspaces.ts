@@ -11,6 +11,7 @@ import { ConfinedWorkspace } from './confined.ts'
 import type { Workspace } from './contract.ts'
 import { grantable } from './grantable.ts'
 import { Locks } from './locks.ts'
+import { listProcesses } from './processes.ts'
 import { shell } from './programs.ts'
 import { runScript } from './script.ts'
 import type { Spawner } from './spawner.ts'
@@ -204,6 +205,8 @@ export class Workspaces {
 
   /** Ends the processes that an earlier gateway left behind. */
   async killStrays(): Promise<void> {
+    // Mostly there are none, and there may be thousands of workspaces.
+    if (!listProcesses().some((entry) => this.spawner.confinement.isMarked(entry))) return
     const rows = this.db.all<Pick<Row, 'id' | 'gid'>>('SELECT id, gid FROM workspaces')
     const sites = [...rows, BACKSTAGE, GRANTED].map((row) => siteAt(this.state, row))
     await this.spawner.killStrays([checksSite(this.state), installerSite(this.state), ...sites])

@@ -72,6 +72,14 @@ export function messageRoutes({ chats }: Host): Route[] {
       },
     }),
     route({
+      name: 'POST /api/chats/:id/warm',
+      summary: 'Begins to resume a dormant chat, if a slot is free, and answers at once',
+      handle(request) {
+        chats.warm(idOf(request))
+        return {}
+      },
+    }),
+    route({
       name: 'GET /api/chats/:id/transcript',
       summary: 'The last turns, folded. For those before them, give `after` as `upTo`',
       query: z.object({

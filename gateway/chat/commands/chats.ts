@@ -5,18 +5,22 @@ import { Refusal } from '../../errors.ts'
 import { count, oneLine } from '../../text.ts'
 import type { Chats } from '../chats.ts'
 import type { ChatSummary } from '../events.ts'
+import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
 
 const LISTED = 15
 const STATES = { idle: '', working: ' · working', needs_you: ' · needs you', deleted: '' }
 
+interface ChatParts {
+  chats: Chats
+  agents: Agents
+  places: Places
+  cards: Cards
+  runners: Runners
+}
+
 /** The commands that move between chats. */
-export function chatCommands(
-  chats: Chats,
-  agents: Agents,
-  places: Places,
-  cards: Cards,
-): Command[] {
+export function chatCommands({ chats, agents, places, cards, runners }: ChatParts): Command[] {
   const recent = (call: Call): ChatSummary[] =>
     chats.list({ origin: reach(call), archived: false, limit: LISTED })
 
@@ -94,6 +98,7 @@ export function chatCommands(
         const who = others.some((place) => !place.private) ? 'A group' : 'Another conversation'
         const note = others.length ? ` ${who} shows it too, and sees what is said here.` : ''
         call.goTo(chat.id, `Resumed “${titleOf(chat)}”.${note}`)
+        runners.of(chat.id).warm()
       },
     },
   ]

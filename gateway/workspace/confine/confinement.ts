@@ -44,6 +44,8 @@ export interface Confinement {
   operatorHome(): string
   /** Makes a folder behind `gate` that the operator can use and no workspace can, and returns it. */
   operatorFolder(gate: string, name: string): string
+  /** Whether a process may belong to any workspace at all. */
+  isMarked(entry: ProcessEntry): boolean
   /** The gate of the workspace that a process belongs to, among these. */
   gateOf(entry: ProcessEntry, sites: Site[]): string | undefined
   /** Whether a workspace's process came from a terminal, even if it has left that since. */
@@ -79,6 +81,7 @@ export const unconfined: Confinement = {
     mkdirSync(join(gate, name), { recursive: true, mode: 0o700 })
     return join(gate, name)
   },
+  isMarked: (entry) => variableOf(entry, WORKSPACE_VARIABLE) !== undefined,
   gateOf: (entry) => variableOf(entry, WORKSPACE_VARIABLE),
   isFromTerminal: (entry) => variableOf(entry, TERMINAL_VARIABLE) !== undefined,
 }

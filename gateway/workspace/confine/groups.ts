@@ -87,6 +87,7 @@ export function groups(state: StateFolder): Confinement {
       makeOwned(join(gate, name), 0o700, agent.uid, agent.gid)
       return join(gate, name)
     },
+    isMarked: ({ uid, gid }) => [agent.uid, agent.uid + 1].includes(uid) && gid !== agent.gid,
     gateOf: ({ uid, gid }, sites) =>
       sites.find((site) => uid === uidOf(site) && [site.gid, keeperGid(site)].includes(gid))?.gate,
     isFromTerminal: (entry) => entry.groups.includes(entry.gid),
