@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events'
+import { addAbortListener, EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from '../store/database.ts'
 import {
@@ -14,13 +14,19 @@ import { applyEvent, emptyTranscript, type Transcript } from './transcript.ts'
 
 const PAGE_EVENTS = 256
 const MERGED_CHARS = 16_384
+/** A commit costs much the same for one chunk as for many, so a busy journal rests between two. */
+const MAX_REST_MS = 6
+
+/** For a chat's followers: the agent's events that were just stored, or only that something was. */
+type News = JournalEvent[] | 'gone'
 
 /** Each chat's numbered events. They are stored first; readers then follow by cursor. */
 export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   private readonly unwritten = new Map<string, AgentEvent[]>()
   private readonly unannounced = new Set<string>()
-  private readonly followers = new EventEmitter().setMaxListeners(0)
-  private tick?: NodeJS.Immediate
+  private readonly followers = new EventEmitter<Record<string, [News]>>().setMaxListeners(0)
+  private tick?: Disposable
+  private restUntil = 0
 
   constructor(private readonly db: Database) {
     super()
@@ -40,7 +46,7 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   /** Stores an event now, inside the caller's transaction if there is one. Returns its seq. */
   write(chat: string, author: Author, body: EventBody): number {
     this.store(chat)
-    return this.insert(chat, author, [body])
+    return this.insert(chat, author, [body])[0]?.seq ?? 0
   }
 
   say(chat: string, level: NoticeLevel, text: string, author: Author = POSTERN): void {
@@ -110,17 +116,34 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     signal: AbortSignal,
     everyMs = 0,
   ): AsyncGenerator<JournalEvent[]> {
-    while (!signal.aborted) {
-      const page = this.page(chat, after)
-      const isBehind = page.length === PAGE_EVENTS
-      after += page.length
-      if (page.length) {
-        yield isBehind || everyMs ? merged(page) : page
-        if (everyMs && !isBehind) await sleep(everyMs)
-      } else {
-        const [news] = await once(this.followers, chat, { signal }).catch(() => [])
-        if (news === 'gone') return
+    let [isBehind, isGone] = [true, false]
+    let handed: JournalEvent[] = []
+    let wake: (() => void) | undefined
+    function hear(news: News): void {
+      // Only one who waits is handed events, so a slow reader costs no memory.
+      if (news === 'gone') isGone = true
+      else if (wake && !isBehind && news[0]?.seq === after + 1) handed = news
+      else isBehind = true
+      wake?.()
+      wake = undefined
+    }
+    this.followers.on(chat, hear)
+    using _ = addAbortListener(signal, () => wake?.())
+    try {
+      while (!signal.aborted && !isGone) {
+        const page: JournalEvent[] = isBehind ? this.page(chat, after) : handed
+        isBehind = page.length === PAGE_EVENTS
+        handed = []
+        after += page.length
+        if (!page.length) await new Promise<void>((resolve) => (wake = resolve))
+        else {
+          const isFull = isBehind
+          yield isFull || everyMs ? merged(page) : page
+          if (everyMs && !isFull) await sleep(everyMs)
+        }
       }
+    } finally {
+      this.followers.off(chat, hear)
     }
   }
 
@@ -147,15 +170,26 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   }
 
   flush(): void {
-    this.db.transaction(() => this.unwritten.forEach((_, chat) => this.store(chat)))
-    clearImmediate(this.tick)
+    const began = performance.now()
+    const stored = this.db.transaction(
+      () =>
+        new Map(
+          this.unwritten
+            .entries()
+            .map(([chat, events]) => [chat, this.insert(chat, AGENT, events)]),
+        ),
+    )
+    this.unwritten.clear()
+    this.tick?.[Symbol.dispose]()
     this.tick = undefined
     const chats = [...this.unannounced]
     this.unannounced.clear()
     for (const chat of chats) {
-      this.followers.emit(chat)
+      this.followers.emit(chat, stored.get(chat) ?? [])
       this.emit('grown', chat)
     }
+    const ended = performance.now()
+    this.restUntil = ended + Math.min(stored.size > 1 ? 4 * (ended - began) : 0, MAX_REST_MS)
   }
 
   private page(chat: string, after: number, limit = PAGE_EVENTS): JournalEvent[] {
@@ -165,23 +199,41 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
       .map((row) => JSON.parse(row.json) as JournalEvent)
   }
 
-  private insert(chat: string, { id, name }: Author, bodies: EventBody[]): number {
-    const sql = 'SELECT iif(inTurn, turns, NULL) AS turn, deleted FROM chats WHERE id = ?'
-    const { turn, deleted } = this.db.one<{ turn: number | null; deleted: number }>(sql, chat)
-    if (deleted) return 0
-    let seq = this.lastSeq(chat)
-    for (const body of bodies) {
-      const event = { seq: ++seq, at: Date.now(), author: { id, name }, turn, ...body }
-      const json = JSON.stringify(event)
-      this.db.run('INSERT INTO events VALUES (?, ?, ?, ?)', chat, seq, body.type, json)
-    }
+  private insert(chat: string, { id, name }: Author, bodies: EventBody[]): JournalEvent[] {
+    const sql = `SELECT iif(inTurn, turns, NULL) AS turn, deleted,
+      (SELECT coalesce(max(seq), 0) FROM events WHERE chat = ?1) AS last FROM chats WHERE id = ?1`
+    const { turn, deleted, last } = this.db.one<{
+      turn: number | null
+      deleted: number
+      last: number
+    }>(sql, chat)
+    if (deleted) return []
     this.unannounced.add(chat)
     this.schedule()
-    return seq
+    return bodies.map((body, position) => {
+      const event = {
+        seq: last + 1 + position,
+        at: Date.now(),
+        author: { id, name },
+        turn,
+        ...body,
+      }
+      this.db.run(
+        'INSERT INTO events VALUES (?, ?, ?, ?)',
+        chat,
+        event.seq,
+        body.type,
+        JSON.stringify(event),
+      )
+      return event
+    })
   }
 
   private schedule(): void {
-    this.tick ??= setImmediate(() => this.flush())
+    if (this.tick) return
+    const restMs = this.restUntil - performance.now()
+    const flush = (): void => this.flush()
+    this.tick = restMs < 1 ? setImmediate(flush) : setTimeout(flush, restMs)
   }
 }
 
@@ -190,7 +242,7 @@ function merged(page: JournalEvent[]): JournalEvent[] {
   const events: JournalEvent[] = []
   for (const event of page) {
     const last = events.at(-1)
-    if (last?.turn !== event.turn || !merge(last, event)) events.push(event)
+    if (last?.turn !== event.turn || !merge(last, event)) events.push({ ...event })
     else Object.assign(last, { first: last.first ?? last.seq, seq: event.seq })
   }
   return events
