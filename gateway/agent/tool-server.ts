@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
 import type { Chats } from '../chat/chats.ts'
 import { messageOf, Refusal } from '../errors.ts'
-import type { Route } from '../http/contract.ts'
+import { bearerOf, type Route } from '../http/contract.ts'
 import { digest, newSecret } from '../ids.ts'
 import type { Registry } from '../plugin/registry.ts'
 import type { Params } from './contract.ts'
@@ -58,9 +58,7 @@ export class ToolServer {
     const post: Route = {
       name: `POST ${PATH}`,
       serve: async ({ headers, body }) => {
-        const workspace = this.workspaces.get(
-          digest(headers.authorization?.replace(/^Bearer /i, '') ?? ''),
-        )
+        const workspace = this.workspaces.get(digest(bearerOf({ headers }) ?? ''))
         if (!workspace) throw new Refusal('unauthenticated', "This address is for a chat's agent.")
         const request = new Request(`http://localhost${PATH}`, {
           method: 'POST',

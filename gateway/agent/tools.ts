@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { FileDiff, ToolCall, ToolChange } from '../chat/events.ts'
+import { isWithin } from '../paths.ts'
 import type { Params } from './contract.ts'
 import { fileDiff } from './file-diff.ts'
 import { asObject, asObjects, asText, isObject } from './json.ts'
@@ -10,7 +11,7 @@ const STATUSES = ['pending', 'in_progress', 'completed', 'failed'] as const
 /** A path as people know it: relative to the workspace if it is inside. */
 export function shownPath(path: string, folder: string): string {
   const plain = path.startsWith('file://') ? decodePath(path.slice('file://'.length)) : path
-  if (!`${plain}/`.startsWith(`${folder}/`)) return plain
+  if (!isWithin(plain, folder)) return plain
   return plain.slice(folder.length).replace(/^\/+/, '') || '.'
 }
 

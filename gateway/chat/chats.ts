@@ -109,6 +109,12 @@ export class Chats extends EventEmitter<{
     return this.db.all<Row>(sql, ...given.map(([, value]) => value), limit).map(fromRow)
   }
 
+  /** For what must not happen while the agent is at work. */
+  requireBetweenTurns(id: string): void {
+    if (this.get(id).inTurn)
+      throw new Refusal('conflict', 'A turn is running. Try again once it has ended.')
+  }
+
   inTurn(): string[] {
     return this.db.all<{ id: string }>('SELECT id FROM chats WHERE inTurn').map((row) => row.id)
   }
@@ -142,6 +148,12 @@ export class Chats extends EventEmitter<{
   setUnapplied(id: string, unapplied: boolean): void {
     const sql = 'UPDATE chats SET unapplied = ?1 WHERE id = ?2 AND unapplied != ?1 AND NOT direct'
     if (this.db.run(sql, Number(unapplied), id)) this.announce(id)
+  }
+
+  /** A person is about to change the workspace, which then counts as in use and as unapplied. */
+  noteWork(id: string): void {
+    this.setUnapplied(id, true)
+    this.touch(id)
   }
 
   setAgent(id: string, agent: string): void {

@@ -124,10 +124,7 @@ export function services(
       export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
 
       workspace,
-      noteWork(id) {
-        chats.setUnapplied(known(id), true)
-        chats.touch(id)
-      },
+      noteWork: (id) => chats.noteWork(known(id)),
       upload: (id, file) => upload(() => workspace(id), file),
       async discardUpload(id, file) {
         if (parts.turns.haveSent(id, file))

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { closest, distance } from 'fastest-levenshtein'
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import type { z } from 'zod'
+import { isObject } from '../agent/json.ts'
 import { messageOf, Refusal } from '../errors.ts'
 
 export type Values = Record<string, unknown>
@@ -49,14 +50,14 @@ export function readConfigFile(file: string, text = readConfigText(file)): Value
       .toLowerCase()
     throw new Refusal('invalid', `${file} cannot be read as JSON: ${cause} in line ${line}.`)
   }
-  if (!isValues(values)) throw new Refusal('invalid', `${file} must hold one JSON object.`)
+  if (!isObject(values)) throw new Refusal('invalid', `${file} must hold one JSON object.`)
   return values
 }
 
 /** One section's settings: the file's values under the environment's, checked by its schema. */
 export function readSection(section: Section, file: Values, env: NodeJS.ProcessEnv): Values {
   const stored = section.name ? (file[section.name] ?? {}) : file
-  if (!isValues(stored)) {
+  if (!isObject(stored)) {
     throw new Refusal('invalid', `"${section.name}" in config.json must be an object.`)
   }
   const values: Values = {}
@@ -86,7 +87,7 @@ export function checkNames(sections: Section[], file: Values, env: NodeJS.Proces
   const hasUnknown = sections.some(({ unknown }) => unknown)
   for (const [name, value] of Object.entries(file)) {
     const nested = plugins.includes(name)
-    if (hasUnknown && !nested && isValues(value)) continue
+    if (hasUnknown && !nested && isObject(value)) continue
     const given = nested ? Object.keys(value ?? {}).map((key) => `${name}.${key}`) : [name]
     for (const key of given) {
       if (keys.includes(key) && (nested || !key.includes('.'))) continue
@@ -136,7 +137,7 @@ function parseValue(schema: z.ZodType, value: unknown): z.ZodSafeParseResult<unk
 
 function tidy(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(tidy)
-  if (isValues(value)) {
+  if (isObject(value)) {
     return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, tidy(each)]))
   }
   return typeof value === 'string' ? value.trim() || undefined : (value ?? undefined)
@@ -158,8 +159,4 @@ function keysOf(section: Section): string[] {
 
 function pathOf(section: Section, key: string): string {
   return section.name ? `${section.name}.${key}` : key
-}
-
-function isValues(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

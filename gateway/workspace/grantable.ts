@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { join } from 'node:path'
 import { Refusal } from '../errors.ts'
+import { isWithin } from '../paths.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 
 /** Other processes' memory and environment are files there. */
@@ -13,13 +13,11 @@ export function grantable(folder: string, state: StateFolder, direct: string[]):
   if (!existsSync(folder) || !statSync(folder).isDirectory())
     throw refusal('it is not a folder that Postern can reach')
   const real = realpathSync(folder)
-  const within = (inner: string, outer: string): boolean =>
-    join(inner, '/').startsWith(join(outer, '/'))
   const touches = (paths: string[]): boolean =>
     paths
       .filter((path) => existsSync(path))
       .map((path) => realpathSync(path))
-      .some((path) => within(path, real) || within(real, path))
+      .some((path) => isWithin(path, real) || isWithin(real, path))
 
   // Any part of the state may be a link to elsewhere.
   const { path, config, rules, data, workspaces, signIns, clones, tools } = state

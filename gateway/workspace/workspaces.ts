@@ -2,6 +2,7 @@ import { existsSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../errors.ts'
 import { newId } from '../ids.ts'
+import { isWithin } from '../paths.ts'
 import type { Ports } from '../ports/contract.ts'
 import { WorkspacePorts } from '../ports/ports.ts'
 import type { Database } from '../store/database.ts'
@@ -26,6 +27,8 @@ const BACKSTAGE = { id: 'backstage', gid: FIRST_GID - 3 }
 const GRANTED = { id: 'granted', gid: FIRST_GID - 4 }
 const INSTALLER = { id: 'installer', gid: FIRST_GID - 5 }
 
+const DIRECT_FOLDERS =
+  "SELECT origin ->> 'source' AS source FROM workspaces WHERE origin ->> 'direct'"
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE =
   'Mount it under /projects; with sbx, move it to a folder such as ~/code on the host.'
@@ -135,8 +138,7 @@ export class Workspaces {
 
   /** A folder that an owner has granted. Programs run there with no more than a chat's rights. */
   granted(folder: string): Workspace {
-    const sql = "SELECT origin ->> 'source' AS source FROM workspaces WHERE origin ->> 'direct'"
-    const direct = this.db.all<{ source: string }>(sql).map(({ source }) => source)
+    const direct = this.db.all<{ source: string }>(DIRECT_FOLDERS).map(({ source }) => source)
     const source = grantable(folder, this.state, direct)
     const origin = { name: '', source, direct: true, repositories: [] }
     return this.open(siteAt(this.state, { ...GRANTED, origin }))
@@ -192,12 +194,10 @@ export class Workspaces {
    * programs. From then on the project is looked at from this site, with no more rights than that.
    */
   warySite(folder: string): Site | undefined {
-    const sql =
-      "SELECT source FROM wary UNION SELECT origin ->> 'source' FROM workspaces WHERE origin ->> 'direct'"
+    const sql = `SELECT source FROM wary UNION ${DIRECT_FOLDERS}`
     this.directFolders ??= this.db.all<{ source: string }>(sql).map(({ source }) => source)
-    const within = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`)
-    if (within(folder, this.state.path)) return undefined
-    if (!this.directFolders.some((each) => within(each, folder) || within(folder, each)))
+    if (isWithin(folder, this.state.path)) return undefined
+    if (!this.directFolders.some((each) => isWithin(each, folder) || isWithin(folder, each)))
       return undefined
     const origin = { name: '', source: folder, direct: true, repositories: [] }
     return this.open(siteAt(this.state, { ...WARY, origin })).site

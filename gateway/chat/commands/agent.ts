@@ -71,9 +71,9 @@ async function list(parts: AgentParts, all: Agent[], call: Call): Promise<void> 
 async function handOver(parts: AgentParts, next: Agent, call: Call): Promise<void> {
   const { db, agents, chats, journal, history, runners } = parts
   const { name, label } = next
-  const { id, agent, inTurn, turns } = chats.get(call.chat())
+  const { id, agent, turns } = chats.get(call.chat())
   if (agent === name) return call.reply(`This chat is with ${label} already.`)
-  if (inTurn) throw new Refusal('conflict', 'A turn is running. Try again once it has ended.')
+  chats.requireBetweenTurns(id)
   await runners.of(id).asleep(async () => {
     // The session that is given up does not come back, so it is kept for an agent that cannot run.
     await agents.check(next).catch((error: unknown) => {

@@ -23,8 +23,7 @@ export function workspaceOf(
 /** The chat's workspace, at a moment when the agent is not changing it. */
 export function settled(parts: SettledParts, call: Call): ReturnType<typeof workspaceOf> {
   const found = workspaceOf(parts, call)
-  if (parts.chats.get(found.chat).inTurn)
-    throw new Refusal('conflict', 'A turn is running. Try again once it has ended.')
+  parts.chats.requireBetweenTurns(found.chat)
   return found
 }
 

@@ -59,8 +59,7 @@ async function run({ chats, journal, runners, audit }: ShellParts, call: Call): 
   }
   await runners.of(chat).aside(async (workspace, signal) => {
     audit.record('shell.run', person, { chat, line })
-    chats.setUnapplied(chat, true)
-    chats.touch(chat)
+    chats.noteWork(chat)
     journal.write(chat, person, { type: 'shell', tool })
     const show = (text: string): void =>
       journal.stream(chat, { type: 'tool_output', id: tool.id, text })

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
+import { isWithin } from '../../paths.ts'
 import type { StateFolder } from '../../store/state-folder.ts'
 import { findProgram, inheritedEnvironment, searchPath } from '../programs.ts'
 import { unconfined, type Confinement } from './confinement.ts'
@@ -21,7 +22,7 @@ export function bubblewrap(state: StateFolder, readable: () => string[]): Confin
     .sort()
   const isHidden = (path: string): boolean => hidden.some((root) => path.startsWith(`${root}/`))
   const tooWide = (path: string): boolean =>
-    hidden.some((root) => `${root}/`.startsWith(`${path}/`)) || basename(path) === '.local'
+    hidden.some((root) => isWithin(root, path)) || basename(path) === '.local'
 
   /** A tool needs what is installed with it, but never a whole hidden folder. */
   const installOf = (path: string): string => {
