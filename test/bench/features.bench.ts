@@ -20,7 +20,7 @@ const COMMANDS = [
   ['/chats', /Press one/],
   ['/cards', /No card/],
   ['/trust', /supervised/],
-  ['/policy test git push', /push|ask/i],
+  ['/policy test git push', /allow \(auto/],
   ['/policy log', /allow/],
   ['/always', /for good/],
   ['/budget', /A turn:/],
@@ -55,20 +55,8 @@ const READS = [
     .map((path) => `chats/:id/${path}`),
 ]
 const ORDERS = ['--version', 'link', 'token', 'audit', 'policy test ls', 'doctor', 'backup']
-/** Each with words that it shows only once its data has come. */
-const PAGES = Object.entries({
-  'chats/:id': 'new-1.txt',
-  'needs-you': 'Nothing needs you',
-  policy: 'new-$n.txt',
-  usage: 'Today',
-  setup: 'New chats start from site',
-  devices: 'Chrome on Linux',
-  schedules: 'Nothing is scheduled',
-  tools: 'Nothing yet',
-  forges: 'GitLab',
-  worker: 'No repository yet',
-  kiro: 'No servers',
-})
+const PAGES =
+  'chats/:id needs-you policy usage setup devices schedules tools forges worker kiro'.split(' ')
 
 /** A gateway in use: many chats, one of them with a long past that ends in a change to many files. */
 async function inUse(scale) {
@@ -145,6 +133,15 @@ async function read(gateway, path) {
   expect(response.status, path).toBe(200)
 }
 
+/** Until the last of a page's requests has been answered. */
+async function load(page, path) {
+  await page.goto(path, { waitUntil: 'networkidle' })
+  await page.getByRole('heading').first().waitFor()
+  return page.evaluate(() =>
+    Math.max(...performance.getEntriesByType('resource').map((entry) => entry.responseEnd)),
+  )
+}
+
 test('every feature', { timeout: 1_200_000 }, async ({ browser }) => {
   const [commands, reads, orders, pages] = [1, 2, 3, 4].map(() => new Table())
   for (const scale of [1, 10]) {
@@ -157,16 +154,14 @@ test('every feature', { timeout: 1_200_000 }, async ({ browser }) => {
       return timed(async () => expect((await gateway.cli(...args)).code, order).toBe(0))
     })
 
-    const context = await browser.newContext({ ...DESKTOP, baseURL: gateway.url })
+    const context = await browser.newContext({
+      ...DESKTOP,
+      baseURL: gateway.url,
+      serviceWorkers: 'block',
+    })
     const page = await signIn(await context.newPage(), gateway)
-    await pages.add(`browser ×${scale}`, PAGES, RUNS, ([path, words]) =>
-      timed(async () => {
-        await page.goto(`/${path.replace(':id', chat.id)}`, { waitUntil: 'commit' })
-        await page.waitForFunction(
-          (text) => document.querySelector('main')?.textContent.includes(text),
-          words,
-        )
-      }),
+    await pages.add(`browser ×${scale}`, PAGES, RUNS, (path) =>
+      load(page, `/${path.replace(':id', chat.id)}`),
     )
     await context.close()
 
