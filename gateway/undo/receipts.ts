@@ -1,5 +1,4 @@
 import type { People } from '../access/people.ts'
-import type { Cards } from '../cards/cards.ts'
 import { shownChange } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
 import type { Command } from '../chat/commands/contract.ts'
@@ -10,32 +9,25 @@ import { speakerOnCard, type TurnFacts, type TurnId, type Turns } from '../chat/
 import type { Checkpoints } from '../checkpoint/checkpoints.ts'
 import type { Step } from '../checkpoint/keeper/plan.ts'
 import { messageOf } from '../errors.ts'
-import type { Guard } from '../guard/guard.ts'
+import { whyNotUnasked, type PermitParts } from '../guard/permit.ts'
 import type { Registry } from '../plugin/registry.ts'
 import { runProjectCommand } from '../project/commands.ts'
-import type { Furnisher } from '../project/furnisher.ts'
 import type { Database } from '../store/database.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Workspaces } from '../workspace/workspaces.ts'
 import type { History } from './history.ts'
 import { discardedBy, reviewOf } from './review.ts'
 
 const LISTED_FILES = 100
 const REVIEW_CHARS = 100_000
 
-export interface ReceiptParts {
+export interface ReceiptParts extends PermitParts {
   db: Database
   chats: Chats
   turns: Turns
-  cards: Cards
   queue: Queue
-  journal: Journal
-  guard: Guard
   people: People
   history: History
   checkpoints: Checkpoints
-  workspaces: Workspaces
-  furnisher: Furnisher
   commands: Registry<Command>
 }
 
@@ -148,16 +140,19 @@ export class Receipts {
     const command = this.parts.furnisher.projectOf(workspace)?.check
     // It runs code that the agent can edit. A message that is waiting would make it out of date.
     const isDone = journal.latest(chat, 'turn_end')?.outcome === 'done'
-    const runs = command && trust === 'auto' && isDone && !queue.size(chat) && !signal.aborted
+    // An earlier turn's check may have had to give way.
+    const isNew = changes.length > 0 || isUnchecked(journal, chat)
+    const isDue = command && isNew && trust === 'auto' && isDone && !queue.size(chat)
+    const refusal =
+      isDue &&
+      (await whyNotUnasked(this.parts, { chat, speaker: turn.speaker, about: 'check', command }))
+    const runs = isDue && !refusal && !signal.aborted
     const check = runs ? { state: 'running' as const, report: `Running ${command}` } : undefined
     if (changes.length) {
       const receipt = this.receiptOf(turn, workspace, changes, command !== undefined, offers)
       journal.write(chat, POSTERN, { type: 'receipt', receipt: { ...receipt, check } })
-    } else {
-      // An earlier turn's check may have had to give way.
-      if (!runs || !isUnchecked(journal, chat)) return
-      this.noteCheck(chat, check)
-    }
+      if (refusal) journal.say(chat, 'warning', refusal)
+    } else if (runs) this.noteCheck(chat, check)
     if (!runs) return
     const { passed, report } = await runProjectCommand(workspace, 'check', command, signal)
     this.noteCheck(
