@@ -1,4 +1,4 @@
-import { once } from 'node:events'
+import { addAbortListener, once } from 'node:events'
 import type { Cards } from '../cards/cards.ts'
 import { receiptLine } from '../undo/words.ts'
 import type { Chats } from './chats.ts'
@@ -31,10 +31,24 @@ export async function untilRest(
     const open = cards.open(chat)
     const isOver =
       state === 'idle' || (open.length && open.every(({ kind }) => kind === 'continue'))
-    if (work) await work
+    if (work) await unlessAborted(work, signal)
     else if (isOver && !runners.stopped) return lastOutcome(journal, chat)
     else await once(chats, 'change', { signal })
   }
+}
+
+/** The agent's own last message between two points of a journal, and no subagent's. */
+export function lastWords(journal: Journal, chat: string, from: number, to = Infinity): string {
+  const said = journal
+    .transcript(chat, from)
+    .items.findLast((item) => item.type === 'text' && !item.parent && item.seq < to)
+  return said?.type === 'text' ? said.text : ''
+}
+
+async function unlessAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers()
+  const listener = addAbortListener(signal, resolve)
+  await Promise.race([work, promise]).finally(() => listener[Symbol.dispose]())
 }
 
 function lastOutcome(journal: Journal, chat: string): Rest {
@@ -45,14 +59,11 @@ function lastOutcome(journal: Journal, chat: string): Rest {
   if (!end || end.seq < (prompt?.seq ?? 0))
     return { outcome: 'stopped', reason: 'It was withdrawn before it began.', answer: '' }
   const began = journal.latest(chat, 'turn_start')?.seq ?? 0
-  const said = journal
-    .transcript(chat, began)
-    .items.findLast((item) => item.type === 'text' && !item.parent)
   const receipt = journal.latest(chat, 'receipt')
   return {
     outcome: end.outcome,
     reason: end.reason,
-    answer: said?.type === 'text' ? said.text : '',
+    answer: lastWords(journal, chat, began),
     changes: receipt?.receipt.turn === end.turn ? receiptLine(receipt.receipt) : undefined,
   }
 }

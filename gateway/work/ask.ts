@@ -1,5 +1,6 @@
 import type { Person } from '../access/people.ts'
 import type { Journal } from '../chat/journal.ts'
+import { lastWords } from '../chat/rest.ts'
 import type { Runners } from '../chat/runners.ts'
 import { speakerOf } from '../chat/turns.ts'
 import { Refusal } from '../errors.ts'
@@ -29,10 +30,8 @@ export async function askForWords(
         throw unanswered('A card in the chat needs you first.')
       if (!begun || event.type !== 'turn_end') continue
       if (event.outcome !== 'done') throw unanswered(event.reason ?? 'Its turn did not finish.')
-      const last = journal
-        .transcript(chat, from)
-        .items.findLast((item) => item.type === 'text' && !item.parent && item.seq < event.seq)
-      if (last?.type === 'text' && last.text.trim()) return last.text
+      const words = lastWords(journal, chat, from, event.seq)
+      if (words.trim()) return words
       throw unanswered('Its turn ended without a word.')
     }
   }
