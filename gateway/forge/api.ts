@@ -4,6 +4,7 @@ export type * from './driver.ts'
 export * from './markup.ts'
 export { forgePlugin, oauthSettings, siteUrl, tokenSettings } from './plugin.ts'
 export type * from './repos-shapes.ts'
+export type { Edit, Happening } from './translate.ts'
 export type { Rest as ForgeRest, Send } from './rest.ts'
 
 /** What drivers have in common. A forge's own plugin loads it along with its driver. */

@@ -35,11 +35,12 @@ export class Connection implements Forge {
 
   readonly account: Account = {
     state: () => ({
-      connected: Boolean(this.settings.token && this.url),
+      connected: Boolean(this.settings.token && this.url && !this.mismatch()),
       url: this.url,
       fixed: this.host.isFixed('token'),
       rights: this.kind.rights,
       canSignIn: Boolean(this.kind.oauth && this.settings.clientId),
+      problem: this.mismatch(),
       ...this.signingIn,
     }),
     me: () => this.open().then(({ driver, rest }) => driver.me(rest)),
@@ -52,7 +53,7 @@ export class Connection implements Forge {
     addressOf: (path) => `${this.locate().site}/${checked(path)}.git`,
     pathAt: (address) => this.url && pathAt(this.locate().site, address),
     loginFor: async (address) =>
-      this.settings.token && address.startsWith('http') && this.git.pathAt(address)
+      this.account.state().connected && address.startsWith('http') && this.git.pathAt(address)
         ? { user: this.kind.gitUser, password: await this.token() }
         : undefined,
   }
@@ -84,6 +85,22 @@ export class Connection implements Forge {
     return this.kind.locate(url.replace(/\/+$/, ''))
   }
 
+  /** Why the token may not go to the address in force: it was given for another. */
+  private mismatch(): string | undefined {
+    const { host, kind, label, url } = this
+    const { token, tokenUrl = url } = this.settings
+    if (!token || !url) return undefined
+    const isHere = (other?: string): boolean =>
+      other !== undefined && this.locate(other).api === this.locate().api
+    if (!host.isFixed('token'))
+      return isHere(tokenUrl)
+        ? undefined
+        : `${label}’s token was given for ${tokenUrl}, so it is not sent to ${url}. Connect anew.`
+    return host.isFixed(kind.urlKey) || isHere(kind.defaultUrl)
+      ? undefined
+      : `${label}’s token comes from the environment, so it is not sent to ${url}, which comes from config.json. Set the address in the environment too.`
+  }
+
   private async open(): Promise<Session> {
     const report = (problem?: string): void => this.host.report(problem)
     return (this.session ??= this.start(this.locate().api, () => this.token(), report))
@@ -103,6 +120,8 @@ export class Connection implements Forge {
   }
 
   private async token(): Promise<string> {
+    const mismatch = this.mismatch()
+    if (mismatch) throw new ForgeError('revoked', mismatch)
     const { token, refreshToken, expiresAt = Infinity } = this.settings
     const isDue = expiresAt - Date.now() < RENEW_AHEAD_MS && !this.host.isFixed('token')
     if (token && refreshToken && isDue)
@@ -114,7 +133,7 @@ export class Connection implements Forge {
   private async renew(refreshToken: string): Promise<void> {
     const grant = await (await this.oauth()).renew(refreshToken)
     if (!this.settings.token) return
-    this.settings = { ...this.settings, ...grant }
+    this.settings = { ...this.settings, ...grant, tokenUrl: this.url }
     this.save(grant)
   }
 
@@ -122,7 +141,7 @@ export class Connection implements Forge {
     const { driver, rest } = await this.start(this.locate(url).api, async () => token)
     const login = await driver.me(rest)
     if (!login) throw new Refusal('invalid', `${url} does not answer as ${this.label} does.`)
-    this.save({ token }, url === this.url ? {} : { [this.kind.urlKey]: url })
+    this.save({ token }, url)
     return login
   }
 
@@ -148,8 +167,9 @@ export class Connection implements Forge {
   }
 
   /** What an earlier sign-in left must not outlast its token. */
-  private save({ token, refreshToken, expiresAt }: Partial<Grant>, more = {}): void {
-    this.host.save({ token, refreshToken, expiresAt, ...more })
+  private save({ token, refreshToken, expiresAt }: Partial<Grant>, url = this.url): void {
+    const moved = url !== this.url && { [this.kind.urlKey]: url }
+    this.host.save({ token, tokenUrl: token && url, refreshToken, expiresAt, ...moved })
   }
 }
 

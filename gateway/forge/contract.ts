@@ -2,6 +2,18 @@
 // 1970, people are logins, and a repository is named by its path, such as `acme/site`.
 import { Refusal } from '../errors.ts'
 import type { Login } from '../settings/core.ts'
+import type {
+  AccountState,
+  Comment,
+  CommitCheck,
+  Issue,
+  Labelling,
+  Mergeability,
+} from './things.ts'
+import type { mergeMethods, Milestone, Permission, Pull, RepoName, Repository } from './things.ts'
+import type { Thread, Words } from './things.ts'
+
+export * from './things.ts'
 
 /** Where a workspace has the forge's branches, as they were last fetched. */
 export const FORGE_REFS = 'refs/remotes/forge/'
@@ -62,119 +74,10 @@ export interface Account {
   disconnect(): void
 }
 
-export interface AccountState {
-  /** Whether there is a token. It may have been revoked. */
-  connected: boolean
-  url?: string
-  /** Whether the environment sets the token, which can then not be changed here. */
-  fixed: boolean
-  /** What a token must be allowed. */
-  rights: string
-  canSignIn: boolean
-  /** What the person is to type, and where. */
-  code?: { text: string; url: string }
-  /** Why the last sign-in failed. */
-  problem?: string
-}
-
-export interface Repository {
-  path: string
-  url: string
-  defaultBranch: string
-  private: boolean
-}
-
-export type Permission = 'none' | 'read' | 'write' | 'admin'
-
-/** Some forges number issues and pull requests apart. An `Issue` or a `Pull` will do as one. */
-export interface Thread {
-  kind: 'issue' | 'pull'
-  number: number
-}
-
-export interface Words {
-  title: string
-  /** Markdown. Secrets are masked on the way out, and no line of it is taken as a command. */
-  text: string
-}
-
-interface Topic extends Words {
-  number: number
-  url: string
-  author: string
-  labels: string[]
-  createdAt: number
-  /** Moved by comments too, but not by reactions or checks. */
-  updatedAt: number
-}
-
-export interface Issue extends Topic {
-  kind: 'issue'
-  state: 'open' | 'closed'
-  milestone?: Pick<Milestone, 'id' | 'title'>
-}
-
-export interface Labelling {
-  by: string
-  at: number
-  /** As it is now, which is as it was then if `edited` is `no`. */
-  issue: Issue
-  /** Its title or text, since. `maybe` is from a forge that tells only that something changed. */
-  edited: 'no' | 'maybe' | 'yes'
-}
-
-export interface Milestone extends Words {
-  id: number
-}
-
-export interface Pull extends Topic {
-  kind: 'pull'
-  state: 'open' | 'merged' | 'closed'
-  draft: boolean
-  branch: string
-  base: string
-  /** The branch's latest commit. It can lag a push by a few seconds. */
-  head: string
-  /** If so, `branch` is not one of this repository's. */
-  fromFork: boolean
-  /** What a merge put on the base. */
-  mergeCommit?: string
-}
-
-/** `unknown` while the forge works it out. Checks and approvals are not counted. */
-export type Mergeability = 'clean' | 'conflicts' | 'unknown'
-
-export const mergeMethods = ['merge', 'squash'] as const
-
-export interface Comment {
-  /** Unique within its thread. */
-  id: string
-  /** A remark in the conversation, one on a line of the diff, or a review's summary. */
-  kind: 'comment' | 'line' | 'review'
-  author: string
-  text: string
-  createdAt: number
-  /** Only on a line. */
-  place?: { path: string; line?: number }
-  /** Only on a review that gives one. */
-  verdict?: 'approved' | 'changes'
-  /** Who gave it a thumbs-up since it was last changed, and so saw this very text. */
-  thumbsUp: string[]
-}
-
-export interface CommitCheck {
-  id: string
-  name: string
-  /** One that was skipped, or is allowed to fail, has passed. */
-  state: 'pending' | 'passed' | 'failed'
-  summary: string
-  url?: string
-}
-
 /** One repository. Lists are whole, the oldest first. A read that finds no change is conditional. */
 export interface Repo {
   about(): Promise<Repository>
-  /** Some forges tell only a repository's administrators, and throw `forbidden` at others. */
+  /** Throws `forbidden` if the forge will not tell this account whether that person may write. */
   permission(login: string): Promise<Permission>
 
   issues: {
@@ -236,12 +139,6 @@ export interface Repo {
     /** Can be repeated. The default branch is refused. */
     delete(branch: string): Promise<void>
   }
-}
-
-/** A repository, with the name of its forge. */
-export interface RepoName {
-  forge: string
-  path: string
 }
 
 /**

@@ -8,6 +8,7 @@ import type { Settings } from '../settings/settings.ts'
 import { oneLine } from '../text.ts'
 import type { WorkDesk } from '../work/contract.ts'
 import { copyOf, sourceOf, whyNotPushed, type WorkParts } from '../work/desk.ts'
+import { SETUP } from '../workspace/workspaces.ts'
 import { notConnected } from './connection.ts'
 import { FORGE_REFS, type Forge, type ForgeDesk, type RepoName } from './contract.ts'
 
@@ -38,11 +39,11 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
   }
 
   /** With the gateway's own clone at the other end, whatever the chat's project is. */
-  async function cross(
+  async function cross<Result>(
     chat: string,
     { forge, path }: RepoName,
-    step: (crossing: Crossing) => Promise<unknown>,
-  ): Promise<void> {
+    step: (crossing: Crossing) => Promise<Result>,
+  ): Promise<Result> {
     const copy = await copyOf(parts, chat)
     const { git, label } = get(forge)
     const source = git.addressOf(path)
@@ -50,10 +51,11 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
     const login = await git.loginFor(source)
     if (!login) throw notConnected(label)
     const project = { name: path, source, login, copy: [] }
-    await clones.history(project, (folder) => step({ ...copy, operator, project, folder }))
+    return clones.history(project, (folder) => step({ ...copy, operator, project, folder }))
   }
 
-  const fetch: ForgeDesk['fetch'] = (chat, repo) =>
+  /** Returns the default branch. */
+  const fetch = (chat: string, repo: RepoName): Promise<string | undefined> =>
     cross(chat, repo, (crossing) =>
       fetchBranches(crossing, FORGE_REFS).catch(failing(`${repo.path} cannot be read.`)),
     )
@@ -77,7 +79,7 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
   return {
     get,
     projectOf,
-    fetch,
+    fetch: async (chat, repo) => void (await fetch(chat, repo)),
 
     async addProject(repo) {
       const forge = get(repo.forge)
@@ -110,10 +112,12 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
     },
 
     async startFrom(chat, repo, branch) {
-      await fetch(chat, repo)
+      const main = await fetch(chat, repo)
       await change(chat, `The chat cannot begin from ${branch}.`, async ({ workspace }) => {
         if (parts.turns.latest(chat) || chats.summary(chat).unapplied)
           throw new Refusal('conflict', 'This chat has begun, and its files would be lost.')
+        // Any other may hold what an agent wrote, and need more than a spare was given.
+        if (branch !== main) workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
         await (await history()).startFrom(workspace, branch)
       })
     },
@@ -123,7 +127,11 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
       return change(
         chat,
         `${branch} cannot be merged.`,
-        async ({ workspace }) => (await history()).mergeIn(workspace, branch),
+        async ({ workspace }) => {
+          if (workspaces.facts(workspace.id).needsSetup)
+            workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
+          return (await history()).mergeIn(workspace, branch)
+        },
         `Postern has run git merge with the branch ${branch} of ${repo.path}.`,
       )
     },

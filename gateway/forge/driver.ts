@@ -15,6 +15,7 @@ export interface ForgeKind extends Pick<Forge, 'name' | 'label' | 'limits'> {
   rights: string
   /** The setting that holds its address. */
   urlKey: 'url' | 'apiUrl'
+  defaultUrl?: string
   /** Where its pages and repositories are, and its API, given that setting. */
   locate(url: string): { site: string; api: string }
   /** The name that goes with a token, for git. */
@@ -28,6 +29,8 @@ export interface ForgeSettings {
   url?: string
   apiUrl?: string
   token?: string
+  /** The address that a saved token was given for. */
+  tokenUrl?: string
   clientId?: string
   refreshToken?: string
   expiresAt?: number

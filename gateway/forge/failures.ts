@@ -45,6 +45,19 @@ export function errorOf(label: string, status: number, words: string, path: stri
   return new ForgeError('refused', `${label} refused: ${said}`)
 }
 
+export interface GraphAnswer<Data> {
+  data?: Data | null
+  errors?: { type?: string; message: string }[]
+}
+
+/** GraphQL fails with a good status. What is not found is null in the data, and no failure. */
+export function dataIn<Data>(label: string, { data, errors = [] }: GraphAnswer<Data>): Data {
+  const fault = errors.find(({ type }) => type !== 'NOT_FOUND')
+  if (data && !fault) return data
+  if (fault?.type?.startsWith('RATE_LIMIT')) throw waitError(label, Date.now() + MINUTE_MS)
+  throw new ForgeError('refused', `${label} refused: ${oneLine(fault?.message ?? 'no data', 400)}`)
+}
+
 /** The reasons in an error's body. A page from a proxy has none. */
 export async function wordsOf(response: Response): Promise<string> {
   const body: unknown = await response.json().catch(() => undefined)

@@ -68,7 +68,11 @@ export async function commitWork(
     await runScript(workspace, ADVANCE, [made.commit, message]),
   )
   const overlooked = await leftBehind(workspace, '', async (tips) => tips)
-  return { commit, left: [...rest.map((path) => `a change to ${path}`), ...overlooked] }
+  const named = (path: string): string =>
+    inner.some((each) => each.path === path)
+      ? `changes in the submodule ${path}`
+      : `a change to ${path}`
+  return { commit, left: [...rest.map(named), ...overlooked] }
 }
 
 /** Those of the changed files that began as the chat's first commit has them. */

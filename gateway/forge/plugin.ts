@@ -6,7 +6,7 @@ import type { ForgeKind, ForgeSettings } from './driver.ts'
 
 export const siteUrl = z.url({ protocol: /^https?$/ })
 
-export const tokenSettings = { token: secret(z.string().optional()) }
+export const tokenSettings = { token: secret(z.string().optional()), tokenUrl: siteUrl.optional() }
 
 /** A sign-in writes the last two, where its token expires. */
 export const oauthSettings = {

@@ -5,7 +5,7 @@ import type { Repository, Words } from './contract.ts'
 import type { RawComment, RawIssue, RawMilestone, RawPull, RawReaction } from './repos-shapes.ts'
 import type { RawRepository, RawReview, RawUser } from './repos-shapes.ts'
 import type { Rest } from './rest.ts'
-import { byNumber, hasLabel, loginOf, segment, thumbsSince, unless } from './translate.ts'
+import { byNumber, hands, hasLabel, loginOf, segment, unless, type Edit } from './translate.ts'
 
 const PERMISSIONS: Record<string, Permission | undefined> = {
   owner: 'admin',
@@ -72,11 +72,15 @@ export function pullOf(raw: RawPull): Pull {
   }
 }
 
-export function reviewOf(raw: RawReview, verdicts: Record<string, Comment['verdict']>): Comment[] {
+export function reviewOf(
+  raw: RawReview,
+  verdicts: Record<string, Comment['verdict']>,
+  edit?: Edit,
+): Comment[] {
   const verdict = verdicts[raw.state]
   if (!(raw.state in verdicts) || !(verdict || raw.body)) return []
   const said = commentOf({ ...raw, created_at: raw.submitted_at }, 'review')
-  return [{ ...said, verdict }]
+  return [{ ...said, verdict, ...hands(edit, []) }]
 }
 
 function commentOf(raw: Omit<RawComment, 'updated_at'>, kind: Comment['kind']): Comment {
@@ -86,6 +90,7 @@ function commentOf(raw: Omit<RawComment, 'updated_at'>, kind: Comment['kind']): 
     author: loginOf(raw.user),
     text: raw.body,
     createdAt: Date.parse(raw.created_at),
+    editors: [],
     thumbsUp: [],
   }
 }
@@ -154,6 +159,7 @@ export class ReposApi {
   async withThumbs<Raw extends RawComment>(
     comments: Raw[],
     reactions: (id: number) => Promise<RawReaction[] | null>,
+    editOf: (raw: Raw) => Edit | undefined | Promise<Edit>,
     placeOf?: (raw: Raw) => Comment['place'],
   ): Promise<Comment[]> {
     const all: Comment[] = []
@@ -161,7 +167,7 @@ export class ReposApi {
       const given = raw.reactions?.['+1'] === 0 ? [] : await unless(['gone'], reactions(raw.id))
       const thumbs = (given ?? []).filter(({ content }) => content === '+1')
       const comment = commentOf(raw, placeOf ? 'line' : 'comment')
-      all.push({ ...comment, place: placeOf?.(raw), thumbsUp: thumbsSince(raw.updated_at, thumbs) })
+      all.push({ ...comment, place: placeOf?.(raw), ...hands(await editOf(raw), thumbs) })
     }
     return all
   }

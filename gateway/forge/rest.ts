@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { messageOf } from '../errors.ts'
+import { digest } from '../ids.ts'
 import { oneLine, shorten } from '../text.ts'
 import { Locks } from '../workspace/locks.ts'
 import { ForgeError, type Forge } from './contract.ts'
-import { errorOf, limitWait, quotaWait, waitError, wordsOf } from './failures.ts'
+import { dataIn, errorOf, limitWait, quotaWait, waitError, wordsOf } from './failures.ts'
+import type { GraphAnswer } from './failures.ts'
 import { PageCache, type Page } from './page-cache.ts'
 
 const PATIENCE_MS = 60_000
@@ -90,9 +92,20 @@ export class Rest {
     return this.json(path, { method, body, isWrite: true })
   }
 
-  /** A POST that changes nothing. */
-  search<Result>(path: string, body: object): Promise<Result> {
-    return this.json(path, { method: 'POST', body })
+  /**
+   * A GraphQL query. No ETag makes those free, so one with a `stamp` is asked only once: give
+   * something that differs whenever the answer could.
+   */
+  async graphql<Data>(query: string, variables: object, stamp?: string): Promise<Data> {
+    const body = { query, variables }
+    const key = stamp && digest(JSON.stringify([body, stamp]))
+    const known = key && this.cache.get(key)
+    if (known) return this.parse(known.text)
+    // It is beside a versioned API, or at the root.
+    const answer = await this.json<GraphAnswer<Data>>('/../graphql', { method: 'POST', body })
+    const data = dataIn(this.parts.label, answer)
+    if (key && !answer.errors) this.cache.set(key, { text: JSON.stringify(data), etag: '' })
+    return data
   }
 
   /** The end of a log, without its colours and secrets. */

@@ -1,11 +1,8 @@
 // Small steps that every driver takes on the way from a forge's words to the contract's.
-import { ForgeError, type Comment, type Repo } from './contract.ts'
-
-/** On some forges a reaction moves its comment's time, and the two are stored a moment apart. */
-const SAME_MOMENT_MS = 1000
+import { ForgeError, type Comment, type Labelling, type Repo } from './contract.ts'
 
 /** Stands for an account that has been deleted. No login can equal it. */
-const NOBODY = '(deleted)'
+export const NOBODY = '(deleted)'
 
 export function loginOf(user?: { login?: string; username?: string } | null): string {
   return user?.login ?? user?.username ?? NOBODY
@@ -29,14 +26,43 @@ export function oldestFirst(...lists: Comment[][]): Comment[] {
   return lists.flat().sort((one, other) => one.createdAt - other.createdAt)
 }
 
-/** A thumbs-up that came before an edit was for other words. */
-export function thumbsSince(
-  changed: string,
+/** A comment's last edit. */
+export interface Edit {
+  at: string
+  editors: string[]
+}
+
+/** For a comment that changed between two requests. Nobody stands behind the words that were read. */
+export const OVERTAKEN: Edit = { at: '9999-01-01', editors: [NOBODY] }
+
+/** Who stands behind a comment's words. A thumbs-up that came before an edit was for others. */
+export function hands(
+  edit: Edit | undefined,
   thumbs: { created_at: string; user: Parameters<typeof loginOf>[0] }[],
-): string[] {
-  return thumbs
-    .filter(({ created_at: at }) => Date.parse(changed) - Date.parse(at) <= SAME_MOMENT_MS)
-    .map(({ user }) => loginOf(user))
+): Pick<Comment, 'editors' | 'thumbsUp'> {
+  const since = thumbs.filter(({ created_at: at }) => !edit || Date.parse(at) > Date.parse(edit.at))
+  return { editors: edit?.editors ?? [], thumbsUp: since.map(({ user }) => loginOf(user)) }
+}
+
+/** An event of an issue, with as much as bears on one label. */
+export interface Happening {
+  kind?: 'labelled' | 'unlabelled' | 'reopened'
+  by: string
+  at: number
+  formerTitle?: string
+}
+
+/** Who handed an issue over, from its events in their order. With its title then, if that has changed. */
+export function handover(
+  events: Happening[],
+): (Pick<Labelling, 'by' | 'reopenedBy' | 'at'> & { title?: string }) | undefined {
+  const labelled = events.findLast(({ kind }) => kind === 'labelled' || kind === 'unlabelled')
+  if (labelled?.kind !== 'labelled') return undefined
+  const since = (event: Happening): Happening[] => events.slice(events.indexOf(event))
+  const reopened = since(labelled).findLast(({ kind }) => kind === 'reopened')
+  const last = reopened ?? labelled
+  const title = since(last).find(({ formerTitle }) => formerTitle)?.formerTitle
+  return { by: labelled.by, reopenedBy: reopened?.by, at: last.at, title }
 }
 
 /** Nothing, in place of failures of these kinds. */

@@ -2,6 +2,7 @@ import type { Driver, RawMilestone, RawRepository, Thread } from '../../gateway/
 import { checksOf } from './checks.ts'
 import { issuesOf, labelsOf } from './issues.ts'
 import { kit } from './kit.ts'
+import { permissionOf } from './people.ts'
 import { commentsOn, pullsOf } from './pulls.ts'
 
 export const driver: Driver = {
@@ -22,7 +23,7 @@ export const driver: Driver = {
       rest.get(`${at}/issues/${number}`)
     return {
       about: api.about,
-      permission: api.permission,
+      permission: (login) => permissionOf(api, login),
       issues: issuesOf(api),
       labels: labelsOf(api),
       milestones: {

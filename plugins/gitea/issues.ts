@@ -1,9 +1,14 @@
-import type { Labelling, RawIssue, RawUser, Repo } from '../../gateway/api.ts'
+import type { Happening, Labelling, RawIssue, RawUser, Repo } from '../../gateway/api.ts'
 import { kit, type ReposApi } from './kit.ts'
+import { possibleWriters } from './people.ts'
 
 const LABEL_COLOUR = '#8f8f8f'
 /** The text of a label's event, if it was added and not removed. */
 const ADDED = '1'
+/** An event and the issue's time are stored a moment apart, and in whole seconds. */
+const SAME_MOMENT_MS = 1000
+/** What is done with the issue in sight, unlike a mention of it elsewhere. */
+const DEEDS = ['comment', 'label', 'milestone', 'assignees']
 
 interface Label {
   id: number
@@ -15,6 +20,7 @@ interface Event {
   body: string
   user: RawUser | null
   label: Label | null
+  old_title: string
   created_at: string
 }
 
@@ -76,11 +82,30 @@ async function labellingOf(
   if (!kit.hasLabel(issue, label)) return undefined
   const path = `${api.at}/issues/${number}/timeline`
   const events = await Array.fromAsync(api.rest.numbered<Event>(path))
-  const last = events.findLast((each) => kit.isSameName(each.label?.name ?? '', label))
-  if (last?.body !== ADDED) return undefined
-  const at = Date.parse(last.created_at)
-  const isRenamed = events.slice(events.indexOf(last)).some(({ type }) => type === 'change_title')
+  const handed = kit.handover(events.map((event) => happeningOf(event, label)))
+  if (!handed) return undefined
+  const { title = issue.title, ...how } = handed
+  const labelling = { ...how, issue: { ...issue, title } }
   // An edit of the text leaves no event, and only moves the time that a comment moves too.
-  const edited = isRenamed ? 'yes' : issue.updatedAt > at ? 'maybe' : 'no'
-  return { by: kit.loginOf(last.user), at, edited, issue }
+  const isLast = (at: number): boolean => issue.updatedAt - at <= SAME_MOMENT_MS
+  if (isLast(how.at)) return { ...labelling, editors: [] }
+  const deed = events.findLast(
+    (each) => DEEDS.includes(each.type) && isLast(Date.parse(each.created_at)),
+  )
+  return {
+    ...labelling,
+    editors: [issue.author, ...(await possibleWriters(api))],
+    lastDeed: deed && { by: kit.loginOf(deed.user), text: deed.body },
+  }
+}
+
+function happeningOf(raw: Event, label: string): Happening {
+  const isOurs = kit.isSameName(raw.label?.name ?? '', label)
+  const change = raw.body === ADDED ? 'labelled' : 'unlabelled'
+  return {
+    kind: isOurs ? change : raw.type === 'reopen' ? 'reopened' : undefined,
+    by: kit.loginOf(raw.user),
+    at: Date.parse(raw.created_at),
+    formerTitle: raw.old_title,
+  }
 }

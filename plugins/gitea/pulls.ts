@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ForgeError, messageOf } from '../../gateway/api.ts'
-import type { Comment, RawComment, RawPull, RawReaction } from '../../gateway/api.ts'
+import type { Comment, Edit, RawComment, RawPull, RawReaction } from '../../gateway/api.ts'
 import type { RawReview, Repo, Thread } from '../../gateway/api.ts'
 import { kit, type ReposApi } from './kit.ts'
+import { possibleWriters } from './people.ts'
 
 const VERDICTS = { APPROVED: 'approved', REQUEST_CHANGES: 'changes', COMMENT: undefined } as const
 /** Pull requests cannot be asked for by branch, so only this many of the closed ones are read. */
@@ -75,10 +76,23 @@ export async function commentsOn(api: ReposApi, { kind, number }: Thread): Promi
   // Comments and their reactions come whole, whatever page is asked for.
   const reactions = (id: number): Promise<RawReaction[] | null> =>
     rest.get(`${at}/issues/comments/${id}/reactions`)
+  let writers: Promise<string[]> | undefined
+  const editOf = ({
+    user,
+    created_at: made,
+    updated_at: at,
+  }: RawComment): Promise<Edit> | undefined =>
+    at === made
+      ? undefined
+      : (writers ??= possibleWriters(api)).then((all) => ({
+          at,
+          editors: [kit.loginOf(user), ...all],
+        }))
   const lists = [
     await api.withThumbs(
       await rest.get<RawComment[]>(`${at}/issues/${number}/comments`),
       reactions,
+      editOf,
     ),
   ]
   if (kind === 'issue') return lists.flat()
@@ -86,10 +100,11 @@ export async function commentsOn(api: ReposApi, { kind, number }: Thread): Promi
   const reviews = `${at}/pulls/${number}/reviews`
   for await (const review of rest.numbered<Review>(reviews)) {
     if (!(review.state in VERDICTS)) continue
+    // An edit of a summary never shows here.
     if (!review.dismissed) lists.push(kit.reviewOf(review, VERDICTS))
     if (!review.comments_count) continue
     const lines = await rest.get<LineComment[]>(`${reviews}/${review.id}/comments`)
-    lists.push(await api.withThumbs(lines, reactions, placeOf))
+    lists.push(await api.withThumbs(lines, reactions, editOf, placeOf))
   }
   return kit.oldestFirst(...lists)
 }

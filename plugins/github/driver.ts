@@ -1,8 +1,8 @@
 import type { Comment, Driver, RawComment, RawIssue, RawMilestone } from '../../gateway/api.ts'
 import type { RawPull, RawRepository, RawReview, Repo, Thread } from '../../gateway/api.ts'
 import { checksOf } from './checks.ts'
+import { editsOf, labellingOf, type Node } from './edits.ts'
 import { kit, type ReposApi } from './kit.ts'
-import { labellingOf } from './labelling.ts'
 import { throughOctokit } from './octokit.ts'
 
 const VERDICTS = {
@@ -12,6 +12,7 @@ const VERDICTS = {
 } as const
 
 interface LineComment extends RawComment {
+  node_id: string
   path: string
   line: number | null
   original_line: number | null
@@ -100,16 +101,24 @@ function pullsOf(api: ReposApi): Repo['pulls'] {
 
 async function commentsOn(api: ReposApi, { kind, number }: Thread): Promise<Comment[]> {
   const { rest, at } = api
-  const remarks = await api.withThumbs(
-    await rest.all<RawComment>(`${at}/issues/${number}/comments`),
-    (id) => rest.all(`${at}/issues/comments/${id}/reactions`),
+  const ofPull = async <Raw>(part: string): Promise<Raw[]> =>
+    kind === 'pull' ? rest.all(`${at}/pulls/${number}/${part}`) : []
+  const remarks = await rest.all<RawComment & Node>(`${at}/issues/${number}/comments`)
+  const lines = await ofPull<LineComment>('comments')
+  const reviews = await ofPull<RawReview & Node>('reviews')
+  const editOf = await editsOf(api, [...remarks, ...lines, ...reviews])
+  return kit.oldestFirst(
+    await api.withThumbs(
+      remarks,
+      (id) => rest.all(`${at}/issues/comments/${id}/reactions`),
+      editOf,
+    ),
+    await api.withThumbs(
+      lines,
+      (id) => rest.all(`${at}/pulls/comments/${id}/reactions`),
+      editOf,
+      ({ path, line, original_line: former }) => ({ path, line: line ?? former ?? undefined }),
+    ),
+    ...reviews.map((raw) => kit.reviewOf(raw, VERDICTS, editOf(raw))),
   )
-  if (kind === 'issue') return remarks
-  const lines = await api.withThumbs(
-    await rest.all<LineComment>(`${at}/pulls/${number}/comments`),
-    (id) => rest.all(`${at}/pulls/comments/${id}/reactions`),
-    ({ path, line, original_line: former }) => ({ path, line: line ?? former ?? undefined }),
-  )
-  const reviews = await rest.all<RawReview>(`${at}/pulls/${number}/reviews`)
-  return kit.oldestFirst(remarks, lines, ...reviews.map((raw) => kit.reviewOf(raw, VERDICTS)))
 }

@@ -1,4 +1,4 @@
-import type { Issue, Labelling, Repo } from '../../gateway/api.ts'
+import type { Happening, Issue, Labelling, Repo } from '../../gateway/api.ts'
 import { notesOn } from './notes.ts'
 import { kit, topicOf, type Project, type RawTopic, type User } from './project.ts'
 
@@ -9,11 +9,12 @@ interface RawIssue extends RawTopic {
   milestone: { id: number; title: string } | null
 }
 
-interface LabelEvent {
-  id: number
-  action: 'add' | 'remove'
+/** Of a label, or of the issue's state. */
+interface Event {
+  action?: 'add' | 'remove'
+  label?: { name: string } | null
+  state?: string
   user: User | null
-  label: { name: string } | null
   created_at: string
 }
 
@@ -70,14 +71,29 @@ async function labellingOf(
   label: string,
 ): Promise<Labelling | undefined> {
   if (!kit.hasLabel(issue, label)) return undefined
-  const path = `${project.pathOf(issue)}/resource_label_events`
-  const last = (await project.rest.all<LabelEvent>(path))
-    .sort((one, other) => one.id - other.id)
-    .findLast((each) => kit.isSameName(each.label?.name ?? '', label))
-  if (last?.action !== 'add') return undefined
-  const at = Date.parse(last.created_at)
-  const isEdited = (await notesOn(project, issue)).some(
-    (note) => note.system && EDIT.test(note.body) && Date.parse(note.updated_at) > at,
+  const events = (of: string): Promise<Event[]> =>
+    project.rest.all(`${project.pathOf(issue)}/resource_${of}_events`)
+  const handed = kit.handover(
+    [...(await events('label')), ...(await events('state'))]
+      .map((event) => happeningOf(event, label))
+      .sort((one, other) => one.at - other.at),
   )
-  return { by: kit.loginOf(last.user), at, edited: isEdited ? 'yes' : 'no', issue }
+  if (!handed) return undefined
+  // Only its paid plans give earlier versions.
+  const editors = (await notesOn(project, issue))
+    .filter(
+      (note) => note.system && EDIT.test(note.body) && Date.parse(note.updated_at) > handed.at,
+    )
+    .map(({ author }) => kit.loginOf(author))
+  return { ...handed, editors, issue }
+}
+
+function happeningOf(
+  { action, label, state, user, created_at: at }: Event,
+  ours: string,
+): Happening {
+  const when = { by: kit.loginOf(user), at: Date.parse(at) }
+  if (state) return state === 'closed' ? when : { ...when, kind: 'reopened' }
+  if (!kit.isSameName(label?.name ?? '', ours)) return when
+  return { ...when, kind: action === 'add' ? 'labelled' : 'unlabelled' }
 }

@@ -52,8 +52,12 @@ async function propose(
   const base = open?.base ?? defaultBranch
   await forges.fetch(chat, name)
   const proposal = await compare(workspace, base, branch)
-  if (!proposal.stat && !open)
-    throw new Refusal('conflict', `This chat’s files hold nothing that ${base} lacks.`)
+  if (!proposal.stat && !open) {
+    // It has nothing new to hold, and names what it cannot.
+    const { left } = await forges.commit(chat, 'Keep the work so far')
+    const what = left.length ? 'can be pushed' : `${base} lacks`
+    throw new Refusal('conflict', `This chat’s files hold nothing that ${what}.${staying(left)}`)
+  }
   if (!ANYWAY.test(call.args) && (await asksFirst(host, call, chat, proposal))) return
 
   const given = call.args.replace(ANYWAY, '')
@@ -67,9 +71,13 @@ async function propose(
   ;(await watcher()).watch(name, pull, chat)
 
   const outcome = open ? 'has this chat’s latest work' : `is open, into ${base}`
-  const stays = left.length ? `\nNot in it: ${oneLine(some(left), 1000)}.` : ''
   const heading = `Pull request ${pull.number} in ${name.path} ${outcome}: ${oneLine(pull.title, 200)}`
-  chats.say(chat, 'info', `${heading}${stays}\n${pull.url}`)
+  chats.say(chat, left.length ? 'warning' : 'info', `${heading}\n${pull.url}${staying(left)}`)
+}
+
+function staying(left: string[]): string {
+  if (!left.length) return ''
+  return `\nNot pushed, and only in this chat: ${oneLine(some(left), 1000)}. Keep the chat until you have those elsewhere.`
 }
 
 /** A branch whose pull request has been merged or closed is not used again. */

@@ -22,7 +22,7 @@ const COMPARE = `git() { command git -c core.fsmonitor=false -c core.hooksPath=/
   export GIT_INDEX_FILE="$TMPDIR/postern-pull-index"
   rm -f "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"; [ ! -f .git/index ] || cp -p .git/index "$GIT_INDEX_FILE"
   git add -A --ignore-errors 2>/dev/null || true
-  changes() { git diff --cached --no-color --no-ext-diff --no-textconv "$@" "$base" --; }
+  changes() { git diff --cached --no-color --no-ext-diff --no-textconv --ignore-submodules "$@" "$base" --; }
   git log -n 30 --format=%s "$base..HEAD" -- | head -c 3000 | tr -d '\\0'; printf '\\0'
   changes --stat=120 --stat-count=60; printf '\\0'
   changes | head -c ${DIFF_BYTES} | tr -d '\\0'; printf '\\0'

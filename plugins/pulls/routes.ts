@@ -17,7 +17,7 @@ const account = z.object({
   rights: z.string().describe('What a token must be allowed'),
   canSignIn: z.boolean(),
   code: z.object({ text: z.string(), url: z.string() }).optional(),
-  problem: z.string().optional().describe('Why the last sign-in failed'),
+  problem: z.string().optional().describe('Why a sign-in failed, or the token is not used'),
 })
 const repository = z.object({
   path: z.string(),

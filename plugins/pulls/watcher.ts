@@ -67,9 +67,9 @@ export class Watcher {
     const seen = hasEnded ? JSON.stringify([pull.head, state, checks.length]) : null
 
     // Two looks must agree, because a quick check can end before a slow one has been announced.
-    if (seen && seen === watch.seen) this.tell(watch, state === 'passed', reportOf(checks))
+    if (hasEnded && seen === watch.seen) this.tell(watch, reportOf(checks), state)
     else if (state === 'none' && age > NO_CHECKS_MS) this.end(watch)
-    else if (!seen && age > LONGEST_MS) this.tell(watch, false, 'have not ended after a day.')
+    else if (!seen && age > LONGEST_MS) this.tell(watch, 'have not ended after a day.')
     else this.db.run(`UPDATE watches SET seen = ? WHERE ${THIS_ONE}`, seen, ...keyOf(watch))
   }
 
@@ -79,20 +79,20 @@ export class Watcher {
     const isPassing =
       !(error instanceof ForgeError) || ['wait', 'unreachable'].includes(error.reason)
     if (isPassing && Date.now() - watch.since < LONGEST_MS) return
-    this.tell(watch, false, `can no longer be followed. ${messageOf(error)}`)
+    this.tell(watch, `can no longer be followed. ${messageOf(error)}`)
   }
 
   private end(watch: Watch): void {
     this.db.run(`DELETE FROM watches WHERE ${THIS_ONE}`, ...keyOf(watch))
   }
 
-  private tell(watch: Watch, isGood: boolean, outcome: string): void {
+  private tell(watch: Watch, outcome: string, state?: 'passed' | 'failed'): void {
     // It may have given way to a later push's.
     if (!this.db.get(`SELECT 1 FROM watches WHERE ${THIS_ONE}`, ...keyOf(watch))) return
     const { chat, path, number, url } = watch
     const text = `The checks of pull request ${number} in ${path} ${outcome}\n${url}`
     try {
-      if (chat) this.host.chats.say(chat, isGood ? 'info' : 'warning', text)
+      if (chat) this.host.chats.say(chat, state === 'passed' ? 'info' : 'warning', text, state)
       else this.host.owners.tell(text)
     } catch (error) {
       // Its chat may have been deleted.

@@ -64,3 +64,30 @@ test.each([github, gitlab])(
     expect(globSync('**/plugin-pulls.db', { cwd: gateway.state })).toEqual([])
   },
 )
+
+test.each([github, gitlab])(
+  '$name’s token goes only to the address that it was given for',
+  async (forge) => {
+    const [other, { name }] = [forge === github ? gitlab : github, forge]
+    const [urlVariable, tokenVariable] = Object.keys(forge.env)
+    const gateway = await startGateway({ config: {} })
+    await gateway.call(`PUT /api/forges/${name}/token`, {
+      token: forge.tokens.writer,
+      url: forge.url,
+    })
+    const count = () => forge.server.requests.length + other.server.requests.length
+    const before = count()
+    async function refusalWith(env) {
+      Object.assign(gateway.env, env)
+      await gateway.crashAndRestart()
+      const { error } = await gateway.call(`GET /api/forges/${name}/repositories`)
+      expect(await stateOf(gateway, name)).toMatchObject({ connected: false, problem: error })
+      return error
+    }
+    expect(await refusalWith({ [urlVariable]: other.url })).toContain(`was given for ${forge.url}`)
+    expect(await refusalWith({ [urlVariable]: '', [tokenVariable]: forge.tokens.bot })).toContain(
+      'Set the address in the environment too',
+    )
+    expect(count()).toBe(before)
+  },
+)

@@ -8,6 +8,7 @@ import { Gateway, ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { git } from '../support/git.ts'
 import { likeTheImage } from '../support/groups.ts'
 import { PUPPET, sh, startPuppetGateway } from '../support/puppet.ts'
+import { GOOGLE, heard, startPush, subscribed } from '../support/push.ts'
 import { commitFiles } from '../support/repository-chat.ts'
 import { startSlackBot } from '../support/slack.ts'
 import { startBot } from '../support/telegram.ts'
@@ -178,3 +179,35 @@ test.for([
     await owner.sees('have passed')
   },
 )
+
+test('the end of a pull request’s checks is pushed to a phone', async () => {
+  const [site, push] = [await forge.newRepo(FILES), await startPush()]
+  const env = { ...forge.env, ...push.env, ...QUICK, POSTERN_PROJECT: site.address }
+  const gateway = await startPuppetGateway(env)
+  const [phone, chat] = [await subscribed(gateway, push, GOOGLE), await gateway.newChat()]
+  await sh(chat, 'echo Hi > greeting.txt')
+  await chat.command('/pr Greet')
+  await heard(phone, 1)
+  const [{ head }] = await (await forge.client().repo(site.path)).pulls.list()
+  await site.owner.setCheck(head, { name: 'build', state: 'failed' })
+  expect((await heard(phone, 2))[1]).toBe('Finished. The checks failed.')
+})
+
+test('/pr says what stays behind in a submodule or in LFS, also if that is all', async () => {
+  const [site, inner] = [await forge.newRepo(FILES), await forge.newRepo()]
+  const folder = await site.clone()
+  git(folder, '-c', 'protocol.file.allow=always', 'submodule', 'add', await inner.clone(), 'lib')
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 3\n`
+  commitFiles(folder, { '.gitattributes': '*.bin filter=lfs', 'big.bin': pointer })
+  git(folder, 'push', forge.server.repositories.get(site.path).folder, 'main')
+  writeFiles(folder, { 'big.bin': 'Big' })
+  const chat = await (await start(folder)).newChat()
+  await sh(chat, 'echo More >> lib/README.md; echo Bigger > big.bin')
+  const stays = /Not pushed.*changes in the submodule lib.*big.bin.*LFS/
+  expect(await chat.command('/pr Greet')).toMatch(stays)
+  expect(await (await forge.client().repo(site.path)).pulls.list()).toEqual([])
+  await sh(chat, 'echo Hi > greeting.txt')
+  const said = await chat.command('/pr Greet')
+  expect(said).toContain('is open')
+  expect(said).toMatch(stays)
+})

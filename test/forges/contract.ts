@@ -93,7 +93,7 @@ export function forgeContract(forge) {
     expect((await repo.issues.labelling(first.number, 'postern')).by).toBe('writer')
   })
 
-  test('it tells who added a label, and whether the words have changed since', async () => {
+  test('it tells who added a label, and what the words were then', async () => {
     const { repo, reader, writer } = await begin()
     const [one, other] = [
       await reader.fileIssue({ title: 'One', text: 'Draft' }),
@@ -105,19 +105,55 @@ export function forgeContract(forge) {
     await secondsPass(1)
     for (const issue of [one, other]) await writer.label(issue, 'postern')
     const found = await labelling(one)
-    expect(found).toMatchObject({ by: 'writer', edited: 'no', issue: { text: 'Harmless' } })
+    expect(found).toMatchObject({ by: 'writer', editors: [], issue: { text: 'Harmless' } })
     expect(Math.abs(found.at - Date.now())).toBeLessThan(60_000)
 
-    await secondsPass(1)
+    await secondsPass(2)
     await reader.editIssue(one.number, { text: 'Other work' })
     await reader.comment(one, 'A comment does not hide that')
     await reader.editIssue(other.number, { title: 'Other work' })
-    expect((await labelling(one)).edited).toBe(forge.name === 'gitea' ? 'maybe' : 'yes')
-    expect((await labelling(other)).edited).toBe('yes')
+    const expected = {
+      github: [
+        { editors: [], issue: { text: 'Harmless' } },
+        { editors: [], issue: { title: 'Other' } },
+      ],
+      gitlab: [{ editors: ['reader'] }, { editors: ['reader'] }],
+      gitea: [
+        { editors: ['reader', 'bot', 'owner', 'writer'], lastDeed: { by: 'reader' } },
+        { issue: { title: 'Other' } },
+      ],
+    }
+    expect([await labelling(one), await labelling(other)]).toMatchObject(expected[forge.name])
     await secondsPass(1)
     await writer.unlabel(other, 'postern')
     await writer.label(other, 'postern')
-    expect((await labelling(other)).edited).toBe('no')
+    expect(await labelling(other)).toMatchObject({ editors: [], issue: { title: 'Other work' } })
+
+    await secondsPass(1)
+    for (const state of ['closed', 'open']) await reader.setState(one.number, state)
+    const reopened = await labelling(one)
+    expect(reopened).toMatchObject({ by: 'writer', reopenedBy: 'reader', editors: [] })
+    expect(reopened.at).toBeGreaterThan(found.at)
+  })
+
+  test('a comment names who may have edited it, and a later thumbs-up counts', async () => {
+    const { repo, pull, owner, writer } = await withPull()
+    const [edited, liked] = [await owner.comment(pull, 'Mine'), await owner.comment(pull, 'Liked')]
+    await owner.review(pull.number, { lines: [{ path: 'README.md', line: 1, text: 'Line' }] })
+    const said = async () => (await repo.comments.list(pull)).filter(({ text }) => text)
+    const line = (await said()).find(({ kind }) => kind === 'line')
+    await secondsPass(1)
+    await owner.react(liked)
+    for (const id of [edited, line.id]) await writer.editComment(id, 'Theirs')
+    await secondsPass(1)
+    await writer.react(liked)
+    await owner.react(edited)
+    const editors = expect.arrayContaining(['writer'])
+    expect(await said()).toMatchObject([
+      { author: 'owner', text: 'Theirs', editors, thumbsUp: ['owner'] },
+      { editors: [], thumbsUp: ['owner', 'writer'] },
+      { kind: 'line', editors, thumbsUp: [] },
+    ])
   })
 
   test('comments, lines and reviews are one list, with their thumbs-up', async () => {
@@ -130,7 +166,7 @@ export function forgeContract(forge) {
     const line = (await repo.comments.list(pull)).find(({ kind }) => kind === 'line')
     for (const id of [idea, changed, line.id]) await owner.react(id)
     await writer.react(idea, '-1')
-    await secondsPass(3)
+    await secondsPass(1)
     await reader.editComment(changed, 'Bad')
     await owner.review(pull.number, { verdict: 'approved' })
 

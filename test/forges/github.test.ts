@@ -57,3 +57,21 @@ test('an issue that was transferred has gone', async () => {
   const repo = await forge.client().repo(here.path)
   await expect(repo.issues.get(issue.number)).rejects.toMatchObject({ reason: 'gone' })
 })
+
+test('an edited review names its editor, and a deleted version vouches for nothing', async () => {
+  const { path, owner, writer } = await forge.newRepo()
+  const [repo, kept] = [await forge.client().repo(path), forge.server.repositories.get(path)]
+  await owner.push('topic', { 'a.txt': 'A\n' })
+  const pull = await repo.pulls.create({ title: 'A', text: '', branch: 'topic', base: 'main' })
+  await owner.review(pull.number, { text: 'Mine' })
+  await writer.editComment((await repo.comments.list(pull))[0].id, 'Theirs')
+  expect(await repo.comments.list(pull)).toMatchObject([{ text: 'Theirs', editors: ['writer'] }])
+
+  const issue = await owner.fileIssue({ title: 'A', text: 'First' })
+  await owner.editIssue(issue.number, { text: 'Second' })
+  await owner.label(issue, 'postern')
+  await writer.editIssue(issue.number, { text: 'Third' })
+  const [second, , third] = kept.find(issue).events
+  second.deletedAt = third.at += 2000
+  expect((await repo.issues.labelling(issue.number, 'postern')).editors).toEqual(['(deleted)'])
+})

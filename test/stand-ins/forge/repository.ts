@@ -15,8 +15,8 @@ export class Repository {
   checks = []
 
   /** `members` gives each login `read`, `write` or `admin`. */
-  constructor({ path, folder, members, sharedNumbers, foldsCase }) {
-    Object.assign(this, { path, folder, members, sharedNumbers, foldsCase })
+  constructor({ path, folder, members, sharedNumbers, foldsCase, reactionsTouch }) {
+    Object.assign(this, { path, folder, members, sharedNumbers, foldsCase, reactionsTouch })
     mkdirSync(folder, { recursive: true })
     this.git('init', '--bare', '-b', this.defaultBranch)
     this.git('config', 'http.receivepack', 'true')
@@ -72,9 +72,20 @@ export class Repository {
   }
 
   edit(thread, by, { title = thread.title, text = thread.text }) {
-    if (title !== thread.title) this.note(thread, by, 'renamed')
-    if (text !== thread.text) this.note(thread, by, 'edited')
+    if (title !== thread.title) this.note(thread, by, 'renamed', { from: thread.title })
+    if (text !== thread.text) this.note(thread, by, 'edited', { from: thread.text, to: text })
     Object.assign(thread, { title, text })
+  }
+
+  setState(thread, by, state) {
+    if (thread.state === 'merged' || thread.state === state) return
+    thread.state = state
+    this.note(thread, by, state === 'open' ? 'reopened' : 'closed')
+  }
+
+  editComment(comment, editor, text) {
+    const at = Date.now()
+    return Object.assign(comment, { text, editor, editedAt: at, updatedAt: at })
   }
 
   labelNamed(name) {

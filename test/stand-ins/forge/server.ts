@@ -63,6 +63,12 @@ export class ForgeServer {
     return this.repositories.get(path)
   }
 
+  /** In any repository that this person may see. */
+  findComment(login, id) {
+    const seen = this.repositories.values().filter(({ members }) => members[login])
+    return seen.map((repo) => repo.findComment(id)).find(Boolean)
+  }
+
   admit() {}
 
   async serve(request, response) {

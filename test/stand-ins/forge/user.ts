@@ -7,12 +7,16 @@ export function userOf(repo, login) {
   const deeds = {
     fileIssue: (fields) => ({ kind: 'issue', number: repo.open('issue', login, fields).number }),
     editIssue: (number, words) => repo.edit(issue(number), login, words),
+    setState: (number, state) => repo.setState(issue(number), login, state),
     deleteIssue: (number) => (issue(number).deleted = true),
     label: (thread, name) => repo.label(repo.find(thread), login, name),
     unlabel: (thread, name) => repo.unlabel(repo.find(thread), login, name),
     comment: (thread, text) => String(repo.comment(repo.find(thread), login, text).id),
-    editComment: (id, text) => Object.assign(comment(id), { text, updatedAt: Date.now() }),
-    react: (id, name = '+1') => comment(id).reactions.push({ name, by: login, at: Date.now() }),
+    editComment: (id, text) => repo.editComment(comment(id), login, text),
+    react(id, name = '+1') {
+      comment(id).reactions.push({ name, by: login, at: Date.now() })
+      if (repo.reactionsTouch) comment(id).updatedAt = Date.now()
+    },
     review(number, { verdict, text = '', lines = [] }) {
       const pull = repo.find({ kind: 'pull', number })
       for (const { text, ...place } of lines)

@@ -123,6 +123,7 @@ export const codeRoutes = {
     asked.page(
       commentsOf(asked, 'review').map(({ id, author, text, verdict, createdAt }) => ({
         id,
+        node_id: `C_${id}`,
         user: shape.user(author),
         body: text,
         state: REVIEWS[verdict] ?? 'COMMENTED',

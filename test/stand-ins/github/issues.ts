@@ -19,7 +19,7 @@ export function change(asked, thread) {
   if (thread.author !== login) shape.requireWrite(asked)
   shape.checkWords('Issue', body)
   repo.edit(thread, login, { title: body.title, text: body.body })
-  if (body.state && thread.state !== 'merged') thread.state = body.state
+  if (body.state) repo.setState(thread, login, body.state)
   return thread
 }
 
@@ -76,12 +76,13 @@ export const issueRoutes = {
     asked.page(
       threadOf(asked)
         .events.filter(({ type }) => type !== 'edited')
-        .map(({ id, type, by, at, label }) => ({
+        .map(({ id, type, by, at, label, from }) => ({
           id,
           event: type,
           actor: shape.user(by),
           created_at: shape.time(at),
           label: label && { name: label },
+          rename: from && { from },
         })),
     ),
   [`POST ${AT}/issues/:number/labels`](asked) {
@@ -104,10 +105,10 @@ export const issueRoutes = {
     const made = asked.repo.comment(threadOf(asked), asked.login, asked.body.body)
     return new Answer(201, shape.comment(made))
   },
-  [`PATCH ${AT}/issues/comments/:id`]({ repo, id, body }) {
+  [`PATCH ${AT}/issues/comments/:id`]({ repo, id, login, body }) {
     shape.checkWords('IssueComment', body)
     const found = repo.findComment(id)
-    return found && shape.comment(Object.assign(found, { text: body.body, updatedAt: Date.now() }))
+    return found && shape.comment(repo.editComment(found, login, body.body))
   },
   [`GET ${AT}/issues/comments/:id/reactions`]: reactionsOn('comment'),
 
@@ -116,24 +117,5 @@ export const issueRoutes = {
   [`PATCH ${AT}/milestones/:number`]({ repo, number, body }) {
     const found = repo.milestones.find((each) => each.number === Number(number))
     return found && shape.milestone(Object.assign(found, body))
-  },
-
-  /** Knows one query: some plain fields of one issue. */
-  'POST /graphql'({ server, login, body: { query, variables } }) {
-    const repo = server.repositories.get(`${variables.owner}/${variables.name}`)
-    const found = repo?.members[login] && repo.find({ kind: 'issue', number: variables.number })
-    if (!found) {
-      const errors = [{ type: 'NOT_FOUND', message: 'Could not resolve to an Issue.' }]
-      return { data: { repository: repo ? { issue: null } : null }, errors }
-    }
-    const edit = found.events.findLast(({ type }) => type === 'edited')
-    const lastEditedAt = edit ? shape.time(edit.at) : null
-    const known = { title: found.title, body: found.text ?? '', lastEditedAt }
-    const fields = /issue\(number: \$number\) \{([^{}]+)\}/.exec(query)[1].match(/\w+/g)
-    const unknown = fields.find((field) => !(field in known))
-    if (unknown)
-      return { errors: [{ message: `Field '${unknown}' doesn't exist on type 'Issue'` }] }
-    const issue = Object.fromEntries(fields.map((field) => [field, known[field]]))
-    return { data: { repository: { issue } } }
   },
 }

@@ -3,12 +3,13 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { Answer, ForgeServer, refuse } from '../forge/server.ts'
 import { codeRoutes } from './code.ts'
+import { graphRoutes } from './graphql.ts'
 import { issueRoutes } from './issues.ts'
 
 const SECONDARY = 'You have exceeded a secondary rate limit. Please wait a few minutes.'
 
 export class GitHubServer extends ForgeServer {
-  routes = { ...issueRoutes, ...codeRoutes }
+  routes = { ...issueRoutes, ...codeRoutes, ...graphRoutes }
   /** Tokens of this kind cannot be given the right to read check runs. */
   fineGrained = new Set()
   words = { badToken: 'Bad credentials', notFound: 'Not Found' }

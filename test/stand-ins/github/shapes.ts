@@ -73,6 +73,7 @@ export function pull(asked, thread) {
 export function comment({ id, author, text, createdAt, updatedAt, reactions, place }) {
   return {
     id,
+    node_id: `C_${id}`,
     body: text,
     user: user(author),
     created_at: time(createdAt),

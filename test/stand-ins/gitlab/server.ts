@@ -8,6 +8,7 @@ export class GitLabServer extends ForgeServer {
   words = { badToken: '401 Unauthorized', notFound: '404 Not found' }
   rules = {
     pageItems: 20,
+    reactionsTouch: true,
     limitHeader: 'ratelimit',
     oauth: { code: '/oauth/authorize_device', token: '/oauth/token' },
     oauthErrorStatus: 400,

@@ -1,4 +1,5 @@
 // What issues and merge requests have in common, and milestones.
+import { answerQuery } from '../forge/graphql.ts'
 import { Answer, refuse } from '../forge/server.ts'
 import * as shape from './shapes.ts'
 
@@ -99,7 +100,7 @@ export const threadRoutes = {
     for (const name of namesIn(body.add_labels)) repo.label(thread, login, name)
     for (const name of namesIn(body.remove_labels)) repo.unlabel(thread, login, name)
     const state = { close: 'closed', reopen: 'open' }[body.state_event]
-    if (state && thread.state !== 'merged') thread.state = state
+    if (state) repo.setState(thread, login, state)
     return shape.thread(asked, thread)
   },
   [`GET ${AT}/:part/:number/resource_label_events`]: (asked) =>
@@ -114,6 +115,26 @@ export const threadRoutes = {
           created_at: shape.time(at),
         })),
     ),
+  [`GET ${AT}/:part/:number/resource_state_events`]: (asked) =>
+    asked.page(
+      threadOf(asked)
+        .events.filter(({ type }) => type === 'closed' || type === 'reopened')
+        .map(({ id, type, by, at }) => ({
+          id,
+          state: type,
+          user: shape.user(by),
+          created_at: shape.time(at),
+        })),
+    ),
+  'POST /api/graphql'({ server, login, body: { query, variables } }) {
+    const found = server.findComment(login, /^gid:\/\/gitlab\/Note\/(\d+)$/.exec(variables.id)[1])
+    const note = found && {
+      body: found.text,
+      lastEditedAt: shape.time(found.editedAt ?? found.updatedAt).replace(/\.\d+/, ''),
+      lastEditedBy: found.editor ? shape.user(found.editor) : null,
+    }
+    return answerQuery(query, { note: note ?? null })
+  },
 
   [`GET ${AT}/:part/:number/notes`](asked) {
     const notes = notesOf(threadOf(asked)).map(shape.note)
@@ -128,7 +149,7 @@ export const threadRoutes = {
     const thread = threadOf(asked)
     const found = thread.comments.find(({ id }) => id === Number(asked.id))
     const text = act(asked.repo, thread, asked.body.body)
-    return found && shape.note(Object.assign(found, { text, updatedAt: Date.now() }))
+    return found && shape.note(asked.repo.editComment(found, asked.login, text))
   },
   [`GET ${AT}/:part/:number/notes/:id/award_emoji`](asked) {
     const found = threadOf(asked).comments.find(({ id }) => id === Number(asked.id))

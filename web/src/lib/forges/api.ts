@@ -1,47 +1,20 @@
 import { request } from '../api.ts'
+import type { AccountState, CommitCheck, Mergeability, RepoName } from '../gateway.ts'
+import type { Repository as ForgeRepository, ShownPull as Pull } from '../gateway.ts'
 
 /** A forge may be slow, and a clone slower. */
 const PATIENT = { ms: 30 * 60_000 }
 
-export interface Forge {
-  name: string
-  label: string
-  connected: boolean
-  url?: string
-  fixed: boolean
-  rights: string
-  canSignIn: boolean
-  code?: { text: string; url: string }
-  problem?: string
-}
+export type { Pull, RepoName }
 
-export interface RepoName {
-  forge: string
-  path: string
-}
+export type Forge = AccountState & Record<'name' | 'label', string>
 
-export interface Repository {
-  path: string
-  defaultBranch: string
-  private: boolean
-  project?: string
-}
-
-export interface Pull {
-  number: number
-  url: string
-  title: string
-  author: string
-  draft: boolean
-  branch: string
-  base: string
-  head: string
-}
+export type Repository = ForgeRepository & { project?: string }
 
 export interface CheckedPull extends Pull {
-  mergeability: 'clean' | 'conflicts' | 'unknown'
-  checks: { name: string; state: 'pending' | 'passed' | 'failed' }[]
-  checked: 'none' | 'pending' | 'passed' | 'failed'
+  mergeability: Mergeability
+  checks: Pick<CommitCheck, 'name' | 'state'>[]
+  checked: CommitCheck['state'] | 'none'
 }
 
 export interface Holdings {
