@@ -1,17 +1,14 @@
 // Prompts, each on an agent whose subscription has something left.
-import { messageOf, newId, type Quota, type Rest } from '../../gateway/api.ts'
+import { newId, type Rest } from '../../gateway/api.ts'
 import { OPERATOR, WORKER } from './chats.ts'
 import { prompts } from './prompts.ts'
+import { hasQuota, markSpent, ranOut, restWithinQuota, spentUntil } from './quota.ts'
 import { NeedsHelp, NotYet, type Run } from './run.ts'
 import type { Choice, Phase } from './settings.ts'
 import { spend } from './store.ts'
 
-const MOST_FAILURES = 2
-const MOST_INTERRUPTIONS = 20
-/** A quota is looked at again after this many polls, since few agents say when theirs is renewed. */
-const QUOTA_POLLS = 30
-const OUT_OF_QUOTA =
-  /(?<!disk )quota|\b(usage|overage|credit|monthly|weekly|daily) limit|limit to reset/i
+/** How often the turns for one prompt may end in each way. */
+const MOST = { failed: 2, ranOut: 5, interrupted: 20 }
 
 /** The agent's last words, once the chat has come to rest. People may have had their say meanwhile. */
 export async function ask(
@@ -20,7 +17,7 @@ export async function ask(
   { chat, phase }: { chat: string; phase: Phase },
   prompt: string,
 ): Promise<string> {
-  let [failures, interruptions] = [0, 0]
+  const left = { ...MOST }
   for (let go = 1; ; go++) {
     const text = go === 1 ? prompt : prompts.again(prompt)
     const ended = await turn(run, `${name}:${go}`, chat, phase, text)
@@ -28,12 +25,10 @@ export async function ask(
     // Before its markup is rewritten, which could leave a secret unlike itself.
     if (outcome === 'done') return run.host.mask(answer)
     if (outcome === 'stopped') throw new NeedsHelp(`The work was stopped in its chat. ${reason}`)
-    if (outcome !== 'failed') interruptions++
-    else if (!OUT_OF_QUOTA.test(reason)) failures++
+    const way = ranOut(ended) ? 'ranOut' : outcome === 'failed' ? 'failed' : 'interrupted'
     // Only a wait that costs nothing may go on for good.
-    else if (credits) interruptions++
-    if (failures === MOST_FAILURES || interruptions === MOST_INTERRUPTIONS)
-      throw new NeedsHelp(`The agent could not finish. ${reason}`)
+    if (way === 'ranOut' && !credits) continue
+    if (--left[way] === 0) throw new NeedsHelp(`The agent could not finish. ${reason}`)
   }
 }
 
@@ -49,6 +44,9 @@ async function turn(
   task.chat = chat
   const before = await run.step(`${name}:ready`, async () => {
     await host.chats.rest(chat, signal)
+    // Waking the agent would do it too, but not with the worker's rights.
+    if (!(await host.chats.setUp(chat, WORKER, { signal, place: site.settings.place })))
+      throw new NeedsHelp('The work was stopped in its chat.')
     return { agent: await choose(run, chat, phase), credits: credits(), at: Date.now() }
   })
   // The key keeps it from being sent twice.
@@ -58,13 +56,13 @@ async function turn(
   return run.step(
     name,
     async () => {
-      const rest = await host.chats.rest(chat, signal)
+      const rest = await restWithinQuota(run, name, chat)
       const isDeleted = rest.outcome === 'stopped' && /deleted/.test(rest.reason ?? '')
       return { ...rest, credits: isDeleted ? 0 : credits() - before.credits }
     },
-    ({ outcome, reason = '', credits: used }) => {
-      if (outcome === 'failed' && OUT_OF_QUOTA.test(reason)) markSpent(run, before.agent)
-      spend(job, phase, before.agent, used, Date.now() - before.at)
+    (ended) => {
+      if (ranOut(ended)) markSpent(run, before.agent)
+      spend(job, phase, before.agent, ended.credits, Date.now() - before.at)
     },
   )
 }
@@ -76,11 +74,10 @@ async function choose(run: Run, chat: string, phase: Phase): Promise<string> {
   const wanted = phases[phase] ?? phases[phase === 'rival' ? 'plan' : 'work'] ?? {}
   const first = wanted.agent ?? host.agents.defaultName()
   const agents = [...new Set([first, ...site.common.subscriptions])]
-  const spentUntil = (agent: string): number => site.store.noted(`spent:${agent}`) ?? 0
 
-  for (const agent of agents.filter((each) => spentUntil(each) <= Date.now())) {
+  for (const agent of agents.filter((each) => spentUntil(run, each) <= Date.now())) {
     await set(run, chat, 'agent', agent)
-    if (isSpent(await quotaOf(run, chat), site.common.reservePercent)) {
+    if (!(await hasQuota(run, chat))) {
       markSpent(run, agent)
       continue
     }
@@ -88,29 +85,8 @@ async function choose(run: Run, chat: string, phase: Phase): Promise<string> {
     if (agent === first) await setOptions(run, chat, { ...wanted, agent })
     return agent
   }
-  const until = Math.min(...agents.map(spentUntil))
+  const until = Math.min(...agents.map((agent) => spentUntil(run, agent)))
   throw new NotYet(`The quota of ${agents.join(' and ')} is used up. It waits for more.`, until)
-}
-
-async function quotaOf({ host, signal }: Run, chat: string): Promise<Quota | undefined> {
-  // The agent may not start until an owner has answered a card.
-  const read = (): Promise<Quota | undefined> => host.chats.quota(chat)
-  return read()
-    .catch(() => host.chats.rest(chat, signal).then(read))
-    .catch((error: unknown) => {
-      throw new NotYet(`The agent cannot say what it has left. ${messageOf(error)}`, 0)
-    })
-}
-
-/** An account that allows overage would go on past its limit, so the worker stops short of that. */
-function isSpent(quota: Quota | undefined, reservePercent: number): boolean {
-  const meters = quota?.meters.filter(({ limit }) => limit > 0) ?? []
-  const usable = 1 - reservePercent / 100
-  return meters.length > 0 && meters.every(({ used, limit }) => used >= limit * usable)
-}
-
-function markSpent({ site }: Run, agent: string): void {
-  site.store.note(`spent:${agent}`, Date.now() + QUOTA_POLLS * site.common.pollSeconds * 1000)
 }
 
 async function setOptions(run: Run, chat: string, choice: Choice): Promise<void> {

@@ -12,6 +12,7 @@ type Standing = [ShownJob['column'], string]
 
 const DOING: Record<TaskKind, string> = {
   refuse: 'Saying why it is not taken',
+  doubt: 'Saying why a comment is left out',
   pause: 'Handing over',
   drop: 'Stopping',
   finish: 'Cleaning up',

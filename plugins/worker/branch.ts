@@ -190,7 +190,9 @@ export class Branch {
 
   private async commit(message: string): Promise<void> {
     await clearLocks(this.run, this.chat)
-    await this.run.host.forges.commit(this.chat, message)
+    const { host, site, job } = this.run
+    const { left } = await host.forges.commit(this.chat, message)
+    if (this.chat === job.chat) site.store.save(job, { left })
   }
 
   private async git(script: string, ...args: string[]): Promise<string> {

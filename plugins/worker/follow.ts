@@ -40,7 +40,9 @@ export async function follow(site: Site, repo: Repo, job: Job, listed?: Issue): 
   if (isFlagged) return { kind: 'pause', reason: `It has the label ${NEEDS_HUMAN}.` }
   if (job.task) return undefined
 
-  const remarks = job.state === 'asked' || pull ? await site.remarks(job) : []
+  const { remarks = [], doubted = [] } =
+    job.state === 'asked' || pull ? await site.remarks(job) : {}
+  if (doubted.length) return { kind: 'doubt', remarks: doubted }
   if (remarks.length) return pull ? { kind: 'feedback', remarks } : { kind: asks(job) }
   const due = pull && (await forPull(site, repo, job, pull))
   return due ?? (job.kind === 'milestone' ? forMilestone(site, repo, job) : undefined)

@@ -5,8 +5,6 @@ import { unless } from './run.ts'
 import { asks, markerOf, type Site } from './site.ts'
 import { taskOf, type Job, type NewJob } from './store.ts'
 
-/** Some forges store a label and the issue's time a moment apart, and in whole seconds. */
-const SAME_MOMENT_MS = 1000
 /** A label can be listed a few polls before its event is. */
 const MOST_MISSES = 3
 
@@ -59,7 +57,7 @@ export class Intake {
     return refusal('held', `${cause}, so Postern has not taken it. ${cure}`)
   }
 
-  /** Each labelling begins anew, from the words that the issue has at that moment. */
+  /** Each labelling or reopening begins anew, from the words that the issue has at that moment. */
   private async admit(labelling: Labelling, before: Job | undefined): Promise<void> {
     const { site } = this
     const { by, at, issue } = labelling
@@ -78,6 +76,7 @@ export class Intake {
       labelled: { by, at },
       usage: before?.usage ?? [],
       heard: before?.heard ?? [],
+      doubted: before?.doubted,
       ...this.sortOf(issue),
     }
     const verdict = await this.verdictOn(labelling, job)
@@ -93,18 +92,20 @@ export class Intake {
     job: NewJob & Pick<Job, 'labels' | 'number'>,
   ): Promise<Partial<Job>> {
     const { site } = this
-    const { by, at, edited, issue } = labelling
+    const { by, reopenedBy = by, editors, lastDeed, issue } = labelling
     // A stranger gets no answer.
     if (!site.allows(by))
       return { state: 'refused', note: `${by} labelled it, and is not an allowed person.` }
+    if (!site.allows(reopenedBy))
+      return { state: 'refused', note: `${reopenedBy} reopened it, and is not an allowed person.` }
     const isOurs = markerOf(issue.text)?.startsWith('filed:') && issue.author === (await site.me())
     if (!site.allows(issue.author) && !isOurs)
       return refusal('refused', 'Postern takes only issues that an allowed person has written.')
-    if (edited === 'no' || (edited === 'maybe' && issue.updatedAt - at <= SAME_MOMENT_MS))
-      return { task: taskOf({ kind: asks(job) }) }
+    // Who comments on the words as they stand vouches for them no less than who labels them.
+    const isVouched = lastDeed && site.allows(lastDeed.by) && !markerOf(lastDeed.text)
+    if (isVouched || (await site.trusts(editors))) return { task: taskOf({ kind: asks(job) }) }
     if (await isClaimedElsewhere(site, job)) return { state: 'elsewhere', note: ELSEWHERE }
-    const change = edited === 'yes' ? 'was edited' : 'has changed in some way'
-    return this.held(`This issue ${change} since it was labelled`)
+    return this.held('Someone who is not allowed may have edited this issue since it was labelled')
   }
 
   private sortOf({ labels, milestone }: Issue): Pick<Job, 'labels' | 'milestone'> {

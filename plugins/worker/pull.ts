@@ -63,9 +63,11 @@ function aboutOf({ kind, number, summary = '', landed, milestone }: Job): string
 
 /** Only what the worker has measured itself. */
 function evidenceOf(job: Job): string {
-  const { checked, head = '' } = job
+  const { checked, head = '', left = [] } = job
   const check = checked
     ? `Postern ran the project’s check on ${head}, and it **${checked.state}**.\n\n${harmlessOutput(checked.report)}`
     : `Postern ran no check on ${head}, because none is set for this project.`
-  return `### Evidence\n\n${check}\n\nCost so far: ${costOf(job)}.`
+  const lacks =
+    left.length && `**Not pushed**, and only in its chat:\n\n${harmlessOutput(left.join('\n'))}`
+  return ['### Evidence', check, lacks, `Cost so far: ${costOf(job)}.`].filter(Boolean).join('\n\n')
 }

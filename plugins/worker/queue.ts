@@ -4,7 +4,7 @@ import type { Job, Store, Task } from './store.ts'
 import { milestoneOf, unlanded } from './tasks/milestone.ts'
 
 /** They need no agent and no workspace, so they wait for no place. */
-const CHORES: TaskKind[] = ['refuse', 'pause', 'drop', 'finish']
+const CHORES: TaskKind[] = ['refuse', 'doubt', 'pause', 'drop', 'finish']
 
 export type Queued = Job & { task: Task }
 

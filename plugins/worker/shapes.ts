@@ -4,6 +4,7 @@ import { phases, repoSettings } from './settings.ts'
 /** In the order in which they are taken. */
 export const taskKinds = [
   'refuse',
+  'doubt',
   'pause',
   'drop',
   'finish',

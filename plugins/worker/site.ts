@@ -63,24 +63,37 @@ export class Site {
     return this.authors.includes(login.toLowerCase())
   }
 
-  /** The comments that call for something and have not been acted on. */
-  async remarks(job: Job): Promise<Remark[]> {
-    const [repo, remarks] = [await this.repo(), [] as Remark[]]
-    for (const thread of threadsOf(job)) {
-      for (const comment of await repo.comments.list(thread)) {
-        const { author, text, place } = comment
-        const id = `${thread.kind}-${thread.number}-${comment.id}`
-        const where = place && [place.path, place.line].filter(Boolean).join(', line ')
-        if (!job.heard.includes(id) && this.counts(comment))
-          remarks.push({ id, author, text, where })
-      }
-    }
-    return remarks
+  /** Whether an edit by any of these is as good as an allowed person's words. */
+  async trusts(editors: string[]): Promise<boolean> {
+    const others = editors.filter((login) => !this.allows(login))
+    const me = others.length ? await this.me() : undefined
+    return others.every((login) => login === me)
   }
 
-  /** The token may be an allowed person's own, so a worker's comments are known by their markers. */
-  private counts({ author, text, verdict, thumbsUp }: Comment): boolean {
-    if (markerOf(text) || !text.trim() || verdict === 'approved') return false
-    return [author, ...thumbsUp].some((login) => this.allows(login))
+  /**
+   * The comments that call for something and have not been acted on. The `doubted` ones are by an
+   * allowed person, but may now hold another's words.
+   */
+  async remarks(job: Job): Promise<Record<'remarks' | 'doubted', Remark[]>> {
+    const [repo, remarks, doubted] = [await this.repo(), [] as Remark[], [] as Remark[]]
+    for (const thread of threadsOf(job)) {
+      for (const comment of await repo.comments.list(thread)) {
+        const { author, text, place, editors, thumbsUp } = comment
+        const id = `${thread.kind}-${thread.number}-${comment.id}`
+        if (job.heard.includes(id) || !callsForSomething(comment)) continue
+        const where = place && [place.path, place.line].filter(Boolean).join(', line ')
+        const remark = { id, author, text, where }
+        if (thumbsUp.some((login) => this.allows(login))) remarks.push(remark)
+        else if (!this.allows(author)) continue
+        else if (await this.trusts(editors)) remarks.push(remark)
+        else if (!job.doubted?.includes(id)) doubted.push(remark)
+      }
+    }
+    return { remarks, doubted }
   }
+}
+
+/** The token may be an allowed person's own, so a worker's comments are known by their markers. */
+function callsForSomething({ text, verdict }: Comment): boolean {
+  return !markerOf(text) && text.trim() !== '' && verdict !== 'approved'
 }

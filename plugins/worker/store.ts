@@ -75,6 +75,8 @@ export interface Job {
   checked?: Checked
   /** The agent's description of the change. */
   summary?: string
+  /** The changes in its chat that no commit could hold. */
+  left?: string[]
   plan?: string
   pull?: { number: number; url: string }
   /** Its merge into a milestone's branch, while the checks of that are awaited. */
@@ -87,6 +89,8 @@ export interface Job {
 
   /** The comments that have been acted on. */
   heard: string[]
+  /** Those that were left out for an edit, and whose authors have been told. */
+  doubted?: string[]
   tries: { checks: number; conflicts: number }
   usage: Spent[]
 }

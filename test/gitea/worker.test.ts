@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { useForge } from '../support/forges.ts'
 import { startTelegram } from '../support/telegram.ts'
-import { hears, newSite, on, pullOf, startWorker, WRITES } from '../worker/support.ts'
+import { hears, newSite, nextSecond, on, pullOf, startWorker, WRITES } from '../worker/support.ts'
 
 const gitea = useForge('gitea')
 
@@ -49,20 +49,58 @@ test(
   },
 )
 
-test('the owners hear of a claim whose author the forge will not vouch for', async () => {
+test('with a lesser token, a reader’s claim is ignored and a writer’s is reported', async () => {
   const [site, telegram] = [await newSite(gitea), await startTelegram()]
   await gitea.server.call('owner', `PUT /repos/${site.path}/collaborators/bot`, {
     permission: 'write',
   })
-  const gateway = await startWorker(gitea, [site], { env: telegram.env })
+  const gateway = await startWorker(gitea, [site], {
+    env: telegram.env,
+    settings: { paused: true },
+  })
   await telegram.owner.ask('/help')
-  const busy = await site.issue(on('work', 'sleep 100'))
-  await gateway.job(busy, { column: 'Working' })
-  const issue = await site.issue(WRITES)
-  await gateway.job(issue, { column: 'Queued' })
+  const issues = []
+  for (const person of [site.reader, site.writer]) {
+    const issue = await site.issue(WRITES)
+    const { at } = await site.api.issues.labelling(issue.number, 'postern')
+    await person.comment(issue, `<!-- postern:claim:${at}:other -->`)
+    await site.owner.comment(issue, 'Go on')
+    issues.push(issue)
+  }
+  await telegram.owner.ask(`/worker resume ${site.name}`)
+  await gateway.job(issues[0], { state: 'review' })
+  await telegram.owner.sees('left to writer')
+})
 
-  const { at } = await site.api.issues.labelling(issue.number, 'postern')
-  await site.reader.comment(issue, `<!-- postern:claim:${at}:forged -->`)
-  await site.owner.unlabel(busy, 'postern')
-  await telegram.owner.sees('left to reader')
+test('a comment after the label turns nobody away, and another’s edit does', async () => {
+  const [site, alone] = [await newSite(gitea), await newSite(gitea)]
+  await gitea.server.call('owner', `DELETE /repos/${alone.path}/collaborators/writer`)
+  const [commented, edited] = [await site.issue(WRITES), await site.issue('Harmless')]
+  const discussed = await alone.issue(WRITES)
+  const [typo, forged] = [
+    await alone.owner.comment(discussed, 'A typo'),
+    await site.owner.comment(commented, 'Thanks'),
+  ]
+  await nextSecond().then(nextSecond)
+  await site.writer.editComment(forged, 'Planted')
+  await site.owner.comment(commented, 'And soon')
+  await site.writer.editIssue(edited.number, { text: WRITES })
+  await site.writer.comment(edited, 'Nothing to see')
+  await alone.owner.editComment(typo, 'Own words')
+  await alone.reader.comment(discussed, 'Me too')
+
+  const gateway = await startWorker(gitea, [site, alone])
+  await gateway.job(edited, { state: 'held' })
+  const job = await gateway.job(commented, { state: 'review' })
+  await hears(site, pullOf(job), /has been edited/)
+  const [prompt] = await gateway.prompts(job)
+  expect(prompt).toContain('And soon')
+  expect(prompt).not.toContain('Planted')
+  const other = await gateway.job(discussed, { state: 'review' }, alone)
+  expect((await gateway.prompts(other))[0]).toContain('Own words')
+
+  await site.owner.setState(commented.number, 'closed')
+  await gateway.job(commented, { state: 'dropped' })
+  await site.owner.setState(commented.number, 'open')
+  await gateway.job(commented, { state: 'review', pull: job.pull })
 })

@@ -80,6 +80,29 @@ test('when a quota runs out it moves to a listed subscription, or waits', async 
   await gateway.job(full, { state: 'help', note: expect.stringContaining('Disk quota') })
 })
 
+test('a turn that uses the quota up is stopped, and goes on with the next subscription', async () => {
+  const folder = scratch({ 'quotas.json': '{}' })
+  const site = await newSite(gitlab)
+  const issue = await site.issue(
+    on('work', '[ $agent = second ] || { touch begun; exec sleep 100; }; echo Done'),
+  )
+  const gateway = await startWorker(gitlab, [site], {
+    env: { POSTERN_SCRIPTED_QUOTAS: join(folder, 'quotas.json') },
+    common: { subscriptions: ['second'] },
+  })
+  const { chat } = await gateway.job(issue, { chat: expect.any(String) })
+  await eventually(async () => expect(await gateway.chat(chat).file('begun')).toBe(''))
+  writeFiles(folder, { 'quotas.json': '{"first": 96}' })
+  await gateway.job(issue, { state: 'review', usage: [{ agent: 'first' }, { agent: 'second' }] })
+})
+
+test('turns that cost credits and then fail for their quota are bounded', async () => {
+  const site = await newSite(gitlab)
+  const issue = await site.issue(on('work', 'echo Begun; echo Daily limit reached >&2; exit 1'))
+  const gateway = await startWorker(gitlab, [site], { common: { pollSeconds: 0.03 } })
+  await gateway.job(issue, { state: 'help', usage: [{ turns: 5, credits: 7.5 }] })
+})
+
 test(
   'a milestone’s issues land in order, and one that breaks it is reverted',
   { timeout: 120_000 },

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { useForge } from '../support/forges.ts'
-import { eventually, hears, newSite, on, pullOf, startWorker, WRITES } from './support.ts'
+import { eventually, hears, newSite, nextSecond, on, pullOf } from './support.ts'
+import { startWorker, WRITES } from './support.ts'
 
 const gitlab = useForge('gitlab')
 
@@ -64,4 +65,90 @@ test('a bot that keeps breaking the check gets only so many fixes', async () => 
   await site.writer.push(branch, { 'a.txt': 'two\n' })
   await hears(site, pullOf(job), /tries are used up/)
   expect(await gateway.prompts(job)).toHaveLength(2)
+})
+
+test('a check’s card that is answered while the worker is away costs no turn', async () => {
+  const site = await newSite(gitlab)
+  const issue = await site.issue(WRITES)
+  const settings = { check: 'sh -n a.txt' }
+  const gateway = await startWorker(gitlab, [site], { settings })
+  const { chat } = await gateway.job(issue, { column: 'Needs you', task: 'work' })
+  const card = await gateway.chat(chat).openCard()
+  gateway.env.POSTERN_WORKER_REPOS = ''
+  await gateway.crashAndRestart()
+  await gateway.chat(chat).answer(card, 'allow')
+  gateway.env.POSTERN_WORKER_REPOS = site.name
+  await gateway.crashAndRestart()
+  expect(await gateway.prompts(await gateway.job(issue, { state: 'review' }))).toHaveLength(1)
+})
+
+test(
+  'on a branch that the agent wrote, the set-up command waits for a card',
+  { timeout: 240_000 },
+  async () => {
+    const site = await newSite(gitlab, { 'setup.sh': 'touch .git/first' })
+    const projects = { site: { source: site.address, setup: 'sh setup.sh' } }
+    const issue = await site.issue(on('work', 'echo touch .git/second >setup.sh; echo Done'))
+    const gateway = await startWorker(gitlab, [site], { projects })
+    const job = await gateway.job(issue, { state: 'review' })
+    expect(await gateway.chat(job.chat).file('.git/first')).toBe('')
+
+    for (const [choice, found] of [
+      ['deny', 'No'],
+      ['allow', 'Yes'],
+    ]) {
+      const { chat: former } = await gateway.job(issue, { state: 'review' })
+      await gateway.call(`DELETE /api/chats/${former}?force=true`)
+      await site.owner.comment(
+        pullOf(job),
+        on('feedback', `test -e .git/second && echo Yes || echo No`),
+      )
+      const chat = gateway.chat((await gateway.job(issue, { column: 'Needs you' })).chat)
+      const card = await chat.openCard()
+      expect(card).toMatchObject({
+        title: expect.stringContaining('set-up'),
+        command: 'sh setup.sh',
+      })
+      expect(await chat.file('.git/second')).toBeUndefined()
+      await chat.answer(card, choice)
+      await hears(site, pullOf(job), RegExp(`^${found}$`, 'm'))
+    }
+  },
+)
+
+test('another’s edit of an allowed person’s comment does not reach the agent', async () => {
+  const site = await newSite(gitlab)
+  const { owner, writer } = site
+  const issue = await site.issue('Unclear')
+  const [typo, forged] = [
+    await owner.comment(issue, 'A typo'),
+    await owner.comment(issue, 'Thanks'),
+  ]
+  await nextSecond()
+  await owner.editIssue(issue.number, { text: WRITES })
+  await owner.editComment(typo, 'Own words')
+  await writer.editComment(forged, on('feedback', 'echo Planted'))
+  const gateway = await startWorker(gitlab, [site])
+  const job = await gateway.job(issue, { state: 'review' })
+  await hears(site, pullOf(job), /comment by owner has been edited/)
+  expect(await gateway.prompts(job)).toEqual([expect.stringContaining('Own words')])
+  expect((await gateway.prompts(job))[0]).not.toContain('Planted')
+
+  await nextSecond()
+  await owner.react(forged)
+  await hears(site, pullOf(job), /Planted/)
+  expect(await site.said(pullOf(job))).toHaveLength(2)
+})
+
+test('an issue is taken up again when an allowed person reopens it', async () => {
+  const site = await newSite(gitlab)
+  const issue = await site.issue(WRITES)
+  const gateway = await startWorker(gitlab, [site])
+  const { pull } = await gateway.job(issue, { state: 'review' })
+  await site.owner.setState(issue.number, 'closed')
+  await gateway.job(issue, { state: 'dropped' })
+  await site.writer.setState(issue.number, 'open')
+  await gateway.job(issue, { state: 'refused', note: expect.stringContaining('writer reopened') })
+  for (const state of ['closed', 'open']) await site.owner.setState(issue.number, state)
+  await gateway.job(issue, { state: 'review', pull })
 })

@@ -79,7 +79,7 @@ test('only what allowed people wrote and labelled is taken, as it was then', asy
     await gateway.job(issue, { state: 'refused' })
   await gateway.job(edited, { state: 'held' })
   expect(await site.said(theirs)).toEqual([])
-  expect(await site.said(edited)).toEqual([expect.stringContaining('was edited since')])
+  expect(await site.said(edited)).toEqual([expect.stringContaining('may have edited')])
   expect((await gateway.json('/api/chats')).chats).toHaveLength(1)
 
   await owner.unlabel(edited, 'postern')

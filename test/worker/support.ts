@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, vi } from 'vitest'
 import { Gateway } from '../support/gateway.ts'
 
@@ -8,6 +9,9 @@ export const WRITES = on('work', 'echo one >a.txt; echo Wrote a.txt')
 
 /** A forge tells nobody of a change, so it is asked again and again. */
 export const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 200 })
+
+/** Forges count in whole seconds. */
+export const nextSecond = () => sleep(1010 - (Date.now() % 1000))
 
 /** A repository, with ways to see it as the bot does and to file an issue for the worker. */
 export async function newSite(forge, files) {
@@ -27,10 +31,10 @@ export async function newSite(forge, files) {
 }
 
 /** A gateway that works on these sites, not yet started. `settings` are those of each. */
-export function newWorker(forge, sites, { settings = {}, common, env } = {}) {
+export function newWorker(forge, sites, { settings = {}, common, env, projects } = {}) {
   const perRepo = Object.fromEntries(sites.map(({ name }) => [name, settings]))
   const gateway = new Gateway({
-    config: { worker: { pollSeconds: 0.4, perRepo, ...common } },
+    config: { projects, worker: { pollSeconds: 0.4, perRepo, ...common } },
     env: {
       ...forge.env,
       POSTERN_PLUGINS: join(import.meta.dirname, 'agent'),

@@ -13,6 +13,17 @@ export async function refuse(run: Run): Promise<Outcome> {
   return { note: task.reason, failed: true }
 }
 
+/** Says why an edited comment is not acted on. */
+export async function doubt(run: Run): Promise<Outcome> {
+  const { job, task } = run
+  const { remarks = [] } = task
+  await run.note('doubted', { doubted: [...(job.doubted ?? []), ...remarks.map(({ id }) => id)] })
+  const authors = harmless([...new Set(remarks.map(({ author }) => author))].join(' and '))
+  const text = `A comment by ${authors} has been edited, perhaps by someone who is not allowed, so Postern has left it out. If it is right as it stands, give it a thumbs-up or write it anew.`
+  for (const thread of threadsOf(job).slice(-1)) await run.post('reply', thread, text)
+  return {}
+}
+
 export async function pause({ task }: Run): Promise<Outcome> {
   return { state: 'help', flagged: true, note: task.reason }
 }

@@ -5,7 +5,7 @@ import { NeedsHelp, NotYet, Run, titleOf, type Outcome } from '../run.ts'
 import type { TaskKind } from '../shapes.ts'
 import type { Site } from '../site.ts'
 import type { Job, Task } from '../store.ts'
-import { drop, finish, handOver, pause, refuse } from './endings.ts'
+import { doubt, drop, finish, handOver, pause, refuse } from './endings.ts'
 import { planning, question, work } from './issue.ts'
 import { land, propose, revert, verify } from './milestone.ts'
 import { checks, feedback, update } from './review.ts'
@@ -28,6 +28,7 @@ const TASKS: Record<TaskKind, (run: Run) => Promise<Outcome>> = {
   revert,
   propose,
   refuse,
+  doubt,
   pause,
   drop,
   finish,

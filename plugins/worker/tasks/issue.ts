@@ -33,8 +33,9 @@ function claiming(
       ? await milestoneBranch(run)
       : await run.step('base', async () => (await repo.about()).defaultBranch)
     // With those that have been heard before, since the chat may be new, or its agent another.
-    const remarks = await run.step('remarks', () =>
-      site.remarks({ ...job, heard: [], pull: undefined }),
+    const remarks = await run.step(
+      'remarks',
+      async () => (await site.remarks({ ...job, heard: [], pull: undefined })).remarks,
     )
     const start = { base, remarks, thread: { kind: 'issue', number: job.number } } as const
     if (

@@ -1,7 +1,8 @@
 // An ACP agent that does what an issue spells out. A line such as
 //   on work: `echo hi >a.txt; echo Done`
 // in any prompt so far, or in the repository's agent.txt, says what to run for that kind of prompt.
-// What it prints is the answer. A command that begins with `: ask` asks permission first.
+// What it prints is the answer, and costs credits even if it fails.
+// A command that begins with `: ask` asks permission first.
 import { execFile } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { appendFileSync, existsSync, readFileSync } from 'node:fs'
@@ -64,6 +65,7 @@ async function prompt({ prompt }) {
   if (command.startsWith(': ask') && !(await isAllowed(command))) return { stopReason: 'cancelled' }
   const env = { ...process.env, ...chosen, agent: process.argv[2] }
   const ran = await promisify(execFile)('sh', ['-ec', command], { env, signal }).catch((error) => {
+    if (error.stdout) send({ method: '_spent', params: { sessionId } })
     if (!signal.aborted) throw new Error(error.stderr)
   })
   if (!ran) return { stopReason: 'cancelled' }
