@@ -79,7 +79,10 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
   return {
     get,
     projectOf,
-    fetch: async (chat, repo) => void (await fetch(chat, repo)),
+
+    async fetch(chat, repo) {
+      await fetch(chat, repo)
+    },
 
     async addProject(repo) {
       const forge = get(repo.forge)
