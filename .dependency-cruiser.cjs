@@ -28,7 +28,7 @@ module.exports = {
       to: {
         path: '^(gateway|plugins|policy)/',
         pathNot:
-          '^(gateway/chat/(events|transcript)|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
+          '^(gateway/chat/(events|transcript)|gateway/forge/things|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
       },
     },
     { name: 'source-imports-no-test', from: { pathNot: '^test/' }, to: { path: '^test/' } },

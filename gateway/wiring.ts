@@ -171,7 +171,6 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const rules = { ...files, agents, ruleFile, grants, decisions, agentConfig }
   const guard = provide(Guard, () => new Guard(rules))
   const history = provide(History, () => new History(files))
-  const receipts = provide(Receipts, () => new Receipts({ ...files, guard, history, commands }))
   const budgets = provide(Budgets, () => new Budgets(stores))
   const goals = provide(Goals, () => new Goals(stores))
   const speakersOf = (chat: string): Speaker[] => get(Runners).of(chat).speakers
@@ -179,7 +178,9 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     policy: policyDesk({ ...rules, guard, speakersOf }),
     usage: usageDesk({ ...rules, budgets }),
   }
-  const care = { ...rules, ...desks, guard, history, receipts, budgets, goals }
+  const guarded = { ...rules, ...desks, guard, history }
+  const receipts = provide(Receipts, () => new Receipts({ ...guarded, commands }))
+  const care = { ...guarded, receipts, budgets, goals }
   const work = { ...care, pool, spare, attachments }
   const runners = provide(Runners, () => new Runners(work))
   grants.on('change', (kind) => {

@@ -14,7 +14,8 @@ export interface Quota {
   plan: string
   /** As the agent gives it. */
   resets?: string
-  meters: { name: string; used: number; limit: number }[]
+  /** Nothing is charged when a `bonus` runs out. */
+  meters: { name: string; used: number; limit: number; bonus?: boolean }[]
 }
 
 export interface Usage {

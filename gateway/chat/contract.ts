@@ -104,6 +104,8 @@ export interface ChatDesk {
   withAgent<Result>(id: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>
   /** What the account of the chat's agent has used, if the agent tells. It is woken for that. */
   quota(id: string): Promise<Quota | undefined>
+  /** Runs the project's set-up command now, if that is due. Returns false if /stop ended it. */
+  setUp(id: string, person: Person, asking: Omit<Checking, 'command'>): Promise<boolean>
   /** Runs the project's check, if it has one, once policy or a card allows it for this person. */
   check(id: string, person: Person, checking: Checking): Promise<Checked | undefined>
 
@@ -129,8 +131,8 @@ export interface ChatDesk {
   discardUpload(id: string, upload: string): Promise<void>
   /** Sends a file of the chat's workspace to wherever the chat is shown. */
   sendFile(id: string, path: string, by: Author): Promise<void>
-  /** A notice in plain text, with a sound, wherever the chat is shown. */
-  say(id: string, level: NoticeLevel, text: string): void
+  /** A notice in plain text, with a sound, wherever the chat is shown. `checks` are pushed too. */
+  say(id: string, level: NoticeLevel, text: string, checks?: 'passed' | 'failed'): void
   /** Chat apps get a link to it. */
   showWidget(id: string, widget: Widget, by: Author): void
 }

@@ -148,7 +148,13 @@ export type AgentEvent =
   | { type: 'title'; title: string }
   /** The agent's own id for the prompt that began this turn. */
   | { type: 'prompt_id'; messageId: string }
-  | { type: 'notice'; level: NoticeLevel; text: string; notify?: boolean }
+  | {
+      type: 'notice'
+      level: NoticeLevel
+      text: string
+      notify?: boolean
+      checks?: 'passed' | 'failed'
+    }
 
 /** A button that stands for a command. */
 export interface Pick {

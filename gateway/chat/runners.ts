@@ -1,5 +1,6 @@
 import { choiceOf } from '../cards/answer.ts'
 import { CONTINUE, latePrompt } from '../cards/late.ts'
+import { isPermit } from '../guard/permit.ts'
 import { endTurn, offerToContinue } from './ending.ts'
 import type { Author, Card } from './events.ts'
 import { Runner, type RunnerParts } from './runner.ts'
@@ -94,6 +95,7 @@ export class Runners {
       queue.withdrawAll(chat, answer.by)
       goals.end(chat, `was stopped by ${answer.by.name}`)
     }
+    if (isPermit(card)) return this.of(chat).kick()
     if (kind === 'continue') this.of(chat).send({ author: answer.by, text: CONTINUE })
     else if (kind === 'retry' || kind === 'budget' || kind === 'config' || card.files)
       this.of(chat).kick()

@@ -4,34 +4,31 @@ import type { Listener } from '../agent/incoming.ts'
 import type { Pool } from '../agent/pool.ts'
 import type { Session } from '../agent/session.ts'
 import type { Spare } from '../agent/spare.ts'
-import type { Cards } from '../cards/cards.ts'
 import { messageOf } from '../errors.ts'
 import { Unapproved, type AgentConfig } from '../guard/agent-config.ts'
+import { setUp, type PermitParts } from '../guard/permit.ts'
 import type { Log } from '../log.ts'
-import type { Furnisher } from '../project/furnisher.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Storage } from '../workspace/storage.ts'
-import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Chats } from './chats.ts'
 import { optionKinds, type NoticeLevel } from './events.ts'
-import type { Journal } from './journal.ts'
+import type { Queue } from './queue.ts'
+import type { Speaker, Turns } from './turns.ts'
 
 const SLOW_MS = 3000
 
-export interface SeatParts {
+export interface SeatParts extends PermitParts {
   agents: Agents
   pool: Pool
   spare: Spare
-  workspaces: Workspaces
   projects: Projects
-  furnisher: Furnisher
   storage: Storage
   agentConfig: AgentConfig
-  cards: Cards
   chats: Chats
-  journal: Journal
+  queue: Queue
+  turns: Turns
   settings: Settings
   log: Log
 }
@@ -125,6 +122,13 @@ export class Seat {
     })
   }
 
+  /** Runs the project's set-up command if that is due, with this person's rights. */
+  async setUp(speaker: Speaker, signal: AbortSignal): Promise<void> {
+    const workspace = await this.workspace()
+    await setUp(this.parts, { chat: this.chat, speaker, workspace }, signal)
+    this.tellWarning(workspace)
+  }
+
   /** Gives up on waking the agent, if that is under way. */
   stopWaking(): void {
     this.interrupt.abort()
@@ -162,7 +166,8 @@ export class Seat {
   private async wake(signal: AbortSignal): Promise<Session> {
     const workspace = await this.workspace()
     signal.throwIfAborted()
-    await this.setUp(workspace, signal)
+    const [next] = this.parts.queue.waiting(this.chat)
+    await this.setUp(next?.speaker ?? this.parts.turns.lastSpeaker(this.chat), signal)
     // Two processes must never hold one session.
     if (this.session && !this.session.alive) await this.session.closed
     const session = this.session?.alive
@@ -184,14 +189,6 @@ export class Seat {
     this.take(session)
     await this.restoreOptions(session)
     log.debug('A chat was resumed ahead')
-  }
-
-  private async setUp(workspace: Workspace, signal: AbortSignal): Promise<void> {
-    const { furnisher } = this.parts
-    const command = furnisher.pendingSetup(workspace)
-    if (command) this.say('info', `Setting the workspace up: ${command}`)
-    await furnisher.setUp(workspace, signal)
-    this.tellWarning(workspace)
   }
 
   private tellWarning({ id }: Workspace): void {

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import type { Person } from '../access/people.ts'
 import type { Agents } from '../agent/agents.ts'
 import type { UsageDesk } from '../budget/contract.ts'
 import type { Cards } from '../cards/cards.ts'
@@ -14,12 +15,12 @@ import type { Removal } from '../chat/removal.ts'
 import { untilRest } from '../chat/rest.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Search } from '../chat/search.ts'
-import { speakerOf, type Turns } from '../chat/turns.ts'
+import { speakerOf, type Speaker, type Turns } from '../chat/turns.ts'
 import { labelledPlaces, report, type ReportParts } from '../delivery/reports.ts'
 import { Refusal } from '../errors.ts'
 import type { Outgoing } from '../files/outgoing.ts'
 import { discard, upload, uploadedFile } from '../files/uploads.ts'
-import { check, type CheckParts } from '../guard/check.ts'
+import { check, prepare, type CheckParts } from '../guard/check.ts'
 import type { Projects } from '../project/projects.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Host } from './contract.ts'
@@ -53,6 +54,8 @@ export function services(
     seq: journal.lastSeq(id),
   })
   const workspace = (id: string): Promise<Workspace> => runners.of(id).seat.workspace()
+  const speakerAt = (person: Person, place?: string): Speaker =>
+    speakerOf(person, place ? parts.places.get(place) : undefined)
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, stopped])
   return {
     chats: {
@@ -109,10 +112,10 @@ export function services(
       sleep: (id) => runners.of(id).asleep(() => undefined),
       withAgent: (id, work) => runners.of(id).chore((session) => work(session.workspace)),
       quota: (id) => runners.of(id).chore((session) => session.quota()),
-      check: (id, person, { signal, command, place }) => {
-        const speaker = speakerOf(person, place ? parts.places.get(place) : undefined)
-        return check(parts, id, speaker, { signal: until(signal), command })
-      },
+      setUp: (id, person, { signal, place }) =>
+        prepare(parts, id, speakerAt(person, place), until(signal)),
+      check: (id, person, { signal, command, place }) =>
+        check(parts, id, speakerAt(person, place), { signal: until(signal), command }),
 
       read: (id) => journal.read(known(id), 0, journal.lastSeq(id)),
       follow: (id, after, signal, everyMs) => journal.follow(id, after, until(signal), everyMs),
@@ -132,8 +135,14 @@ export function services(
         await discard(await workspace(id), file)
       },
       sendFile: async (id, path, by) => parts.outgoing.send(id, await workspace(id), path, by),
-      say: (id, level, text) =>
-        void journal.write(known(id), POSTERN, { type: 'notice', level, text, notify: true }),
+      say: (id, level, text, checks) =>
+        void journal.write(known(id), POSTERN, {
+          type: 'notice',
+          level,
+          text,
+          notify: true,
+          checks,
+        }),
       showWidget: (id, widget, by) => void journal.write(known(id), by, { type: 'widget', widget }),
     },
     cards: {

@@ -13,7 +13,7 @@ import { oneLine, size } from '../text.ts'
 import type { Workspace } from './contract.ts'
 import { REBUILDABLE } from './rebuildable.ts'
 import { runScript } from './script.ts'
-import type { Workspaces } from './workspaces.ts'
+import { SETUP, type Workspaces } from './workspaces.ts'
 
 const WARN_AT = 0.8
 const DAY_MS = 24 * 3600_000
@@ -109,7 +109,7 @@ export class Storage {
     const removed: string[] = []
     for (const path of await this.rebuildable(workspace)) {
       if (this.parts.isActive(chat)) break
-      workspaces.note(id, { needsSetup: 1, measuredAt: 0 })
+      workspaces.note(id, { needsSetup: SETUP.byPolicy, measuredAt: 0 })
       if (await runScript(workspace, REMOVE, [`./${path}`])) removed.push(path)
     }
     workspaces.note(id, { reclaimedAt: Date.now() })

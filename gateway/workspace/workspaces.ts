@@ -43,8 +43,12 @@ export interface Origin {
   repositories: { prefix: string; submodule: boolean; head: string }[]
 }
 
+/** Whether the set-up command is due. Policy decides once the files may be an agent's work. */
+export const SETUP = { done: 0, due: 1, byPolicy: 2 }
+
 /** What changes about a workspace. */
 interface Notes {
+  /** One of SETUP. */
   needsSetup: number
   /** What its chat has yet to be told. */
   warning: string | null

@@ -123,6 +123,7 @@ export class Watcher {
 /** Nothing, if the event makes no difference. Cards are read as they stand when the chat rests. */
 function newsAfter(event: JournalEvent, news: News): News | undefined {
   if (event.type === 'receipt') return { ...news, check: event.receipt.check?.state }
+  if (event.type === 'notice' && event.checks) return { ...news, check: event.checks }
   if (event.type !== 'turn_end') return undefined
   const { outcome } = event
   return outcome === 'done' || outcome === 'failed' ? { turn: outcome } : {}

@@ -74,7 +74,7 @@ test('a recorded quota', async (context) => {
     resets: '2026-08-01',
     meters: [
       { name: 'Credits', used: 0, limit: 2000 },
-      { name: 'Welcome bonus', used: 79.35, limit: 500 },
+      { name: 'Welcome bonus', used: 79.35, limit: 500, bonus: true },
     ],
   })
 })

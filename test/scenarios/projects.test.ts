@@ -403,7 +403,9 @@ test('an idle chat loses only ignored build folders, and is set up again', async
   )
   expect(await chat.file('node_modules/big')).toBeUndefined()
   const kept = '.env build/kept.js dist/only.db node_modules/big target/clone/.git/HEAD'
-  expect((await sh(chat, `LC_ALL=C ls ${kept}`)).trim().split('\n')).toEqual(kept.split(' '))
+  const listing = sh(chat, `LC_ALL=C ls ${kept}`)
+  await chat.answer(await chat.openCard(), 'allow')
+  expect((await listing).trim().split('\n')).toEqual(kept.split(' '))
 })
 
 test('a plain folder loses its dependencies too, and a folder with a copied file stays', async () => {

@@ -4,7 +4,7 @@
 // `bot`, who may administer it. Each person has a `login` and these deeds, which are all async:
 //   fileIssue({ title, text, labels, milestone }) → thread    editIssue(number, { title, text })
 //   label(thread, name)    unlabel(thread, name)    deleteIssue(number)    addMilestone(title) → id
-//   comment(thread, text) → id    editComment(id, text)    react(id, '+1')
+//   comment(thread, text) → id    editComment(id, text)    react(id, '+1')    setState(number, state)
 //   review(number, { verdict, text, lines: [{ path, line, text }] })    merge(number)
 //   setCheck(commit, { name, state, summary, log }), where only the stand-ins keep the log
 //   push(branch, files, { from, force }) → commit

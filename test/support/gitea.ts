@@ -144,6 +144,7 @@ export class Gitea {
         return { kind: 'issue', number }
       },
       editIssue: (number, { title, text: body }) => call(`PATCH issues/${number}`, { title, body }),
+      setState: (number, state) => call(`PATCH issues/${number}`, { state }),
       deleteIssue: (number) => call(`DELETE issues/${number}`),
       label: async ({ number }, name) =>
         call(`POST issues/${number}/labels`, { labels: [await labelId(name)] }),

@@ -21,7 +21,7 @@ export async function readQuota(peer: Peer): Promise<Quota> {
     resets: asText(data.billingCycleReset),
     meters: [
       ...metersIn(data.usageBreakdowns, 'displayName', 'limit'),
-      ...metersIn(data.bonusCredits, 'name', 'total'),
+      ...metersIn(data.bonusCredits, 'name', 'total').map((meter) => ({ ...meter, bonus: true })),
     ],
   }
 }
