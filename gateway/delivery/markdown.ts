@@ -11,6 +11,7 @@ const TILDE: Token = { type: 'text', raw: '~', text: '~' }
 const TABLE_CHARS = 36
 /** Many times what the longest answer needs. Some odd texts would take the lexer minutes. */
 const RENDER_MS = 500
+const TRIES = 5
 
 // Only a script can be given a time limit, so this one calls back out.
 const CALL_WORK = new Script('work()')
@@ -33,12 +34,25 @@ export function readMarkdown<Result>(
   use: (tokens: Token[]) => Result,
 ): Result | undefined {
   context ??= createContext()
-  context.work = (): Result => use(marked.Lexer.lex(markdown))
-  try {
-    return CALL_WORK.runInContext(context, { timeout: RENDER_MS }) as Result
-  } catch {
-    return undefined
+  // Both load at their first use, which must not be cut short.
+  const { Lexer } = marked
+  entities.decodeHTMLStrict('')
+  context.work = (): Result => use(Lexer.lex(markdown))
+  const began = busyMs()
+  // The limit goes by the clock, and a busy machine may have given this thread little of that time.
+  for (let tries = 0; tries < TRIES && busyMs() - began < RENDER_MS / 2; tries++) {
+    try {
+      return CALL_WORK.runInContext(context, { timeout: RENDER_MS }) as Result
+    } catch {
+      // It took too long, or is nested too deep.
+    }
   }
+  return undefined
+}
+
+function busyMs(): number {
+  const { user, system } = process.threadCpuUsage()
+  return (user + system) / 1000
 }
 
 function writeBlocks(out: Writer, tokens: Token[], indent: string, gap: string): void {
