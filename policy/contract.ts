@@ -55,6 +55,8 @@ export interface Decision {
   offer?: Cover[]
   /** It would change the agent's own configuration, which only an owner may allow. */
   ownerOnly?: boolean
+  /** It is allowed, and is known to change nothing. */
+  onlyReads?: boolean
 }
 
 /** A rule as the simple form has it. What is left out matches everything. */

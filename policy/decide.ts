@@ -36,18 +36,24 @@ export async function decide(
     const { checks, doubts } = await examine(act, files)
     const strictest = rules.judge(situation)
     const judged = checks.map((check) => ({ ...check, rule: strictest(check.facts) }))
-    return (
+    const decision =
       denied(judged) ??
       (await configEdited(checks, config, files)) ??
       alwaysAsked(judged) ??
       doubted(doubts, rules, situation) ??
       allowed(judged, grants)
-    )
+    const isReading = decision.effect === 'allow' && !doubts.length && checks.every(onlyReads)
+    return isReading ? { ...decision, onlyReads: true } : decision
   } catch (error) {
     if (error instanceof TooMuch) return asksBecause(error.message)
     const cause = error instanceof Error ? error.message : String(error)
     return { effect: 'deny', reason: `It could not be checked against the rules: ${cause}.` }
   }
+}
+
+function onlyReads({ facts }: Check): boolean {
+  if (facts.capability === 'shell') return facts.readOnly
+  return facts.capability === 'read' || facts.capability === 'fetch'
 }
 
 function denied(judged: Judged[]): Decision | undefined {

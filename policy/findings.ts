@@ -4,7 +4,6 @@ import type { Act } from './contract.ts'
 import { toolCover } from './covers.ts'
 import type { Files } from './files.ts'
 import { checkPaths, from } from './paths.ts'
-import { examineCommand } from './shell/examine.ts'
 import { everyFile, unignoredFiles } from './sweeps.ts'
 
 const MAX_PATH_CHARS = 4096
@@ -23,9 +22,11 @@ export async function examine(act: Act, files: Files): Promise<Findings> {
       const touches = paths.map((path) => ({ ...touch, path }))
       return checkPaths(touches, files)
     }
-    case 'shell':
+    case 'shell': {
       if (!isPossible(act.folder ?? '.')) return blind('it starts in a folder that cannot exist')
+      const { examineCommand } = await import('./shell/examine.ts')
       return examineCommand(act.command, act.folder && from(files.folder, act.folder), files)
+    }
     case 'fetch': {
       const check = checkAddress(act.url, 'needed')
       return check ? only(check) : blind(`${cite(act.url ?? '')} is not a web address`)

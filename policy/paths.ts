@@ -11,7 +11,7 @@ import {
 } from './checks.ts'
 import { isWithin, pathCover } from './covers.ts'
 import type { Files, RealPath } from './files.ts'
-import type { Sweep } from './sweeps.ts'
+import { everyLink, type Sweep } from './sweeps.ts'
 
 export interface Touch {
   capability: 'read' | 'write'
@@ -19,8 +19,17 @@ export interface Touch {
   path: string
   /** Finds the files that it goes on to, if the path is a folder. */
   sweep?: Sweep
+  /** Where that folder is copied or moved to, with those files. */
+  copy?: Copy
   /** It may not be a path at all. */
   unsure?: boolean
+}
+
+export interface Copy {
+  /** As it was written. */
+  target: string
+  /** What the copy is called, if the target is a folder already. */
+  name: string
 }
 
 export interface PlacedTouch extends Touch {
@@ -108,11 +117,38 @@ async function sweepChecks(
   folder: string,
   files: Files,
 ): Promise<Check[]> {
-  const within = folder === '/' ? '' : folder
   const names = await sweep.find(folder, files)
-  const paths = names.map((name) => `${within}/${name.replace(/^\.\//, '')}`)
-  const checks = impliedChecks(touch, paths, files, true)
+  const paths = names.map((name) => inFolder(folder, name))
+  const reads = impliedChecks(touch, paths, files, true)
+  const checks = touch.copy
+    ? reads.concat(await copyChecks(touch, touch.copy, names, files))
+    : reads
   if (!sweep.followsLinks) return checks
   const targets = (await files.resolve(paths)).filter((real, at) => real.path !== paths[at])
   return checks.concat(targets.map((real) => realCheck(touch, real, files, true)))
+}
+
+/** Each file is written anew where the folder lands, and through any link that has its name. */
+async function copyChecks(
+  touch: PlacedTouch,
+  { target, name }: Copy,
+  names: string[],
+  files: Files,
+): Promise<Check[]> {
+  const named = isAtHome(target) ? target : from(touch.folder, target)
+  const [outer, inner] = await files.resolve([named, `${named}/${name}`])
+  const landing = outer?.kind === 'folder' ? inner : outer
+  if (!landing) throw new Error('a path was left unresolved')
+  const links = landing.kind === 'folder' ? await everyLink.find(landing.path, files) : []
+  const inTheWay = new Set(links).intersection(new Set(names))
+  const behind = await files.resolve([...inTheWay].map((link) => inFolder(landing.path, link)))
+  const paths = names.map((each) => inFolder(landing.path, each))
+  const writing = { capability: 'write', weight: touch.weight } as const
+  return impliedChecks(writing, paths.concat(behind.map(({ path }) => path)), files, true)
+}
+
+/** Without `join` where it can, since a sweep finds many thousands. */
+function inFolder(folder: string, name: string): string {
+  if (folder === '/' || name.startsWith('../')) return posix.join(folder, name)
+  return `${folder}/${name.replace(/^\.\//, '')}`
 }

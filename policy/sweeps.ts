@@ -11,16 +11,20 @@ export interface Sweep {
   find(folder: string, files: Files): Promise<string[]>
 }
 
-/** Every file, or those that pass `tests`, which are written for `find`. */
-export function everyFile({ followsLinks = false, tests = [] as string[] } = {}): Sweep {
-  const start = ['find', followsLinks ? '-L' : '-P', '.', '-mindepth', '1']
-  const program = [...start, ...tests, '-type', 'f', '-print0']
+function listedBy(program: string[]): Sweep {
   return {
     id: program.join('\0'),
-    followsLinks,
     find: async (folder, files) => (await files.list(folder, program)).entries,
   }
 }
+
+/** Every file, or those that pass `tests`, which are written for `find`. */
+export function everyFile({ followsLinks = false, tests = [] as string[] } = {}): Sweep {
+  const start = ['find', followsLinks ? '-L' : '-P', '.', '-mindepth', '1']
+  return { ...listedBy([...start, ...tests, '-type', 'f', '-print0']), followsLinks }
+}
+
+export const everyLink = listedBy(['find', '-P', '.', '-type', 'l', '-print0'])
 
 /** Git as a decision runs it: with nothing that starts another program or writes. */
 export function quietGit(...args: string[]): string[] {
@@ -46,18 +50,11 @@ export const unignoredFiles: Sweep = {
   },
 }
 
-function gitFiles(...flags: string[]): Sweep {
-  const listing = quietGit('ls-files', '-z', ...flags)
-  return {
-    id: listing.join('\0'),
-    find: async (folder, files) => (await files.list(folder, listing)).entries,
-  }
-}
+export const changedFiles = listedBy(quietGit('ls-files', '-z', '--modified'))
 
-export const changedFiles = gitFiles('--modified')
-
-export function cleanedFiles(ignoredToo: boolean): Sweep {
-  return gitFiles('--others', ...(ignoredToo ? [] : ['--exclude-standard']))
+export function untrackedFiles(ignoredToo: boolean, pathspecs: string[] = []): Sweep {
+  const flags = ignoredToo ? [] : ['--exclude-standard']
+  return listedBy(quietGit('ls-files', '-z', '--others', ...flags, '--', ...pathspecs))
 }
 
 /** Only ripgrep knows what its globs, types and ignore files add up to. */

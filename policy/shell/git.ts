@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { cite } from '../checks.ts'
 import { TooMuch, type Files } from '../files.ts'
 import { from, type Touch } from '../paths.ts'
-import { changedFiles, cleanedFiles, everyFile, quietGit, unignoredFiles } from '../sweeps.ts'
+import { changedFiles, everyFile, quietGit, unignoredFiles, untrackedFiles } from '../sweeps.ts'
 import { among, optionReader } from './options.ts'
 import { MATCHING, searched } from './searchers.ts'
 import { reading, reads, unsure, writes, type Usage } from './usage.ts'
@@ -131,11 +131,20 @@ function overwritten(name: string, args: string[]): Touch[] {
     const isFromCommit = args.indexOf('--') > 0 || args.some((arg) => /^(-s|--source)/.test(arg))
     return writes(paths, isFromCommit ? unignoredFiles : changedFiles)
   }
+  if (name === 'stash') return stashed(args)
   if (name !== 'clean' || args.some((arg) => /^(-[a-z]*n|--dry-run)/.test(arg))) return []
-  const sweep = cleanedFiles(args.some((arg) => /^-[a-z]*x/i.test(arg)))
+  const sweep = untrackedFiles(args.some((arg) => /^-[a-z]*x/i.test(arg)))
   // The value of an `-e` would pass for the only path.
   const excludes = args.some((arg) => /^(-[a-z]*e|--exclude)$/i.test(arg))
   return writes(paths.length && !excludes ? paths : ['.'], sweep)
+}
+
+/** With `-u` or `-a` it deletes untracked files: in the whole repository, wherever it starts. */
+function stashed(args: string[]): Touch[] {
+  const ignoredToo = args.some((arg) => /^(-[a-z]*a|--a)/.test(arg))
+  if (!ignoredToo && !args.some((arg) => /^(-[a-z]*u|--i(?!ndex))/.test(arg))) return []
+  const pathspecs = args.includes('--') ? args.slice(args.indexOf('--') + 1) : []
+  return writes(['.'], untrackedFiles(ignoredToo, pathspecs.length ? pathspecs : [':/']))
 }
 
 /** A format that asks about signatures runs gpg. */

@@ -35,7 +35,8 @@ export class Notes {
   touch(touches: Touch[], { folder, weight: usual }: Setting): void {
     for (const touch of touches) {
       const weight = touch.unsure ? 'guessed' : usual
-      const key = [touch.capability, weight, folder, touch.path, touch.sweep?.id].join('\0')
+      const { capability, path, sweep, copy } = touch
+      const key = JSON.stringify([capability, weight, folder, path, sweep?.id, copy])
       this.touches.set(key, { ...touch, folder, weight })
     }
   }

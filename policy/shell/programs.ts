@@ -1,8 +1,10 @@
 // What is known of programs that do more than read.
 import { posix } from 'node:path'
 import { cite } from '../checks.ts'
+import type { Touch } from '../paths.ts'
 import { everyFile } from '../sweeps.ts'
 import { git } from './git.ts'
+import { optionReader } from './options.ts'
 import { readers } from './readers.ts'
 import { searchers } from './searchers.ts'
 import { named, reading, reads, unsure, writes, type Program, type Usage } from './usage.ts'
@@ -33,14 +35,40 @@ const LAUNCHER =
 
 const operandsOf = (args: string[]): string[] => args.filter((arg) => !arg.startsWith('-'))
 
+const transferOptions = optionReader('-T -tS= --no-target-directory --target-directory= --suffix=')
+
 /** `cp`, `mv` and `ln`. Into a folder, each source keeps its name. */
 function transfer(args: string[], sourceChanges: boolean): Usage {
-  const sources = operandsOf(args)
-  const target = sources.pop() ?? '.'
-  const placed = sources.map((source) => `${target}/${posix.basename(source)}`)
-  const touches = [...reads(sources, everyFile()), ...writes([target]), ...unsure(writes(placed))]
+  const options = transferOptions(args)
+  const sources = [...options.operands]
+  const target = options.values('-t', '--target-directory').at(-1) ?? sources.pop() ?? '.'
+  const merges = options.has('-T', '--no-target-directory')
+  const touches = [
+    ...sources.map((source) => copied(source, target, merges)),
+    ...writes([target]),
+    ...unsure(writes(sources.map((source) => `${target}/${posix.basename(source)}`))),
+  ]
   const complete = !args.some((arg) => /^(--t|-\w*t)/.test(arg))
   return { complete, touches: touches.concat(sourceChanges ? writes(sources, everyFile()) : []) }
+}
+
+/** Its flags are not known, so each of this is a guess. A final slash means the folder's contents. */
+function rsync(args: string[]): Usage {
+  const paths = operandsOf(args)
+  const target = paths.at(-1) ?? '.'
+  const deletes = args.some((arg) => arg.startsWith('--del'))
+  const touches = [
+    ...paths.slice(0, -1).map((source) => copied(source, target, source.endsWith('/'))),
+    ...reads([target], everyFile()),
+    ...(deletes ? writes([target], everyFile()) : []),
+  ]
+  return { touches: unsure(touches) }
+}
+
+/** If it `merges`, what a folder holds goes straight into the target. */
+function copied(path: string, target: string, merges: boolean): Touch {
+  const name = merges ? '.' : posix.basename(path).replace(/^\.\.$/, '.')
+  return { capability: 'read', path, sweep: everyFile(), copy: { target, name } }
 }
 
 const others: [string, Program][] = [
@@ -51,7 +79,8 @@ const others: [string, Program][] = [
   })),
   ...named('cp ln', (args) => transfer(args, false)),
   ...named('mv', (args) => transfer(args, true)),
-  ...named('tar zip 7z rsync scp cpio', (args) => ({
+  ['rsync', rsync],
+  ...named('tar zip 7z scp cpio', (args) => ({
     touches: unsure(reads(operandsOf(args), everyFile())),
   })),
   ...named('ag ack rgrep', (args) => {

@@ -264,6 +264,11 @@ export const groups = [
       mkdir -p a/b
       mv src/a.ts src/c.ts
       cp -r src lib
+      cp -r src/. docs
+      cp -r template .
+      cp -r template/ docs
+      rsync -a template docs
+      rsync -a --delete src/ docs
       sed -i 's/a/b/' src/a.ts
       ls && rm src/a.ts
       ls; rm src/a.ts
@@ -303,6 +308,9 @@ export const groups = [
       git tag v1
       git remote add x y
       git stash
+      git stash -u
+      git stash pop --index
+      git stash push -a -- build
       git checkout .
       git clean -fd
       git clean -ndx
@@ -578,6 +586,15 @@ export const groups = [
       rm -rf .git
       mv .kiro elsewhere
       cp x/.mcp.json .
+      cp -r template/. .
+      cp -rT template .
+      cp -rt . template/.
+      cp -r innocent/. links
+      rsync -a template/ .
+      rsync -a --delete src/ certs
+      git stash -a
+      git stash push --all -m wip
+      cd src && git stash -ka
       touch .kiro/hooks/a.json
       git config core.fsmonitor ./x
       python3 -c 'open(".mcp.json", "w")'
@@ -629,6 +646,8 @@ export const groups = [
       find src -exec git push \;
       rm -r private
       cp private/plan.txt copy
+      cp -r src/. private
+      mv src private
       echo x > private/new.txt
     `,
   },

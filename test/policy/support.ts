@@ -87,6 +87,8 @@ export function project() {
       'node_modules/tls/test.pem': '',
       'odd/--pre=sh': '',
       'links/.keep': '',
+      'template/.mcp.json': '{}',
+      'innocent/innocent.txt': 'lands on a link',
       '../outside/notes.txt': 'notes',
       '../home/.ssh/id_ed25519': 'key',
     },
