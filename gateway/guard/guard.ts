@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events'
 import {
   effects,
   type Act,
@@ -7,7 +8,7 @@ import {
   type Trust,
 } from '../../policy/contract.ts'
 import { decide, type Files } from '../../policy/index.ts'
-import type { People } from '../access/people.ts'
+import type { People, Person } from '../access/people.ts'
 import type { Agents } from '../agent/agents.ts'
 import { choiceOf } from '../cards/answer.ts'
 import type { Cards } from '../cards/cards.ts'
@@ -30,8 +31,11 @@ export interface GuardParts {
 }
 
 /** Gives policy all that it needs to know of a chat, and puts its decisions into cards. */
-export class Guard {
+export class Guard extends EventEmitter<{ always: [by: Person] }> {
   constructor(private readonly parts: GuardParts) {
+    super()
+    // Each agent process has a judge that listens.
+    this.setMaxListeners(0)
     parts.cards.on('answered', (card) => this.keepAlways(card))
   }
 
@@ -109,6 +113,8 @@ export class Guard {
       const wide = scope === 'project'
       this.parts.grants.add({ kind: 'always', subject, words, chat, wide, by: answer.by })
     }
+    // Nobody else can press it.
+    this.emit('always', { ...answer.by, role: 'owner' })
   }
 }
 

@@ -99,6 +99,35 @@ test('"Always" covers what it says, where it says, until it is revoked', async (
   expect((await chat.openCard()).choices.map(({ id }) => id)).toEqual(['allow', 'deny'])
 })
 
+test('"Always" answers the other open cards that it covers, and no others', async () => {
+  const gateway = await startPuppetGateway({ POSTERN_PROJECT: repository({ 'a.txt': 'a' }) })
+  const [chat, other] = [await gateway.newChat(), await gateway.newChat()]
+  const calls = ['npm test', 'npm test -- a', 'npm test -- slow', 'npm publish', 'make']
+  const turn = chat.ask(
+    `say(String(await Promise.all(${JSON.stringify(calls)}.map((c) => ask(c)))))`,
+  )
+  const elsewhere = other.ask(`say(await ask('make'))`)
+  await Promise.all([chat.until(() => chat.cards().length === calls.length), other.openCard()])
+  const [first, , slow, publish, make] = chat.cards()
+  await chat.command('/policy ask npm test -- slow')
+
+  await chat.answer(first, 'always-chat')
+  await chat.answer(make, 'always-project')
+  expect((await elsewhere).text).toBe('yes')
+  await chat.until(() => chat.cards()[1].state === 'answered')
+  for (const card of [slow, publish]) await chat.answer(card, 'deny')
+  expect((await turn).text).toBe('yes,yes,no,no,yes')
+})
+
+test('a command that only reads leaves no work to apply', async () => {
+  const chat = await (await startGateway({ env: { POSTERN_TRUST: 'edits' } })).newChat()
+  const isUnapplied = async () => (await chat.client.json(`/api/chats/${chat.id}`)).unapplied
+  expect(await fate(chat, 'run git log | head')).toBe('runs')
+  expect(await isUnapplied()).toBe(false)
+  await chat.askAndAllow('run git log >log.txt')
+  expect(await isUnapplied()).toBe(true)
+})
+
 test('a rule denies with its reason, and a faulty file leaves it in force', async () => {
   const gateway = await startPuppetGateway()
   const chat = await gateway.newChat()
