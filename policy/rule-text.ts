@@ -45,7 +45,7 @@ interface Source {
   name: string
 }
 
-export function readRules(cedar: Cedar, given: string): Rule[] {
+export function readRules(cedar: Cedar, given: string, { knownValid = false } = {}): Rule[] {
   if (given.length > MAX_CHARS) throw new RuleError(1, 'The rules are longer than 256 KiB.')
   // As in UTF-16, where even a comment would hide what follows it.
   if (given.includes('\0')) throw new RuleError(1, NOT_UTF8)
@@ -53,7 +53,7 @@ export function readRules(cedar: Cedar, given: string): Rule[] {
   const extra = sources[MAX_RULES]
   if (extra) throw new RuleError(extra.line, `There are more than ${MAX_RULES} rules.`)
   const rules = sources.map((source) => readRule(cedar, source))
-  validate(cedar, sources)
+  if (!knownValid) validate(cedar, sources)
   return rules
 }
 

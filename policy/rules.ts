@@ -28,7 +28,10 @@ const parsedSets = new FinalizationRegistry<() => void>((forget) => forget())
 /** The bundled rules and the user's. Throws a `RuleError` for the first bad one. */
 export async function loadRules(userText: string): Promise<Rules> {
   const cedar = await loadCedar()
-  bundled ??= readRules(cedar, bundledRules.map(({ text }) => text).join('\n'))
+  // A test validates these. To do it here would add 100 ms and 7 MB to the first decision.
+  bundled ??= readRules(cedar, bundledRules.map(({ text }) => text).join('\n'), {
+    knownValid: true,
+  })
   const own = readRules(cedar, userText)
 
   const taken = new Set(bundled.map((rule) => rule.id))

@@ -1,7 +1,17 @@
 import { cpSync, readdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { bundledRules } from '../../policy/index.ts'
+import { readRules } from '../../policy/rule-text.ts'
+import { loadCedar } from '../../policy/wasm.ts'
 import { Gateway, ROOT, scratch } from '../support/gateway.ts'
+
+test.each(bundledRules)(
+  '$name passes the validation that a user’s rules must',
+  async ({ text }) => {
+    expect(readRules(await loadCedar(), text)).toHaveLength(text.match(/^@id/gm).length)
+  },
+)
 
 test('the bundle decides with no node_modules, and loads each engine only when it must', async () => {
   const copy = scratch()
