@@ -5,6 +5,7 @@ import type { Cards } from '../cards/cards.ts'
 import { CONTINUE } from '../cards/late.ts'
 import type { Chats } from '../chat/chats.ts'
 import { POSTERN, type Author, type Card, type Question } from '../chat/events.ts'
+import type { Journal } from '../chat/journal.ts'
 import type { Queue } from '../chat/queue.ts'
 import type { Turns } from '../chat/turns.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -40,6 +41,7 @@ export interface BudgetParts {
   turns: Turns
   cards: Cards
   queue: Queue
+  journal: Journal
   spend: Spend
   settings: Settings
   audit: Audit
@@ -60,6 +62,20 @@ export class Budgets extends EventEmitter<{ change: [] }> {
     db.transaction(() => {
       if (turn) turns.addCredits(turn, amount)
       spend.add(chat, turn?.speaker ?? POSTERN, { credits: amount })
+    })
+  }
+
+  /** An agent that is killed never reports its turn's cost. Counted as none, it would pass every limit. */
+  chargeUnreported(chat: string): void {
+    const { db, chats, turns, spend, journal } = this.parts
+    const amount = spend.usualTurn(chats.get(chat).agent)
+    if (!amount || turns.latest(chat)?.credits) return
+    db.transaction(() => {
+      chats.noteUsage(chat, { credits: amount })
+      this.charge(chat, amount)
+      journal.write(chat, POSTERN, { type: 'usage', credits: amount })
+      const text = `The agent ended before it told this turn’s cost. It counts as ${credits(amount)}, the mean of recent turns.`
+      journal.say(chat, 'info', text)
     })
   }
 

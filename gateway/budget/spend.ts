@@ -5,6 +5,7 @@ import type { Usage } from './contract.ts'
 const TODAY = "date('now', 'localtime')"
 const SPAN = "day > date('now', 'localtime', printf('-%d days', ?1))"
 const LISTED = 50
+const RECENT_TURNS = 20
 
 const DAYS = `
   WITH RECURSIVE ago (days) AS (SELECT 0 UNION ALL SELECT days + 1 FROM ago WHERE days + 1 < ?),
@@ -44,6 +45,14 @@ export class Spend {
       people: this.db.all(people, days),
       chats: this.db.all(chats, days),
     }
+  }
+
+  /** The mean of an agent's latest turns. Zero if it has never reported credits. */
+  usualTurn(agent: string): number {
+    const sql = `SELECT avg(credits) AS mean FROM (
+      SELECT turns.credits FROM turns JOIN chats ON chats.id = chat
+      WHERE agent = ? AND turns.credits > 0 ORDER BY startedAt DESC LIMIT ${RECENT_TURNS})`
+    return this.db.one<{ mean: number | null }>(sql, agent).mean ?? 0
   }
 
   dearestTurn(): number {

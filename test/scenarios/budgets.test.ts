@@ -50,6 +50,21 @@ test.for([
   expect(chats[2].items('prompt')).toMatchObject([{ state: 'withdrawn' }])
 })
 
+test('a turn whose agent is killed counts as a usual one', async () => {
+  const gateway = await startGateway()
+  const before = await gateway.newChat()
+  await before.ask('list')
+  await before.send('count 1000')
+  await before.until(() => before.text(2))
+  await gateway.crashAndRestart()
+
+  const chat = gateway.chat(before.id)
+  expect(await chat.turnEnd(2)).toMatchObject({ outcome: 'interrupted', credits: 0.25 })
+  expect(chat.notices().join()).toContain('It counts as 0.25 credits, the mean of recent turns.')
+  await chat.askAndAllow('run kill -9 $PPID')
+  expect(await chat.command('/usage')).toMatch(/This chat: 0\.75 [^]*Everyone, today: 0\.75 /)
+})
+
 test('/budget takes a limit as people type it, and raising it lets the work go on', async () => {
   const chat = await (await startGateway()).newChat()
   expect(await chat.command('/budget 0')).toMatch(/above zero, or off/)
