@@ -11,6 +11,8 @@ import { shownTime } from './times.ts'
 
 /** Each run has a workspace, so a frequent schedule would otherwise fill the disk. */
 const KEPT_RUNS = 20
+/** The work of older ones is never deleted unasked, so their schedule pauses instead. */
+const MOST_ARCHIVED = 50
 const ENDINGS = {
   done: '',
   failed: 'It failed.',
@@ -87,13 +89,31 @@ export class Runs {
   /** An old run's chat goes, unless it may hold work, or someone has pinned it or gone on in it. */
   private async tidy(schedule: Schedule): Promise<void> {
     const { host, store } = this
-    for (const run of store.runs(schedule.id).slice(KEPT_RUNS)) {
+    for (const run of store.runs(schedule.id).slice(KEPT_RUNS).toReversed()) {
       const chat = run.chat && host.chats.find(run.chat)
       store.removeRun(run)
       if (!chat || chat.pinned || this.wentOn(chat.id, run)) continue
-      if (chat.unapplied) host.chats.change(chat.id, { archived: true })
+      if (chat.unapplied) this.archive(schedule.id, chat.id)
       else await host.chats.remove(chat.id, { ...schedule.by, role: 'owner' }, false)
     }
+  }
+
+  private archive(id: string, chat: string): void {
+    const { host, store } = this
+    host.chats.change(chat, { archived: true })
+    // It may have been changed or deleted during the run.
+    const schedule = store.find(id)
+    if (!schedule) return
+    const archived = [...(schedule.archived ?? []), chat].filter((each) => host.chats.find(each))
+    if (archived.length < MOST_ARCHIVED) return store.save({ ...schedule, archived })
+    store.save({ ...schedule, archived: [], paused: true, wanted: undefined })
+    host.audit('paused', schedule.by, { schedule: id, archived: archived.length })
+    const why = `${archived.length} of its runs are archived with work that was not applied, and each keeps a workspace on disk`
+    const cure = `Delete those that you do not need, then send /schedule resume ${id}`
+    const text = `The schedule “${nameOf(schedule)}” is paused: ${why}. ${cure}`
+    host.owners.tell(text)
+    const last = host.chats.find(store.runs(id)[0]?.chat ?? undefined)
+    if (last) host.chats.say(last.id, 'warning', text)
   }
 
   private wentOn(chat: string, { endSeq }: Run): boolean {

@@ -23,6 +23,8 @@ export interface Schedule {
   /** A start that was asked for, and waits for the running one to end. */
   wanted?: Run['cause']
   secretHash?: string
+  /** The chats of old runs that are kept for their work, since it last paused for those. */
+  archived?: string[]
 }
 
 export interface Run extends ShownRun {

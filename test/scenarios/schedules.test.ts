@@ -220,18 +220,34 @@ test('each run has the project as it is then, and a scheduled goal counts as one
 
 test('old runs’ chats go, but for those that someone has gone on in or that hold work', async () => {
   const gateway = await startGateway()
-  const schedule = await gateway.json('/api/schedules', { text: 'count 1' })
-  const chats = []
-  for (let run = 0; run < 23; run++) {
+  const schedule = await gateway.json('/api/schedules', { text: 'list' })
+  async function run() {
     await start(gateway, schedule)
     await expect.poll(async () => (await outcomes(gateway))[0]).toBe('done')
-    chats.push((await first(gateway)).runs[0].chat)
-    if (run === 0) await gateway.chat(chats[0]).ask('count 2')
-    if (run === 1) await gateway.json(`/api/chats/${chats[1]}/folder`, { path: 'mine' })
+    return gateway.chat((await first(gateway)).runs[0].chat)
   }
-  const chatOf = (position) => gateway.call(`GET /api/chats/${chats[position]}`)
-  await expect.poll(() => chatOf(2)).toMatchObject({ status: 404 })
-  expect(await chatOf(0)).toMatchObject({ archived: false })
-  expect(await chatOf(1)).toMatchObject({ archived: true })
+  const [used, changed, untouched] = [await run(), await run(), await run()]
+  await used.ask('list')
+  await gateway.json(`/api/chats/${changed.id}/folder`, { path: 'mine' })
+
+  // As if 19 more had run, and earlier ones had left 50 chats, of which one has been deleted since.
+  const archived = ['deleted']
+  while (archived.length < 50) archived.push((await gateway.json('/api/chats', {})).id)
+  {
+    using db = new DatabaseSync(fileOf(gateway))
+    const add =
+      "INSERT INTO runs (schedule, cause, startedAt, outcome) VALUES (?, 'time', 0, 'done')"
+    for (let more = 0; more < 19; more++) db.prepare(add).run(schedule.id)
+    const note = "UPDATE schedules SET json = json_set(json, '$.archived', json(?))"
+    db.prepare(note).run(JSON.stringify(archived))
+  }
+  const last = await run()
+
+  const summaryOf = ({ id }) => gateway.call(`GET /api/chats/${id}`)
+  await expect.poll(() => summaryOf(untouched)).toMatchObject({ status: 404 })
+  expect(await summaryOf(used)).toMatchObject({ archived: false })
+  expect(await summaryOf(changed)).toMatchObject({ archived: true })
   expect(await outcomes(gateway)).toHaveLength(20)
+  expect(await first(gateway)).toMatchObject({ paused: true })
+  await last.until(() => last.notices().some((text) => /is paused: 50 of its runs/.test(text)))
 })
