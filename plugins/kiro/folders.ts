@@ -1,7 +1,6 @@
 // Where Kiro keeps a workspace's settings, rules and sessions.
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import type { Workspace } from '../../gateway/api.ts'
+import { digest, type Workspace } from '../../gateway/api.ts'
 
 /** KIRO_HOME. It is the workspace's own even where HOME is the user's. */
 export function kiroHome({ home }: Workspace): string {
@@ -10,7 +9,7 @@ export function kiroHome({ home }: Workspace): string {
 
 /** The name under which v3 files a project's sessions and rules. */
 export function bucketOf({ folder }: Workspace): string {
-  return createHash('sha256').update(folder).digest('hex').slice(0, 16)
+  return digest(folder).slice(0, 16)
 }
 
 export function isSessionId(id: string): boolean {

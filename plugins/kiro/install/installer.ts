@@ -4,7 +4,6 @@ import { dirname } from 'node:path'
 import { AgentError, findProgram, makeOpenFolder, messageOf, unpack } from '../../../gateway/api.ts'
 import { versionOf } from '../cli.ts'
 import { announceChange, type Context } from '../context.ts'
-import { downloadRelease, latestRelease } from './download.ts'
 import { locate, type Binary } from './locate.ts'
 import type { Release } from './manifest.ts'
 import { Shelf, type Copy } from './shelf.ts'
@@ -106,6 +105,7 @@ export class Installer {
   }
 
   private async install(signal: AbortSignal): Promise<void> {
+    const { latestRelease } = await import('./download.ts')
     const release = await latestRelease(this.context, signal)
     const copy = this.shelf.placeFor(release)
     const position = this.shelf.copies().findIndex(({ name }) => name === copy.name)
@@ -121,6 +121,7 @@ export class Installer {
       await makeOpenFolder(folder)
     this.context.host.log.info(work.summary)
     const [archive, draft] = [`${copy.folder}.tar.gz`, `${copy.folder}.draft`]
+    const { downloadRelease } = await import('./download.ts')
     await downloadRelease(
       this.context,
       release,

@@ -2,6 +2,7 @@
 import {
   asObject,
   asText,
+  count,
   type Params,
   Refusal,
   requireOwner,
@@ -106,8 +107,8 @@ function describe(peer: Peer, entries: Params): { lines: string[]; picks: Pick[]
       picks.push({ label: `${label} ${name}`, command: `/mcp ${verb} ${name}`, forChat: true })
     if (state === 'failed') offer('Reconnect', 'reconnect')
     if (state === 'needs_sign_in') offer('Sign in to', 'signin')
-    const count = state === 'connected' && `${tools.length} tool${tools.length === 1 ? '' : 's'}`
-    return `${name}: ${STATES[state]}${count || error ? ` (${count || error})` : ''}`
+    const detail = state === 'connected' ? count(tools.length, 'tool') : error
+    return `${name}: ${STATES[state]}${detail ? ` (${detail})` : ''}`
   })
   const none = 'This chat has no MCP servers. An owner adds them on the web app’s Kiro page.'
   return { lines: lines.length ? lines : [none], picks }

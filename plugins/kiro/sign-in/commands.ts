@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Refusal, requireOwner, type Call, type Command } from '../../../gateway/api.ts'
+import { Refusal, requirePrivateOwner, type Call, type Command } from '../../../gateway/api.ts'
 import type { Kiro } from '../kiro.ts'
 import type { Attempt } from './account.ts'
 import { BUILDER_ID, identityCenter } from './methods.ts'
@@ -45,11 +45,8 @@ export function signInCommands({ account, installer }: Kiro): Command[] {
   return [login, logout]
 }
 
-function requirePrivate({ person, place }: Call, act: string): void {
-  requireOwner(person, act)
-  if (place && !place.private) {
-    throw new Refusal('forbidden', `To ${act}, use a private chat or the set-up page.`)
-  }
+function requirePrivate(call: Call, act: string): void {
+  requirePrivateOwner(call, act, `To ${act}, use a private chat or the set-up page.`)
 }
 
 function methodOf(args: string): string[] {

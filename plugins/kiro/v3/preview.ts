@@ -1,5 +1,6 @@
 // Kiro asks before an edit without saying what it would change, so that is worked out here.
 import {
+  collect,
   fileDiff,
   Refusal,
   shownPath,
@@ -39,14 +40,7 @@ function replaced(before: string, { oldStr, newStr, replace_all }: Params): stri
 /** A file that does not exist is empty. One that is too large, or out of reach, is unknown. */
 async function readText(workspace: Workspace, path: string): Promise<string | undefined> {
   try {
-    const chunks: Buffer[] = []
-    let bytes = 0
-    for await (const chunk of (await workspace.read(path)) as AsyncIterable<Buffer>) {
-      bytes += chunk.length
-      if (bytes > MAX_FILE_BYTES) return undefined
-      chunks.push(chunk)
-    }
-    return Buffer.concat(chunks).toString()
+    return (await collect(path, await workspace.read(path), MAX_FILE_BYTES)).toString()
   } catch (error) {
     return error instanceof Refusal && error.code === 'not_found' ? '' : undefined
   }

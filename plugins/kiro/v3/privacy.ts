@@ -1,18 +1,21 @@
 // Telemetry and content collection, which v3 takes over ACP.
-import { AgentError, asObject, asObjects, type Params, type Peer } from '../../../gateway/api.ts'
+import { AgentError, asObjects, type Params, type Peer } from '../../../gateway/api.ts'
 import { explained, isSignedOut } from '../errors.ts'
-import { withMeta } from './meta.ts'
+import type { Feature } from '../feature.ts'
+import type { Settings } from '../settings.ts'
 
 const OPTION = 'contentCollection'
 const SET_MS = 30_000
 
-export function withTelemetry(initialize: Params, telemetryEnabled: boolean): Params {
-  const clientCapabilities = withMeta(asObject(initialize.clientCapabilities), { telemetryEnabled })
-  return { ...initialize, clientCapabilities }
+export function privacy({ telemetry, contentCollection }: Settings): Feature {
+  return {
+    capabilities: () => ({ telemetryEnabled: telemetry }),
+    opened: (peer, id, result) => setContentCollection(peer, id, result, contentCollection),
+  }
 }
 
-/** Kiro takes any value in silence, so it is read back. Returns the session as it then stands. */
-export async function setContentCollection(
+/** Kiro takes any value in silence, so it is read back. */
+async function setContentCollection(
   peer: Peer,
   sessionId: unknown,
   opened: Params,
