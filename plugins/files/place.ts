@@ -1,4 +1,10 @@
+import { z } from 'zod'
 import { Refusal, type Host, type Workspace } from '../../gateway/api.ts'
+
+export const pathShape = z
+  .string()
+  .max(4096)
+  .describe('From the top of the workspace, or absolute in a granted folder')
 
 /** A file or a folder, and the confinement through which it is reached. */
 export interface Place {

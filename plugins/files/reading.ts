@@ -2,8 +2,8 @@ import { hash } from 'node:crypto'
 import { extname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { z } from 'zod'
-import { Refusal, route, type Program, type Request, type Route } from '../../gateway/api.ts'
-import type { Locate, Place } from './place.ts'
+import { idOf, Refusal, route, type Program, type Request, type Route } from '../../gateway/api.ts'
+import { pathShape, type Locate, type Place } from './place.ts'
 import * as scripts from './scripts.ts'
 
 const MOST_ENTRIES = 2000
@@ -27,16 +27,11 @@ const FRAMED = [
   "frame-ancestors 'self'",
 ].join('; ')
 
-export const pathShape = z
-  .string()
-  .max(4096)
-  .describe('From the top of the workspace, or absolute in a granted folder')
 const query = z.object({ path: pathShape.default('') })
-const byName = new Intl.Collator('en', { numeric: true })
 
 export function readingRoutes(locate: Locate, folders: string[]): Route[] {
-  const placeOf = ({ params, query }: Request<unknown, { path: string }>): Promise<Place> =>
-    locate(params.id ?? '', query.path)
+  const placeOf = (request: Request<unknown, { path: string }>): Promise<Place> =>
+    locate(idOf(request), request.query.path)
   return [
     route({
       name: 'GET /api/chats/:id/folder',
@@ -51,6 +46,8 @@ export function readingRoutes(locate: Locate, folders: string[]): Route[] {
         const place = await placeOf(request)
         const printed = await output(place, scripts.list(String(MOST_ENTRIES), place.local))
         const [total, ...lines] = printed.toString().split('\0').slice(0, -1)
+        // Made here, since the first one costs 10 ms and 3 MB.
+        const byName = new Intl.Collator('en', { numeric: true })
         const entries = lines
           .map((line) => ({ name: line.slice(1), isFolder: line.startsWith('d') }))
           .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName.compare(a.name, b.name))
@@ -90,8 +87,8 @@ export function readingRoutes(locate: Locate, folders: string[]): Route[] {
       summary: 'A file as HEAD has it, in base64. Empty if HEAD has none',
       body: z.object({ path: pathShape }),
       returns: z.object({ content: z.string() }),
-      async handle({ params, body }) {
-        const place = await locate(params.id ?? '', body.path)
+      async handle(request) {
+        const place = await locate(idOf(request), request.body.path)
         const content = await output(place, scripts.committed(String(EDITABLE_BYTES), place.local))
         if (content.length > EDITABLE_BYTES)
           throw new Refusal('too_large', 'In HEAD the file is too large to compare.')

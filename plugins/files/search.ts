@@ -1,8 +1,15 @@
 import { Readable } from 'node:stream'
 import { z } from 'zod'
-import { findProgram, Refusal, route, shell, type Child, type Route } from '../../gateway/api.ts'
-import type { Locate } from './place.ts'
-import { pathShape } from './reading.ts'
+import {
+  findProgram,
+  idOf,
+  Refusal,
+  route,
+  shell,
+  type Child,
+  type Route,
+} from '../../gateway/api.ts'
+import { pathShape, type Locate } from './place.ts'
 
 const MOST_MATCHES = 500
 // Closing its input ends it. `stop` would also end whatever the agent has left running.
@@ -35,11 +42,11 @@ export function searchRoute(locate: Locate): Route {
       'Searches files. Each line is `{path, line, text}`; the last may be `{more}` or `{error}`',
     query,
     returns: 'application/x-ndjson',
-    async handle({ params, query }, reply) {
+    async handle(request, reply) {
       if (!findProgram('rg'))
         throw new Refusal('unavailable', 'Searching needs ripgrep. Install it where Postern runs.')
-      const { workspace, granted } = await locate(params.id ?? '', query.path)
-      const child = await workspace.spawn(shell(SEARCH, ...argumentsOf(query)))
+      const { workspace, granted } = await locate(idOf(request), request.query.path)
+      const child = await workspace.spawn(shell(SEARCH, ...argumentsOf(request.query)))
       reply.raw.once('close', () => child.stdin.end())
       const lines = Readable.from(matches(child, granted && `${granted}/`))
       return reply.type('application/x-ndjson').send(lines)

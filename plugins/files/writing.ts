@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { PassThrough, type Readable } from 'node:stream'
 import { z } from 'zod'
 import {
+  idOf,
   Refusal,
   route,
   type Host,
@@ -10,8 +11,7 @@ import {
   type Program,
   type Route,
 } from '../../gateway/api.ts'
-import type { Locate, Place } from './place.ts'
-import { pathShape } from './reading.ts'
+import { pathShape, type Locate, type Place } from './place.ts'
 import * as scripts from './scripts.ts'
 
 const MOST_BYTES = 100e6
@@ -44,10 +44,12 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
       }),
       body: 'bytes',
       returns: z.object({ version: z.string() }),
-      async handle({ params, query: { path, bytes, version }, raw }, reply, person) {
+      async handle(request, reply, person) {
+        const { raw } = request
+        const { path, bytes, version } = request.query
         try {
           if (bytes > MOST_BYTES) throw new Refusal('too_large', 'A file can be 100 MB at most.')
-          const place = await target(params.id ?? '', path, 'write', person)
+          const place = await target(idOf(request), path, 'write', person)
           const args = [place.local, String(bytes), `.postern-${randomUUID()}`]
           const program = version ? scripts.replace(...args, version) : scripts.create(...args)
           const hash = createHash('sha256')
@@ -66,8 +68,8 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
       name: 'POST /api/chats/:id/folder',
       summary: 'Makes a folder',
       body: z.object({ path: pathShape }),
-      async handle({ params, body }, _, person) {
-        const place = await target(params.id ?? '', body.path, 'make', person)
+      async handle(request, _, person) {
+        const place = await target(idOf(request), request.body.path, 'make', person)
         await run(place, scripts.makeFolder(place.local))
         return {}
       },
@@ -80,7 +82,8 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
         to: pathShape.describe('With a final slash, the folder to put it in'),
       }),
       returns: z.object({ path: z.string() }),
-      async handle({ params: { id = '' }, body }, _, person) {
+      async handle(request, _, person) {
+        const [id, { body }] = [idOf(request), request]
         const from = await target(id, body.path, 'move', person)
         const to = await locate(
           id,
@@ -98,8 +101,8 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
       name: 'DELETE /api/chats/:id/file',
       summary: 'Deletes a file, or a folder with all that it holds',
       query: z.object({ path: pathShape }),
-      async handle({ params, query }, _, person) {
-        const place = await target(params.id ?? '', query.path, 'delete', person)
+      async handle(request, _, person) {
+        const place = await target(idOf(request), request.query.path, 'delete', person)
         await run(place, scripts.remove(place.local))
         return {}
       },

@@ -10,7 +10,7 @@ import {
   requireName,
   switchTo,
 } from './branches.ts'
-import { type Desk } from './desk.ts'
+import type { Desk } from './desk.ts'
 import { readStatus } from './status.ts'
 
 const branch = z.string().min(1).max(250)

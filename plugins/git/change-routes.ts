@@ -10,7 +10,7 @@ import {
 } from '../../gateway/api.ts'
 import { commit, diffOf, discard, stage, unstage } from './changes.ts'
 import { resolve, showConflict } from './conflicts.ts'
-import { type Desk } from './desk.ts'
+import type { Desk } from './desk.ts'
 import { draftQuestion, messageIn } from './draft.ts'
 import { sides } from './markers.ts'
 import {

@@ -1,11 +1,11 @@
 import { once } from 'node:events'
 import { basename, join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { Refusal, type Workspace } from '../../gateway/api.ts'
+import { collect, Refusal, type Workspace } from '../../gateway/api.ts'
 import type { Content, Visit } from './content.ts'
 import { escapeHtml, sendPage } from './page.ts'
 
-const FILE_BYTES = 512 * 1024
+const FILE_BYTES = 600_000
 /** Beside the server's bundle. Some texts take a parser minutes, so it has a thread of its own. */
 const RENDERER = join(import.meta.dirname, 'markdown-renderer.js')
 const RENDER_MS = 10_000
@@ -40,14 +40,8 @@ export class Document implements Content {
   }
 
   private async read(): Promise<string> {
-    const chunks: Buffer[] = []
-    let bytes = 0
-    for await (const chunk of (await this.workspace.read(this.path)) as AsyncIterable<Buffer>) {
-      bytes += chunk.length
-      if (bytes > FILE_BYTES) throw new Refusal('too_large', 'That file is over 512 KiB.')
-      chunks.push(chunk)
-    }
-    return new TextDecoder().decode(Buffer.concat(chunks))
+    const { workspace, path } = this
+    return new TextDecoder().decode(await collect(path, await workspace.read(path), FILE_BYTES))
   }
 }
 

@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
 import { Refusal, type Author, type Host, type VirtualHost } from '../../gateway/api.ts'
-import { DevServer } from './dev-server.ts'
-import { Document } from './document.ts'
 import { ID_LETTERS, mindSocket, Preview, refuse, type Target } from './preview.ts'
 
 const HOSTNAME = new RegExp(String.raw`^([b-z]{${ID_LETTERS}})\.localhost$`)
@@ -50,8 +48,8 @@ export class Previews implements VirtualHost {
     const workspace = await host.chats.workspace(chat)
     const content =
       'port' in target
-        ? new DevServer(host.ports(workspace), target.port)
-        : new Document(workspace, target.path)
+        ? new (await import('./dev-server.ts')).DevServer(host.ports(workspace), target.port)
+        : new (await import('./document.ts')).Document(workspace, target.path)
     await content.check()
     host.signal.throwIfAborted()
     const earlier = this.of(chat).find((each) => isDeepStrictEqual(each.target, target))

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import {
+  idOf,
   messageOf,
   ownerRoutes,
   Refusal,
@@ -91,8 +92,8 @@ export function pushRoutes(host: Host, { store, looks, sender, watcher }: Parts)
     route({
       name: 'GET /api/chats/:id/looking',
       summary: 'Holds back the chat’s notices while it is open, and sent a frame every 20 seconds',
-      socket({ params }) {
-        const { id } = host.chats.get(params.id ?? '')
+      socket(request) {
+        const { id } = host.chats.get(idOf(request))
         return (socket, closed) => looks.hold(id, socket, AbortSignal.any([closed, host.signal]))
       },
     }),

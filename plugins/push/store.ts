@@ -24,11 +24,9 @@ type Row = Record<'device' | 'endpoint' | 'p256dh' | 'auth', string> & Record<ke
 
 /** The gateway's VAPID keys, each device's subscription, and the cards that have had their notice. */
 export class Store {
-  private readonly db: ReturnType<Host['database']>
+  private opened?: ReturnType<Host['database']>
 
-  constructor(private readonly host: Host) {
-    this.db = host.database(MIGRATIONS)
-  }
+  constructor(private readonly host: Host) {}
 
   /** Made once, since every subscription is tied to them. */
   async keys(): Promise<Keys> {
@@ -41,6 +39,7 @@ export class Store {
 
   /** Whoever has been revoked or has signed out is forgotten first. */
   subscribers(): Subscriber[] {
+    if (!this.opened && !this.host.hasDatabase()) return []
     const signedIn = JSON.stringify(this.host.devices.all().map(({ id }) => id))
     this.db.run(
       'DELETE FROM subscribers WHERE device NOT IN (SELECT value FROM json_each(?))',
@@ -86,5 +85,9 @@ export class Store {
       for (const card of open) this.db.run('INSERT INTO told VALUES (?, ?)', chat, card)
       return open.filter((id) => !told.some(({ card }) => card === id))
     })
+  }
+
+  private get db(): ReturnType<Host['database']> {
+    return (this.opened ??= this.host.database(MIGRATIONS))
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import {
   definePlugin,
+  idOf,
   ownerRoutes,
   patchShape,
   route,
@@ -37,10 +38,10 @@ export default definePlugin({
           files: z.array(file),
           fileCount: z.number(),
         }),
-        async handle({ params: { id = '' }, query }) {
-          const files = await host.work.changes(id, query.turn)
+        async handle(request) {
+          const files = await host.work.changes(idOf(request), request.query.turn)
           return {
-            turns: host.work.turns(id),
+            turns: host.work.turns(idOf(request)),
             files: files.slice(0, LISTED_FILES).map(shownChange),
             fileCount: files.length,
           }
@@ -51,9 +52,10 @@ export default definePlugin({
         summary: 'The lines that differ between two versions of a file',
         query: z.object({ before: version.default(''), after: version.default('') }),
         returns: patchShape,
-        async handle({ params: { id = '' }, query }) {
+        async handle(request) {
+          const { query } = request
           if (!query.before && !query.after) return { patch: '', binary: false, cut: false }
-          return shownPatch(await host.work.patch(id, query))
+          return shownPatch(await host.work.patch(idOf(request), query))
         },
       }),
     ]

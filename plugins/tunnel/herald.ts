@@ -1,5 +1,4 @@
 import type { Host } from '../../gateway/api.ts'
-import { qrPicture } from './qr.ts'
 
 const FAILED = 'failed'
 
@@ -10,7 +9,8 @@ export class Herald {
   constructor(private readonly host: Host) {}
 
   async address(url: string, text: string): Promise<void> {
-    const content = await qrPicture(url)
+    const { qrPicture } = await import('./qr.ts')
+    const content = qrPicture(url)
     this.tell(url, text, { name: 'postern-address.png', content })
   }
 

@@ -1,12 +1,12 @@
 import { crc32, deflateSync } from 'node:zlib'
+import { encode } from 'uqr'
 
 /** So that a square of a one-bit picture is one byte wide. */
 const SQUARE_PIXELS = 8
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex')
 
 /** A QR code as a PNG file. */
-export async function qrPicture(text: string): Promise<Buffer> {
-  const { encode } = await import('uqr')
+export function qrPicture(text: string): Buffer {
   const { size, data } = encode(text, { border: 4 })
   const side = uint32(size * SQUARE_PIXELS)
   // Each line begins with its filter, which is none.
