@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
-import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
+import { readLines } from '../agent/lines.ts'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
 import { oneLine } from '../text.ts'
@@ -15,7 +15,8 @@ type Result<Name extends Job> = Awaited<ReturnType<Jobs[Name]>>
 
 interface Running {
   child: Child
-  answers: AsyncIterator<string, undefined>
+  /** Takes the answer to the job in hand. */
+  hear?: (line: string) => void
   idle?: NodeJS.Timeout
 }
 
@@ -33,12 +34,13 @@ export class Keepers {
   ): Promise<Result<Name>> {
     const stayMs = this.stayMs(keeper.id)
     const running = this.running.get(keeper.id) ?? (await this.start(keeper))
-    const { child, answers, idle } = running
+    const { child, idle } = running
     clearTimeout(idle)
     child.stdin.write(lineOf(job, request))
-    const next = answers.next()
+    const heard = new Promise<string>((resolve) => (running.hear = resolve))
+    const next = Promise.race([heard, child.exited.then(() => '')])
     if (!(await settlesWithin(next, LONG_MS))) await child.stop(true)
-    const { value: answer } = await next
+    const answer = await next
     if (!answer) throw failureOf(await child.exited)
     running.idle = setTimeout(() => this.dismiss(keeper.id, running), stayMs).unref()
     return resultOf<Result<Name>>(answer)
@@ -46,7 +48,13 @@ export class Keepers {
 
   private async start(keeper: Workspace): Promise<Running> {
     const child = await spawnIn(keeper)
-    const running = { child, answers: createInterface(child.stdout)[Symbol.asyncIterator]() }
+    const running: Running = { child }
+    readLines(
+      child.stdout,
+      Infinity,
+      (line) => running.hear?.(line),
+      () => undefined,
+    )
     this.running.set(keeper.id, running)
     void child.exited.then(() => this.dismiss(keeper.id, running))
     return running

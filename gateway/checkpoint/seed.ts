@@ -1,5 +1,6 @@
 import { PLAIN_EXCLUDES } from '../project/copy.ts'
 import { toBytes } from '../project/operator.ts'
+import { PRINT_EXCLUDES } from '../project/reader.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { shell } from '../workspace/programs.ts'
 import { finish } from '../workspace/spawner.ts'
@@ -7,10 +8,7 @@ import { prefixesOf, type Origin } from '../workspace/workspaces.ts'
 import type { Seed } from './keeper/take.ts'
 
 const LIST = `cd "./$1"
-  own=$(git config --path core.excludesFile || echo "$HOME/.config/git/ignore")
-  for file in "$own" "$(git rev-parse --git-path info/exclude)"; do
-    [ ! -f "$file" ] || { cat "$file"; echo; }
-  done; printf '\\0'
+  ${PRINT_EXCLUDES}
   git -c core.fsmonitor=false ls-files -z`
 
 /**

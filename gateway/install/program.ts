@@ -3,24 +3,20 @@ import { chmod, mkdtemp, rename, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { Host } from '../plugin/contract.ts'
 import type { Build } from '../tunnel/contract.ts'
+import { Locks } from '../workspace/locks.ts'
 import { findProgram } from '../workspace/programs.ts'
 import { download } from './download.ts'
 import { makeOpenFolder, unpack } from './unpack.ts'
 
 const LIMITS = { maxBytes: 2 ** 28, stallSeconds: 60 }
 
-/** The latest search for each program. Two fetches at once would clear away each other's files. */
-const searches = new Map<string, Promise<unknown>>()
+/** By program. Two fetches at once would clear away each other's files. */
+const searches = new Locks()
 
 /** The path of a program: the one on PATH, or else its build, which is fetched once. */
 export function findOrFetch(...wanted: Parameters<typeof search>): Promise<string> {
   const [, command] = wanted
-  const found = Promise.resolve(searches.get(command)).then(() => search(...wanted))
-  searches.set(
-    command,
-    found.catch(() => undefined),
-  )
-  return found
+  return searches.run(command, () => search(...wanted))
 }
 
 async function search(

@@ -38,17 +38,22 @@ export interface Snapshot {
 /** Settings that run nothing, and without which a clean checkout would look changed. */
 const CARRIED = '^core\\.(autocrlf|eol|filemode|symlinks)$'
 
-// Takes a folder and then further patterns to ignore. Prints eight fields and then the entries, each behind git's tag for it. A folder that no
-// repository tracks has only untracked files. The arguments match ignored files that are wanted too.
+/** Prints the patterns that git ignores without a .gitignore saying so, and then a NUL. */
+export const PRINT_EXCLUDES = `
+  own=$(git config --path core.excludesFile || echo "$HOME/.config/git/ignore")
+  for file in "$own" "$(git rev-parse --git-path info/exclude 2>/dev/null)"; do
+    [ ! -f "$file" ] || { cat "$file"; echo; }
+  done; printf '\\0'`
+
+// Its input is a folder, and then further patterns to ignore. Its arguments match ignored files that
+// are wanted too. It prints eight fields and then the entries, each behind git's tag for it. A folder
+// that no repository tracks has only untracked files.
 const LIST = `
   IFS= read -r folder; cd "./$folder"
   git config user.name || true; printf '\\0'
   git config user.email || true; printf '\\0'
   more=$(cat); printf '%s\\n' "$more"
-  own=$(git config --path core.excludesFile || echo "$HOME/.config/git/ignore")
-  for file in "$own" "$(git rev-parse --git-path info/exclude 2>/dev/null)"; do
-    [ ! -f "$file" ] || { cat "$file"; echo; }
-  done; printf '\\0'
+  ${PRINT_EXCLUDES}
   if [ -e .git ]; then
     git rev-parse --show-object-format; printf '\\0'
     git rev-parse -q --verify HEAD || true; printf '\\0'

@@ -47,11 +47,7 @@ if (process.argv[1] === FILE) {
   const folder = process.cwd()
   while (hasInput()) {
     const { job, request } = JSON.parse(readLine()) as { job: keyof Jobs; request: never }
-    // These two would end a line for its reader.
-    const line = JSON.stringify(await answer(folder, job, request))
-      .replaceAll('\u2028', '\\u2028')
-      .replaceAll('\u2029', '\\u2029')
-    writeFileSync(1, `${line}\n`)
+    writeFileSync(1, `${JSON.stringify(await answer(folder, job, request))}\n`)
     // The rest of its input is the files' contents.
     if (job === 'restore') break
   }
