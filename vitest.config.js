@@ -8,9 +8,13 @@ export const HEAVY = [
   'test/tools/*.test.ts',
 ]
 
-/** These wait out the rates and start-up times of the services that they stand in for. */
+/** These take too long for every run. */
 export const SERVICES = [
+  // They wait out the rates and start-up times of the services that they stand in for.
   'test/{channels,forges,kiro,previews,slack,telegram,tunnel,worker}/*.test.ts',
+  // They start a gateway for each of many tests: those of plugins, and the longest of the core's.
+  'test/scenarios/{files-panel,git,push,review,schedules,terminal,widgets}.test.ts',
+  'test/scenarios/{budgets,interruptions,projects}.test.ts',
 ]
 
 export default defineConfig({

@@ -8,17 +8,39 @@ step() {
   "$@"
 }
 
-step prettier --check --log-level warn .
-step tsc
-(cd web && svelte-kit sync && step svelte-check --fail-on-warnings --output machine)
-step tsc -p web/src/service-worker
-step oxlint --type-aware
-step eslint --max-warnings 0 .
-step depcruise --output-type err bin gateway plugins policy web/src
-step knip --no-progress
+# Without the hook, TypeScript builds its program anew for each component. The cache does not see
+# that a type in another file has changed, so CI, which has none, has the last word.
+lint_components() {
+  export SVELTE_ESLINT_PARSER_EXPERIMENTAL_TS_SYS_HOOK=1
+  step eslint --max-warnings 0 --cache --cache-location node_modules/.cache/eslint/ .
+}
 
-if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
-  step shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
-else
-  echo 'Skipped: shellcheck is not installed.'
-fi
+check_types() {
+  step tsc
+  (cd web && step svelte-check --fail-on-warnings --output machine)
+  step tsc -p web/src/service-worker
+}
+
+lint() {
+  step prettier --check --cache --log-level warn .
+  step oxlint --type-aware
+  step depcruise --output-type err bin gateway plugins policy web/src
+  step knip --no-progress
+  if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
+    step shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
+  else
+    echo 'Skipped: shellcheck is not installed.'
+  fi
+}
+
+(cd web && svelte-kit sync)
+
+# Most of these keep only one core busy, so they run side by side.
+lanes=
+for lane in lint_components check_types lint; do
+  "$lane" &
+  lanes="$lanes $!"
+done
+status=0
+for pid in $lanes; do wait "$pid" || status=1; done
+exit $status
