@@ -8,6 +8,14 @@ step() {
   "$@"
 }
 
+if_installed() {
+  if command -v "$1" >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
+    step "$@"
+  else
+    echo "Skipped: $1 is not installed."
+  fi
+}
+
 # Without the hook, TypeScript builds its program anew for each component. The cache does not see
 # that a type in another file has changed, so CI, which has none, has the last word.
 lint_components() {
@@ -26,21 +34,18 @@ lint() {
   step oxlint --type-aware
   step depcruise --output-type err bin gateway plugins policy web/src
   step knip --no-progress
-  if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
-    step shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
-  else
-    echo 'Skipped: shellcheck is not installed.'
-  fi
+  if_installed shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
 }
 
 (cd web && svelte-kit sync)
 
 # Most of these keep only one core busy, so they run side by side.
-lanes=
-for lane in lint_components check_types lint; do
-  "$lane" &
-  lanes="$lanes $!"
-done
-status=0
-for pid in $lanes; do wait "$pid" || status=1; done
-exit $status
+lint_components &
+components=$!
+check_types &
+types=$!
+lint &
+rest=$!
+failed=
+for pid in $components $types $rest; do wait "$pid" || failed=yes; done
+[ -z "$failed" ]
