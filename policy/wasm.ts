@@ -1,7 +1,6 @@
 // Both engines are large, so each is loaded when it is first needed.
 import { readFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
-import { setFlagsFromString } from 'node:v8'
 import type * as CedarModule from '@cedar-policy/cedar-wasm/web'
 import type { Parser } from 'web-tree-sitter'
 
@@ -31,6 +30,7 @@ function onFirstUse<Engine>(load: () => Promise<Engine>): () => Promise<Engine> 
     if (loading) return loading
     // V8's optimising compiler would take more memory than both engines, for speed we do not need.
     // `--liftoff-only` stands for these two only on the command line.
+    const { setFlagsFromString } = process.getBuiltinModule('node:v8')
     setFlagsFromString('--no-wasm-tier-up')
     setFlagsFromString('--no-wasm-dynamic-tiering')
     loading = load()

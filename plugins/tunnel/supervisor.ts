@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { backoffMs, findOrFetch, messageOf, oneLine } from '../../gateway/api.ts'
 import type { Child, Host, Tunnel } from '../../gateway/api.ts'
@@ -101,6 +100,7 @@ export class Supervisor {
     local: string,
     over: AbortSignal,
   ): Promise<string> {
+    const { createInterface } = process.getBuiltinModule('node:readline')
     const late = new AbortController()
     const giveUpIn = (ms: number): NodeJS.Timeout => setTimeout(() => late.abort(), ms)
     const signal = AbortSignal.any([over, late.signal])
