@@ -61,6 +61,8 @@ test.for([
   [{ flaw: 'link' }, /could not be downloaded\. .*link/],
 ])('a bad download is named and never installed: %j', async ([options, cause]) => {
   const { gateway, kept } = await downloading(options)
+  // On a busy machine even the manifest can seem to stall, and then the next try gets this far.
+  await expect.poll(kept).toBeDefined()
   await shows(gateway, cause)
   expect(await reasonOf(gateway)).toBe('The agent could not be downloaded.')
   expect(kept()).not.toContain('3.4.0')
