@@ -9,7 +9,7 @@ if (Number.parseInt(process.versions.node) < 26) {
 }
 
 // Libraries warn of Node's old modules, and a user can do nothing about that.
-process.noDeprecation = true
+process.noDeprecation ||= true
 module.enableCompileCache(fileURLToPath(new URL('../dist/cache', import.meta.url)))
 await import('../dist/server/postern.js')
 module.flushCompileCache()

@@ -60,6 +60,7 @@ export class Runners {
     const { chats, queue, turns, goals } = this.parts
     for (const chat of chats.inTurn()) {
       for (const prompt of queue.waiting(chat)) queue.mark(prompt, 'queued')
+      this.parts.budgets.chargeUnreported(chat)
       endTurn(this.parts, chat, { outcome: 'interrupted', reason: 'Postern was restarted.' })
     }
     for (const chat of [...turns.chatsUnconcluded(), ...goals.chats()]) this.of(chat).kick()

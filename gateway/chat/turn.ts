@@ -87,6 +87,7 @@ export class Turn {
       const kind = error instanceof AgentError ? error.kind : 'failed'
       // An agent reads its sign-in when it starts, so only a new process will see the next one.
       if (kind === 'signed_out' || kind === 'gone') await this.session.stop(true)
+      if (kind === 'gone') this.parts.budgets.chargeUnreported(chat)
       if (kind === 'signed_out' && !this.begun && !this.cutShort)
         this.putBack(error, !!forgotten, note)
       return { outcome: kind === 'gone' ? 'interrupted' : 'failed', reason: messageOf(error) }
