@@ -5,7 +5,7 @@ FROM ${BASE_IMAGE} AS build
 WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
 ENV NPM_CONFIG_UPDATE_NOTIFIER=false
-RUN npm ci --loglevel=error
+RUN npm ci --ignore-scripts --loglevel=error
 COPY . .
 RUN npm run build
 

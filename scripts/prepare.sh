@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 installed=node_modules/.postern-installed
 if [ "$(cat "$installed" 2>/dev/null)" != "$(cksum <package-lock.json)" ]; then
   echo 'Installing dependencies...' >&2
-  npm ci --include=dev --include=optional --loglevel=error >&2
+  npm ci --include=dev --include=optional --ignore-scripts --loglevel=error >&2
   cksum <package-lock.json >"$installed"
 fi
 

@@ -6,8 +6,9 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
+import { installedGateway, npm, pack } from '../package/support.ts'
 import { Relay } from '../stand-ins/relay.ts'
-import { Gateway, ROOT, writeFiles } from '../support/gateway.ts'
+import { ROOT, writeFiles } from '../support/gateway.ts'
 import { channelContract } from './contract.ts'
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'postern-')))
@@ -17,13 +18,11 @@ const example = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/plugins.md
 beforeAll(async () => {
   writeFiles(folder, { 'package.json': '{"type":"module"}', 'relay/index.ts': example })
   // As the page says, but zod is found in the folder above.
-  await promisify(execFile)('npm', ['init', '-y', '--init-type=module'], {
-    cwd: join(folder, 'relay'),
-  })
-  const { stdout: tarball } = await run('npm', 'pack', '--silent', ROOT)
+  await npm(join(folder, 'relay'), ['init', '-y', '--init-type=module'])
+  // It is built already, and other tests are running that build.
+  const tarball = await pack(ROOT, folder, '--ignore-scripts')
   const others = ['zod', '@types/node'].map((name) => `${name}@${manifest.devDependencies[name]}`)
-  const quietly = ['--prefer-offline', '--ignore-scripts', '--no-audit']
-  await run('npm', 'install', ...quietly, `./${tarball.trim()}`, ...others)
+  await npm(folder, ['install', '--ignore-scripts', tarball, ...others])
 }, 300_000)
 afterAll(() => rmSync(folder, { recursive: true, force: true }))
 
@@ -34,8 +33,7 @@ async function start(env, settings) {
     relay: { ...relay.settings, ...settings },
     owners: ['relay:42'],
   }
-  const gateway = new Gateway({ env, config })
-  gateway.launcher = [join(folder, 'node_modules/.bin/postern')]
+  const gateway = installedGateway(join(folder, 'node_modules/.bin'), { env, config })
   return { gateway: await gateway.start(), owner: relay }
 }
 
