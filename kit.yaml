@@ -161,6 +161,7 @@ capabilities:
             - SLACK_APP_TOKEN
             - POSTERN_SLACK_API_URL
             - POSTERN_FILES_FOLDERS
+            - POSTERN_METRICS_TOKEN
             - POSTERN_PUSH_CONTACT
             - POSTERN_PREVIEWS_SHARE_SECONDS
             - POSTERN_PREVIEWS_IDLE_SECONDS
