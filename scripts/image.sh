@@ -19,6 +19,9 @@ packages=/run/postern-packages
 # The group of chats that an owner has told to work directly in a project.
 direct_group=19999
 capabilities=-all,+setuid,+setgid,+kill,+chown
+as_gateway="setpriv --reuid=postern --regid=postern --clear-groups --no-new-privs
+  --bounding-set=$capabilities --inh-caps=$capabilities --ambient-caps=$capabilities"
+needs='The container needs the capabilities CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID, SETPCAP and SETUID.'
 
 fail() {
   echo "postern: $*" >&2
@@ -55,8 +58,8 @@ prepare() {
   need_root
   # Only the top: the workspaces below keep their own owners and groups.
   install -d -o postern -g postern -m 0711 "$POSTERN_HOME" 2>/dev/null ||
-    fail "The state folder $POSTERN_HOME cannot be written. Mount a writable volume there."
-  install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
+    fail "The state folder $POSTERN_HOME cannot be set up. Mount a writable volume there. $needs"
+  install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run" || fail "$needs"
   # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
   [ ! -d "$POSTERN_HOME/data" ] || chown -hR postern:postern "$POSTERN_HOME/data"
@@ -100,17 +103,19 @@ supervise() {
   # Never unconfined unless that was asked for by name.
   case ${POSTERN_CONFINE:-auto} in auto) export POSTERN_CONFINE=groups ;; esac
   cd /
+  $as_gateway true || fail "$needs"
   take_package_orders
   child='' stopping=''
   trap 'stopping=1; [ -z "$child" ] || kill "$child" 2>/dev/null' TERM INT
   while [ -z "$stopping" ]; do
-    HOME=/nonexistent setpriv --reuid=postern --regid=postern --clear-groups --no-new-privs \
-      --bounding-set="$capabilities" --inh-caps="$capabilities" --ambient-caps="$capabilities" \
-      node "$launcher" serve "$@" 9>&- &
+    HOME=/nonexistent $as_gateway node "$launcher" serve "$@" 9>&- &
     child=$! status=0
     wait "$child" || status=$?
-    # A signal ends the first wait early.
-    [ -z "$stopping" ] || { wait "$child" || true; break; }
+    # Each signal ends a wait early.
+    while [ -n "$stopping" ]; do
+      wait "$child" && status=0 || status=$?
+      kill -0 "$child" 2>/dev/null || exit "$status"
+    done
     # Status 2 is a wrong setting. In the foreground, whoever started the container must see it.
     [ "$status" != 2 ] || [ -n "${in_background:-}" ] || exit 2
     echo "postern: The gateway ended with status $status, and is being started again." >&2

@@ -1,17 +1,20 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { parse } from 'yaml'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { startKiroDownload } from '../stand-ins/kiro-download.js'
 import { TOKENS } from '../stand-ins/tunnel/edge.js'
 import { escapesOf, expectToolsToWork, runApproved } from '../support/escapes.ts'
-import { scratch, writeFiles } from '../support/gateway.ts'
+import { ROOT, scratch, writeFiles } from '../support/gateway.ts'
 import { git, repository } from '../support/git.ts'
 import { kiroStep } from '../support/kiro.ts'
+import { freePort } from '../support/port.ts'
+import { expectJobControl, openTerminal } from '../support/terminal.ts'
 import { startTelegram } from '../support/telegram.ts'
 import { startEdge, tunnelStep } from '../support/tunnel.ts'
 import { install, settled, sh, withMise } from '../tools/support.ts'
-import { freePort, imageConfig, Sandbox, STATE } from './sandbox.ts'
+import { imageConfig, Sandbox, STATE } from './sandbox.ts'
 
 /** sbx mounts the project at the path that it has on the host. */
 const PROJECT = '/Users/dev/my äpp'
@@ -34,6 +37,22 @@ function askingVolume() {
   const volume = emptyVolume()
   writeFiles(volume, { 'config.json': '{ "trust": "ask" }' })
   return volume
+}
+
+/** test/kubernetes holds the chart to the same list. */
+const CAPABILITIES = parse(readFileSync(join(ROOT, 'docs/deploy/compose.yaml'), 'utf8')).services
+  .postern.cap_add
+
+/** The entrypoint, as a runtime starts it that drops every other capability and forbids new ones. */
+function entrypointWith(capabilities) {
+  const set = ['-all', ...capabilities.map((name) => `+${name.toLowerCase()}`)].join()
+  const limits = [
+    '--no-new-privs',
+    '--inh-caps=-all',
+    '--ambient-caps=-all',
+    `--bounding-set=${set}`,
+  ]
+  return ['setpriv', ...limits, ...imageConfig().Entrypoint]
 }
 
 const healthy = (sandbox) =>
@@ -283,4 +302,51 @@ test('a wrong setting is shown to whoever attaches, and mending it is enough', a
   writeFiles(volume, { 'config.json': '{}' })
   await expect.poll(() => healthy(sandbox)).toBe(true)
   expect(existsSync(join(volume, 'lost+found/.keep'))).toBe(true)
+})
+
+test('the capabilities of the chart and compose.yaml are enough, and each is needed', async () => {
+  const env = {
+    ...NO_DOWNLOAD,
+    POSTERN_PORT: await freePort(),
+    POSTERN_AGENT: 'demo',
+    POSTERN_TOKEN: 'hush-env',
+    POSTERN_PROJECT: '/projects/app',
+  }
+  const volume = askingVolume()
+  const mounts = { [STATE]: volume, '/projects/app': mountedProject() }
+  const sandbox = Object.assign(new Sandbox(mounts, env), { token: env.POSTERN_TOKEN })
+  async function boot() {
+    sandbox.runPlainly(entrypointWith(CAPABILITIES))
+    await expect.poll(() => healthy(sandbox), { timeout: 120_000 }).toBe(true)
+  }
+  await boot()
+  const init = readFileSync(`/proc/${sandbox.find(/^\/usr\/bin\/tini/)}/status`, 'utf8')
+  expect(init).toMatch(/^CapEff:\s0+1eb$/m)
+
+  const [chat, other] = [await sandbox.newChat(), await sandbox.newChat()]
+  const theirs = await sh(other, 'echo mine >mine; pwd')
+  const seen = await sh(chat, `cat ${STATE}/config.json ${theirs}/mine /projects/app/a.txt`)
+  expect(seen.split('\n')).toEqual(Array(3).fill(expect.stringContaining('Permission denied')))
+  await expectJobControl(await openTerminal(sandbox, chat.id))
+  expect(await install(sandbox, 'apt:hello')).toMatchObject({ state: 'ready' })
+
+  const busy = await sandbox.newChat()
+  await busy.send('run echo kept >kept.txt; sleep 601')
+  await busy.answer(await busy.openCard(), 'allow')
+  await expect.poll(() => busy.file('kept.txt')).toBe('kept\n')
+  const sleeper = await vi.waitUntil(() => sandbox.find(/^sleep 601/), 30_000)
+  await sandbox.stop()
+  expect(await sandbox.ended).toEqual([0, null])
+  expect(existsSync(`/proc/${sleeper}/fd/0`)).toBe(false)
+  expect((await busy.receipt(1)).files).toMatchObject([{ path: 'kept.txt' }])
+
+  for (const lacking of CAPABILITIES) {
+    const argv = entrypointWith(CAPABILITIES.filter((name) => name !== lacking))
+    expect(await sandbox.exec(['timeout', '30', ...argv], '0'), lacking).toEqual({
+      code: 2,
+      output: expect.stringContaining('needs the capabilities'),
+    })
+  }
+  await boot()
+  expect(await sandbox.chat(busy.id).command('/undo')).toContain('Changed back: kept.txt')
 })

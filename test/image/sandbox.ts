@@ -2,7 +2,6 @@
 import { execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { promisify } from 'node:util'
 import { onTestFailed, onTestFinished } from 'vitest'
 import { listProcesses, withDescendants } from '../../gateway/workspace/processes.ts'
@@ -28,14 +27,6 @@ function commandOf(pid) {
 
 export function imageConfig() {
   return JSON.parse(buildah('inspect', '--type', 'image', IMAGE)).Docker.config
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 export class Sandbox extends Client {
@@ -64,12 +55,8 @@ export class Sandbox extends Client {
   }
 
   /** As `docker run --user 0` does. */
-  runPlainly() {
-    this.keep(
-      spawn('buildah', this.runArgs('0', this.withEnv(imageConfig().Entrypoint)), {
-        stdio: 'ignore',
-      }),
-    )
+  runPlainly(argv = imageConfig().Entrypoint) {
+    this.keep(spawn('buildah', this.runArgs('0', this.withEnv(argv)), { stdio: 'ignore' }))
   }
 
   /** What a terminal that attaches is shown. */

@@ -1,12 +1,15 @@
 name: postern
 services:
   postern:
-    build: ..
+    build: ../..
     # Root sets up confinement, and then runs the gateway as another user.
     user: '0'
+    cap_drop: [ALL]
+    cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID, SETPCAP, SETUID]
+    security_opt: ['no-new-privileges:true']
     restart: unless-stopped
-    # Agents are given a few seconds to end in good order.
-    stop_grace_period: 20s
+    # Postern parks its turns, and ends itself after 25 s at most.
+    stop_grace_period: 30s
     ports:
       - 127.0.0.1:8080:8080
     environment:
