@@ -8,6 +8,14 @@ step() {
   "$@"
 }
 
+if_installed() {
+  if command -v "$1" >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
+    step "$@"
+  else
+    echo "Skipped: $1 is not installed."
+  fi
+}
+
 step prettier --check --log-level warn .
 step tsc
 (cd web && svelte-kit sync && step svelte-check --fail-on-warnings --output machine)
@@ -17,8 +25,5 @@ step eslint --max-warnings 0 .
 step depcruise --output-type err bin gateway plugins policy web/src
 step knip --no-progress
 
-if command -v shellcheck >/dev/null || [ -n "${REQUIRE_ALL_TESTS:-}" ]; then
-  step shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
-else
-  echo 'Skipped: shellcheck is not installed.'
-fi
+if_installed shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
+if_installed actionlint .github/workflows/*.yml
