@@ -59,7 +59,8 @@ prepare() {
   # Only the top: the workspaces below keep their own owners and groups.
   install -d -o postern -g postern -m 0711 "$POSTERN_HOME" 2>/dev/null ||
     fail "The state folder $POSTERN_HOME cannot be set up. Mount a writable volume there. $needs"
-  install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run" || fail "$needs"
+  trap 'fail "The folders cannot be set up. $needs"' EXIT
+  install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
   # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
   [ ! -d "$POSTERN_HOME/data" ] || chown -hR postern:postern "$POSTERN_HOME/data"
@@ -80,6 +81,7 @@ prepare() {
   findmnt -ln -t virtiofs -o TARGET | while IFS= read -r mounted; do
     if [ -d "$mounted" ]; then gate "$mounted"; fi
   done
+  trap - EXIT
 }
 
 # The gateway's one way to root: a pipe that only it can reach, on which it names Debian packages.
