@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
+import { scratch, startGateway } from '../support/gateway.ts'
 import { received, startKiroGateway } from '../support/kiro.ts'
 import { openGate, promptsRun, startPuppetGateway, workspaceProcesses } from '../support/puppet.ts'
 
@@ -80,6 +81,28 @@ test('under supervision, the changes of a parked turn wait for their review', as
   const again = gateway.chat(chat.id)
   await again.answer(review, 'deny')
   await expect.poll(() => again.file('a.txt')).toBeUndefined()
+})
+
+test('a plugin’s check keeps its card, and gets no verdict from a stop', async () => {
+  const checker = `import { z } from '${import.meta.resolve('zod')}'
+    export default { name: 'checker', settings: z.object({}), setup(host) {
+      host.add('command', { name: 'try', summary: 'Checks', async run({ current, person }) {
+        const checking = { signal: host.signal, command: 'echo >begun; sleep 600' }
+        host.chats.check(current, person, checking).then(() => console.log('A verdict'), () => {})
+      } })
+    } }`
+  const env = { POSTERN_PLUGINS: `${scratch({ 'index.mjs': checker })}/index.mjs` }
+  const gateway = await startGateway({ env })
+  const [asking, running] = [await gateway.newChat(), await gateway.newChat()]
+  for (const chat of [asking, running]) await chat.send('/try')
+  const card = await asking.openCard()
+  await running.answer(await running.openCard(), 'allow')
+  await expect.poll(() => running.file('begun')).toBe('\n')
+  await gateway.stop()
+  expect(await gateway.exited).toEqual([0, null])
+  expect(gateway.output).not.toContain('A verdict')
+  await gateway.start()
+  expect((await gateway.json('/api/cards')).cards).toMatchObject([{ id: card.id }])
 })
 
 test('one Ctrl-C that arrives twice counts once', async () => {
