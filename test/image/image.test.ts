@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, chownSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse } from 'yaml'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -341,6 +341,9 @@ test('the capabilities of the chart and compose.yaml are enough, and each is nee
   expect((await busy.receipt(1)).files).toMatchObject([{ path: 'kept.txt' }])
 
   for (const lacking of CAPABILITIES) {
+    // As a new volume's top is.
+    chownSync(volume, 0, 0)
+    chmodSync(volume, 0o755)
     const argv = entrypointWith(CAPABILITIES.filter((name) => name !== lacking))
     expect(await sandbox.exec(['timeout', '30', ...argv], '0'), lacking).toEqual({
       code: 2,
