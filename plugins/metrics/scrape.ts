@@ -2,6 +2,8 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from '@prometheus-io/client'
 import type { Host } from '../../gateway/api.ts'
 
+type Naming = { name: string; help: string; labelNames: string[]; registers: Registry[] }
+
 export const CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE
 
 /** promtool refuses the names of the first two kinds, and the last begins at 292 years. */
@@ -17,7 +19,7 @@ export async function scrape(host: Host): Promise<string> {
   const { ready, problems } = await host.status()
   const census = host.census()
   const own = new Registry()
-  const named = (name: string, help: string, ...labelNames: string[]) => ({
+  const named = (name: string, help: string, ...labelNames: string[]): Naming => ({
     name: `postern_${name}`,
     help,
     labelNames,
