@@ -18,7 +18,7 @@ export async function park(get: Get): Promise<void> {
   const [runners, pool] = [get(Runners), get(Pool)]
   const atWork = get(Turns)
     .chatsUnconcluded()
-    .filter((chat) => runners.workOf(chat))
+    .filter((chat) => runners.workOf(chat) !== undefined)
   await Promise.all([runners.stop(), pool.stopIdle()])
   // A chat may have been deleted meanwhile.
   const conclusions = atWork.map(async (chat) =>

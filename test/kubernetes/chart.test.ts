@@ -133,14 +133,14 @@ test('with the pod’s variables, a gateway passes the probes and answers to its
 })
 
 test.for([
-  [{ image: '' }, /Set image/],
-  [{ storge: {} }, /storge/],
-  [{ storage: { size: 30 } }, /size/],
-  [{ settings: { POSTERN_PORT: 80 } }, /POSTERN_PORT cannot be changed/],
-  [{ settings: { SLACK_BOT_TOKEN: 'xoxb-1' } }, /SLACK_BOT_TOKEN is a secret/],
-  [{ ingress: { host: 'a.example' } }, /Name it in networkPolicy.from/],
+  [{ image: '' }, 'Set image'],
+  [{ storge: {} }, 'storge'],
+  [{ storage: { size: 30 } }, 'size'],
+  [{ settings: { POSTERN_PORT: 80 } }, 'POSTERN_PORT cannot be changed'],
+  [{ settings: { SLACK_BOT_TOKEN: 'xoxb-1' } }, 'SLACK_BOT_TOKEN is a secret'],
+  [{ ingress: { host: 'a.example' } }, 'Name it in networkPolicy.from'],
 ])('%j is refused', async ([values, cause]) => {
-  await expect(render({ ...LEAST, ...values })).rejects.toThrow(cause)
+  await expect(render(Object.assign({}, LEAST, values))).rejects.toThrow(cause)
 })
 
 test('the chart is for this version', () => {

@@ -54,8 +54,10 @@ export class Cluster {
   }
 
   async stop() {
-    for (const { child } of this.servers) child.kill('SIGKILL')
-    await Promise.allSettled(this.servers.map(({ closed }) => closed))
+    for (const { child, closed } of this.servers) {
+      child.kill('SIGKILL')
+      await closed
+    }
     rmSync(this.folder, { recursive: true, force: true })
   }
 
@@ -99,7 +101,7 @@ export class Cluster {
   }
 
   run(program, flags) {
-    const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`)
+    const args = Object.entries(flags).map((flag) => `--${flag.join('=')}`)
     const child = spawn(program, args, { cwd: this.folder, env: { PATH: process.env.PATH } })
     child.stderr.on('data', (text) => (this.log = (this.log + text).slice(-4000)))
     this.servers.push({ child, closed: once(child, 'close') })

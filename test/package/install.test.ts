@@ -63,7 +63,7 @@ test('a bare `npm pack` in a fresh clone gives a tarball that works without the 
 })
 
 test('an install from a git address works', async () => {
-  const address = `git+${pathToFileURL(freshClone())}`
+  const address = `git+${pathToFileURL(freshClone()).href}`
   await expectAllToWork(await installGlobally('--install-links', address))
 })
 
