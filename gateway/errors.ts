@@ -20,6 +20,13 @@ export class Refusal extends Error {
   }
 }
 
+/** The reason of an abort after which the next start takes the work up again. */
+export const SHUTDOWN = new DOMException('Postern is stopping', 'AbortError')
+
+export function isAbort(error: unknown): boolean {
+  return error instanceof Error && error.name === 'AbortError'
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

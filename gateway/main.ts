@@ -2,7 +2,6 @@
 import { statSync } from 'node:fs'
 import { destination, pino } from 'pino'
 import { Agents } from './agent/agents.ts'
-import { Pool } from './agent/pool.ts'
 import { Spare } from './agent/spare.ts'
 import { Inbox } from './chat/inbox.ts'
 import { Journal } from './chat/journal.ts'
@@ -19,6 +18,7 @@ import { Decisions } from './guard/decisions.ts'
 import { RuleFile } from './guard/rule-file.ts'
 import { HttpServer } from './http/server.ts'
 import { useProxySettings } from './outbound.ts'
+import { park } from './parking.ts'
 import type { Plugin } from './plugin/contract.ts'
 import { loadPlugins } from './plugin/load.ts'
 import { Plugins } from './plugin/plugins.ts'
@@ -42,6 +42,8 @@ export interface Gateway {
   /** Begins to listen and to work. Returns the address for a browser. */
   serve(): Promise<string>
   close(): Promise<void>
+  /** Kills all that it has started, for a process that exits at once. */
+  abandon(): void
 }
 
 /** Takes the state folder and sets the plugins up. Nothing listens or runs until `serve`. */
@@ -76,10 +78,9 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
       stopping.abort()
       get(Spare).stop()
       get(Search).stop()
-      await get(HttpServer).stop()
-      await Promise.all([get(Runners).stop(), get(Pool).stop()])
-      get(Journal).flush()
       get(Reminders).stop()
+      await park(get)
+      await get(HttpServer).stop()
       get(Delivery).stop()
       await settlesWithin(get(Outbox).stop(), LAST_SENDS_MS)
       get(Plugins).stop()
@@ -87,6 +88,11 @@ export async function openGateway(bundled: Plugin[], env: NodeJS.ProcessEnv): Pr
       get(Journal).flush()
       get(Database).close()
       unlock()
+    },
+    abandon() {
+      // Each has sent its signals by the time that it first waits.
+      void get(Workspaces).killStrays()
+      void get(Spawner).stopAll()
     },
   }
 }

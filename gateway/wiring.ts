@@ -226,6 +226,8 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   )
   const all = { ...chat, problems: () => plugins.problems() }
   const frames: string[] = []
+  const unready: Agents['problem'] = async () =>
+    runners.stopped ? 'Postern is stopping.' : agents.problem()
 
   commands.addAll(aboutCommands(all), chatCommands(all), turnCommands(runners, journal))
   commands.addAll([agentCommand(registries.agent, all)], optionCommands(runners, chats, journal))
@@ -236,7 +238,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
     [pairCommand(pairing)],
   )
   registries.route.addAll(
-    coreRoutes(gate, agents, registries.route),
+    coreRoutes(gate, unready, registries.route),
     deviceRoutes(devices, pairing),
     tools.routes(),
   )

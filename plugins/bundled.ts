@@ -7,6 +7,7 @@ import gitea from './gitea/index.ts'
 import github from './github/index.ts'
 import gitlab from './gitlab/index.ts'
 import kiro from './kiro/index.ts'
+import metrics from './metrics/index.ts'
 import previews from './previews/index.ts'
 import pulls from './pulls/index.ts'
 import push from './push/index.ts'
@@ -48,4 +49,5 @@ export const bundled: Plugin[] = [
   schedules,
   tools,
   worker,
+  metrics,
 ]

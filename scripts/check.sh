@@ -35,6 +35,7 @@ lint() {
   step depcruise --output-type err bin gateway plugins policy web/src
   step knip --no-progress
   if_installed shellcheck start.sh .ci/run scripts/*.sh test/image/*.sh
+  if_installed actionlint .github/workflows/*.yml
 }
 
 (cd web && svelte-kit sync)

@@ -19,6 +19,9 @@ packages=/run/postern-packages
 # The group of chats that an owner has told to work directly in a project.
 direct_group=19999
 capabilities=-all,+setuid,+setgid,+kill,+chown
+as_gateway="setpriv --reuid=postern --regid=postern --clear-groups --no-new-privs
+  --bounding-set=$capabilities --inh-caps=$capabilities --ambient-caps=$capabilities"
+needs='The container needs the capabilities CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID, SETPCAP and SETUID.'
 
 fail() {
   echo "postern: $*" >&2
@@ -55,7 +58,8 @@ prepare() {
   need_root
   # Only the top: the workspaces below keep their own owners and groups.
   install -d -o postern -g postern -m 0711 "$POSTERN_HOME" 2>/dev/null ||
-    fail "The state folder $POSTERN_HOME cannot be written. Mount a writable volume there."
+    fail "The state folder $POSTERN_HOME cannot be set up. Mount a writable volume there. $needs"
+  trap 'fail "The folders cannot be set up. $needs"' EXIT
   install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
   # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
@@ -77,6 +81,7 @@ prepare() {
   findmnt -ln -t virtiofs -o TARGET | while IFS= read -r mounted; do
     if [ -d "$mounted" ]; then gate "$mounted"; fi
   done
+  trap - EXIT
 }
 
 # The gateway's one way to root: a pipe that only it can reach, on which it names Debian packages.
@@ -100,17 +105,19 @@ supervise() {
   # Never unconfined unless that was asked for by name.
   case ${POSTERN_CONFINE:-auto} in auto) export POSTERN_CONFINE=groups ;; esac
   cd /
+  $as_gateway true || fail "$needs"
   take_package_orders
   child='' stopping=''
   trap 'stopping=1; [ -z "$child" ] || kill "$child" 2>/dev/null' TERM INT
   while [ -z "$stopping" ]; do
-    HOME=/nonexistent setpriv --reuid=postern --regid=postern --clear-groups --no-new-privs \
-      --bounding-set="$capabilities" --inh-caps="$capabilities" --ambient-caps="$capabilities" \
-      node "$launcher" serve "$@" 9>&- &
+    HOME=/nonexistent $as_gateway node "$launcher" serve "$@" 9>&- &
     child=$! status=0
     wait "$child" || status=$?
-    # A signal ends the first wait early.
-    [ -z "$stopping" ] || { wait "$child" || true; break; }
+    # Each signal ends a wait early.
+    while [ -n "$stopping" ]; do
+      wait "$child" && status=0 || status=$?
+      kill -0 "$child" 2>/dev/null || exit "$status"
+    done
     # Status 2 is a wrong setting. In the foreground, whoever started the container must see it.
     [ "$status" != 2 ] || [ -n "${in_background:-}" ] || exit 2
     echo "postern: The gateway ended with status $status, and is being started again." >&2

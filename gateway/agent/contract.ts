@@ -70,6 +70,8 @@ export interface Dialect {
    * everything, which lets a turn begin while its checkpoint is still being taken.
    */
   gaps?(): Gap[]
+  /** Whether a cancel would give up work that can be resumed if the process is only ended. */
+  losesByCancel?(): boolean
 }
 
 export interface Gap {

@@ -85,7 +85,7 @@ export class Pool {
     await Promise.all([...this.sessions].map((session) => session.stop()))
   }
 
-  private get cap(): number {
+  get cap(): number {
     return this.settings.core.maxAgents
   }
 

@@ -16,6 +16,7 @@ import { readOlderOptions } from './options.ts'
 /** Some agents list their models a moment after the session has opened. */
 const LATE_OPTIONS_MS = 5000
 const CANCEL_MS = 10_000
+const WIND_UP_MS = 3000
 
 export interface SessionSetup {
   agent: Agent
@@ -135,6 +136,12 @@ export class Session {
   async cancel(work: Promise<unknown>): Promise<void> {
     this.call('session/cancel', { sessionId: this.id }).catch(() => undefined)
     if (!(await settlesWithin(work, CANCEL_MS))) await this.stop(true)
+  }
+
+  /** Gives the agent a moment to end `work` and save its session, before its process is ended. */
+  async windUp(work: Promise<unknown>): Promise<void> {
+    if (this.incoming.dialect.losesByCancel?.()) return
+    await settlesWithin(this.cancel(work), WIND_UP_MS)
   }
 
   get canSteer(): boolean {

@@ -48,6 +48,7 @@ export function endTurn(parts: EndingParts, chat: string, ending: Ending, offer 
     if (card) cards.raise(chat, card)
     if (offer && (outcome === 'failed' || outcome === 'interrupted')) offerToContinue(cards, chat)
   })
+  turns.ended[outcome]++
 }
 
 export function offerToContinue(cards: Cards, chat: string): void {

@@ -5,7 +5,7 @@ import type { Goals } from '../budget/goals.ts'
 import type { History } from '../undo/history.ts'
 import type { Attachments, Fetched } from '../files/incoming.ts'
 import { settlesWithin } from '../deadline.ts'
-import { messageOf, Refusal } from '../errors.ts'
+import { isAbort, messageOf, Refusal, SHUTDOWN } from '../errors.ts'
 import { Unapproved } from '../guard/agent-config.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { HEARD } from './recap.ts'
@@ -19,6 +19,7 @@ import type { Speaker } from './turns.ts'
 
 /** Long enough for a quick line to be done before the message that was sent after it. */
 const ASIDE_MS = 3000
+const KEPT = 'Postern is stopping. Waiting messages are kept, and run when it is back.'
 
 export type RunnerParts = SeatParts &
   QuestionParts & { attachments: Attachments; goals: Goals; history: History }
@@ -76,7 +77,8 @@ export class Runner {
       budgets.forgetTimeCard(this.chat)
       queue.add(this.chat, prompt)
       const card = cards.open(this.chat).find(holdsQueue)
-      if (card && !prompt.piece)
+      if (this.closed) journal.say(this.chat, 'info', KEPT)
+      else if (card && !prompt.piece)
         journal.say(
           this.chat,
           'info',
@@ -104,7 +106,7 @@ export class Runner {
   chore<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     const stops = this.stops
     return this.inOrder(() => {
-      if (stops !== this.stops) throw new DOMException('Stopped', 'AbortError')
+      if (stops !== this.stops || this.closed) throw new DOMException('Stopped', 'AbortError')
       return this.seat.use((session) => this.hold(session, work(session)))
     })
   }
@@ -205,10 +207,12 @@ export class Runner {
   /** For the gateway's shutdown. Waiting prompts and open cards stay for the next start. */
   async close(): Promise<void> {
     this.closed = true
-    if (this.turn && !this.turn.over)
-      this.turn.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
+    if (this.draining && this.parts.queue.size(this.chat))
+      this.parts.journal.say(this.chat, 'info', KEPT)
     this.listener?.questions.leave()
     for (const ending of this.asides.values()) ending.abort()
+    this.seat.stopWaking(SHUTDOWN)
+    if (this.turn) await this.turn.windUp()
     await this.seat.dismiss(false)
     await Promise.allSettled(this.asides.keys())
     await this.turnEnded
@@ -362,8 +366,4 @@ export class Runner {
 /** Whether no turn begins while a card is open. */
 function holdsQueue({ kind, files }: Card): boolean {
   return kind === 'budget' || kind === 'config' || files !== undefined
-}
-
-export function isAbort(error: unknown): boolean {
-  return error instanceof Error && error.name === 'AbortError'
 }

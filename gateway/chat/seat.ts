@@ -130,8 +130,8 @@ export class Seat {
   }
 
   /** Gives up on waking the agent, if that is under way. */
-  stopWaking(): void {
-    this.interrupt.abort()
+  stopWaking(reason?: Error): void {
+    this.interrupt.abort(reason)
     this.interrupt = new AbortController()
   }
 

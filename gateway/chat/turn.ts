@@ -146,6 +146,16 @@ export class Turn {
     if (!this.cutShort) this.cut({ outcome: 'parked', card })
   }
 
+  /** For the gateway's shutdown, which ends the agent's process next. */
+  async windUp(): Promise<void> {
+    if (this.over) return
+    this.cutShort ??= { outcome: 'interrupted', reason: 'Postern was stopped.' }
+    this.steering.close()
+    // After a cancel ACP wants a reply to each open question, and even a no can change files.
+    const isAsking = this.parts.cards.isOpenIn(this.id.chat, this.id.number)
+    if (this.reply && !isAsking) await this.session.windUp(this.reply)
+  }
+
   /** Asks the agent to stop, and kills it if it does not. */
   private cut(ending: Ending): void {
     // One that has ended by itself is only having its checkpoint taken.

@@ -69,6 +69,9 @@ type Row = Omit<TurnFacts, 'speaker' | 'prompt'> & { speaker: string; prompt: st
 
 /** The stored facts about each turn. */
 export class Turns {
+  /** Since the gateway started. */
+  readonly ended = { done: 0, stopped: 0, failed: 0, interrupted: 0, parked: 0 }
+
   constructor(private readonly db: Database) {}
 
   add(

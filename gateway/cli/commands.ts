@@ -12,6 +12,7 @@ import { StateFolder } from '../store/state-folder.ts'
 import { size } from '../text.ts'
 import { askGateway, textOf, type Order, type Output } from './control.ts'
 import { installService, serviceStatus, uninstallService } from './service.ts'
+import { stopOnSignal } from './signals.ts'
 
 export interface Invocation {
   argument?: string
@@ -84,16 +85,12 @@ async function serve(invocation: Invocation): Promise<void> {
   const env = invocation.demo ? { ...process.env, POSTERN_AGENT: 'demo' } : process.env
   const gateway = await openGateway(await invocation.bundled(), env)
   const url = await gateway.serve()
-  const signalled = new Promise((stop) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
-  })
+  stopOnSignal(gateway)
   console.log(`Postern is serving at ${url}`)
   // A link is a key, so it is kept out of log files unless the demo was asked for.
   if (invocation.demo || process.stdout.isTTY)
     console.log(await textOf(await gateway.orders.greet()))
   else console.log('For a sign-in link, run: postern link')
-  // Not awaited, so that the launcher goes on to save its compile cache.
-  void signalled.then(() => gateway.close()).then(() => process.exit(0))
 }
 
 /** Has the running gateway carry out an order. Most can also be done with the state folder alone. */

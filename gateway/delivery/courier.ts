@@ -84,6 +84,11 @@ export class Courier extends EventEmitter<CourierEvents> {
     return this.sending.has(roomOf(place))
   }
 
+  /** Whether the place's room is busy, and its platform is taking what it is sent. */
+  isMoving(place: KnownPlace): boolean {
+    return this.isBusy(place) && !this.delays.get(place.channel)?.has(place.room)
+  }
+
   problems(): string[] {
     return [...this.delays].flatMap(([channel, rooms]) =>
       [...rooms.values()]

@@ -57,6 +57,11 @@ export class Delivery {
     )
   }
 
+  /** Renders now what was to be rendered after a pause. */
+  flush(): void {
+    for (const key of this.pauses.keys()) this.catchUp(key)
+  }
+
   stop(): void {
     this.stopped = true
     clearInterval(this.ticks)

@@ -152,6 +152,11 @@ export class Outbox {
     this.db.run(sql, Date.now() - KEEP_MS)
   }
 
+  placesDue(): KnownPlace[] {
+    const due = this.db.all<{ place: string }>('SELECT DISTINCT place FROM outbox WHERE due')
+    return due.map(({ place }) => this.places.get(place))
+  }
+
   stop(): Promise<void> {
     return this.courier.stop()
   }
@@ -176,7 +181,6 @@ export class Outbox {
   }
 
   private wakeAll(): void {
-    const due = this.db.all<{ place: string }>('SELECT DISTINCT place FROM outbox WHERE due')
-    for (const { place } of due) this.courier.wake(this.places.get(place))
+    for (const place of this.placesDue()) this.courier.wake(place)
   }
 }

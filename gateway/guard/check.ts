@@ -1,4 +1,5 @@
 // The project's commands, when a plugin asks for them.
+import { aborted } from 'node:util'
 import type { Checked, Checking } from '../chat/contract.ts'
 import type { Runners } from '../chat/runners.ts'
 import type { Speaker } from '../chat/turns.ts'
@@ -7,14 +8,14 @@ import { whyNot, type PermitParts } from './permit.ts'
 
 export type CheckParts = PermitParts & { runners: Runners }
 
-export function prepare(
+export async function prepare(
   { runners }: CheckParts,
   chat: string,
   speaker: Speaker,
   signal: AbortSignal,
 ): Promise<boolean> {
   const runner = runners.of(chat)
-  return runner.errand(async (stop) => {
+  const isReady = await runner.errand(async (stop) => {
     try {
       await runner.seat.setUp(speaker, AbortSignal.any([stop, signal]))
     } catch (error) {
@@ -22,6 +23,8 @@ export function prepare(
     }
     return !stop.aborted
   })
+  await unlessShuttingDown(runners, signal)
+  return isReady
 }
 
 export async function check(
@@ -38,10 +41,11 @@ export async function check(
   if (!(await prepare(parts, chat, speaker, signal)))
     return { state: 'stopped', report: 'The workspace’s set-up was stopped.' }
   // No turn begins while its card waits, so what runs is what was asked about.
-  return runners.of(chat).errand(async (stop) => {
+  const checked = await runners.of(chat).errand<Checked | undefined>(async (stop) => {
     const ending = AbortSignal.any([stop, signal])
     const refusal = await whyNot(parts, { chat, speaker, about: 'check', command }, ending)
     signal.throwIfAborted()
+    if (runners.stopped) return undefined
     if (refusal) {
       journal.say(chat, 'warning', refusal)
       return { state: 'stopped', report: refusal }
@@ -52,4 +56,12 @@ export async function check(
     journal.say(chat, passed ? 'info' : 'error', report)
     return { state: stop.aborted ? 'stopped' : passed ? 'passed' : 'failed', report }
   })
+  await unlessShuttingDown(runners, signal)
+  return checked
+}
+
+/** A shutdown is no verdict: the plugin is stopped next, and asks again after the next start. */
+async function unlessShuttingDown(runners: Runners, signal: AbortSignal): Promise<void> {
+  if (runners.stopped) await aborted(signal, runners)
+  signal.throwIfAborted()
 }

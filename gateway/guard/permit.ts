@@ -5,6 +5,7 @@ import type { Cards } from '../cards/cards.ts'
 import type { Card, Question } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Speaker } from '../chat/turns.ts'
+import { SHUTDOWN } from '../errors.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import { SETUP, type Workspaces } from '../workspace/workspaces.ts'
@@ -122,7 +123,7 @@ async function ask(
     cards.open(chat).find(isIt) ?? cards.raise(chat, guard.cardFor(chat, question, decision))
   decisions.record(chat, speaker.name, act, decision, asked.id)
   await cards.closed(asked, signal)
-  cards.withdraw(asked, 'whatever asked has stopped.')
+  if (signal.reason !== SHUTDOWN) cards.withdraw(asked, 'whatever asked has stopped.')
   return cards.get(asked.id)
 }
 

@@ -6,7 +6,11 @@ import type { Gate } from './gate.ts'
 import { describeApi } from './openapi.ts'
 
 /** The routes that the gateway has with no plugin at all. */
-export function coreRoutes(gate: Gate, agents: Agents, routes: Registry<Route>): Route[] {
+export function coreRoutes(
+  gate: Gate,
+  problem: Agents['problem'],
+  routes: Registry<Route>,
+): Route[] {
   return [
     route({
       name: 'GET /healthz',
@@ -19,7 +23,7 @@ export function coreRoutes(gate: Gate, agents: Agents, routes: Registry<Route>):
       summary: 'Whether the default agent could run a turn. If not, the status is 503',
       returns: z.object({ ok: z.boolean(), reason: z.string().optional() }),
       async serve(_, reply) {
-        const reason = await agents.problem()
+        const reason = await problem()
         reply.code(reason ? 503 : 200)
         return { ok: !reason, reason }
       },

@@ -51,7 +51,7 @@ export class HttpServer {
   constructor(
     routes: Registry<Route>,
     private readonly virtualHosts: Registry<VirtualHost>,
-    private readonly gate: Gate,
+    readonly gate: Gate,
     private readonly address: Address,
     private readonly settings: Settings,
     private readonly log: Log,

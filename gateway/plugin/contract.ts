@@ -19,6 +19,7 @@ import type { Database } from '../store/database.ts'
 import type { Carrier, Tunnel } from '../tunnel/contract.ts'
 import type { WorkDesk } from '../work/contract.ts'
 import type { Child, Toolbox, Workspace } from '../workspace/contract.ts'
+import type { Census } from './census.ts'
 
 /** A tab of the workbench. The web app draws it with `web/src/lib/panels/<name>/Panel.svelte`. */
 export interface Panel {
@@ -97,6 +98,7 @@ export interface Host {
   hasDatabase(): boolean
   /** How the gateway stands, for an owner to see. */
   status(): Promise<{ agent: string; ready: boolean; confinement: string; problems: string[] }>
+  census(): Census
 
   agents: {
     /** An empty workspace of no chat, for running an agent's own commands. */
@@ -127,6 +129,8 @@ export interface Host {
   devices: {
     /** The browsers and made tokens that are signed in. */
     all(): Device[]
+    /** Refuses a request that is not signed in, for a route that lets others in too. */
+    require(request: Request): Person
     /** Calls back once if whoever made this request is signed out before `until` aborts. */
     onSignOut(request: Request, until: AbortSignal, listener: () => void): void
   }

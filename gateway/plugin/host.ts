@@ -17,10 +17,11 @@ import { workDesk } from '../work/desk.ts'
 import type { Confinement } from '../workspace/confine/confinement.ts'
 import type { Storage } from '../workspace/storage.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
+import { takeCensus, type Census, type CensusParts } from './census.ts'
 import type { Host } from './contract.ts'
 import { services, type ServiceParts } from './services.ts'
 
-export interface HostParts extends OwnerParts, ServiceParts, ForgeParts {
+export interface HostParts extends CensusParts, OwnerParts, ServiceParts, ForgeParts {
   address: Address
   audit: Audit
   confinement: Confinement
@@ -44,6 +45,7 @@ export function hostFor(
   life: Life,
   parts: HostParts,
   problems: () => string[],
+  health: () => Census['plugins'],
 ): Host {
   const { agents, audit, confinement, invites, people, runners, settings, spare, state, steps } =
     parts
@@ -81,6 +83,7 @@ export function hostFor(
         (each) => each ?? [],
       ),
     }),
+    census: () => takeCensus(parts, health()),
     agents: {
       checks: parts.workspaces.checks,
       confined: confinement.name !== 'none',
@@ -101,6 +104,7 @@ export function hostFor(
     },
     devices: {
       all: () => parts.devices.all(),
+      require: (request) => parts.http.gate.require(request),
       onSignOut: (...watch) => parts.http.onSignOut(...watch),
     },
     people: {

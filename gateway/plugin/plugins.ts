@@ -159,7 +159,9 @@ export class Plugins {
         if (!signal.aborted) run.problem = problem
       },
     }
-    return hostFor(plugin.name, life, this.parts, () => this.problems())
+    const health = (): Record<string, boolean> =>
+      Object.fromEntries(this.runs.entries().map(([{ name }, { problem }]) => [name, !problem]))
+    return hostFor(plugin.name, life, this.parts, () => this.problems(), health)
   }
 }
 

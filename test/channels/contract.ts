@@ -106,6 +106,22 @@ export function channelContract(start) {
     await expect.poll(() => JSON.stringify(prompts()[1] ?? '')).toContain('It is allowed')
   })
 
+  test('at SIGTERM people are told before it goes, and Continue works when it is back', async () => {
+    const { gateway, owner, prompts } = await withKiro(start, { POSTERN_TRUST: 'edits' })
+    await owner.say('write a.txt a\nsay Begun\nhang')
+    await expect.poll(prompts).toHaveLength(1)
+    const chat = await gateway.latestChat()
+    await chat.until(() => chat.text().includes('Begun'))
+    await gateway.stop()
+    await owner.sees('Postern was stopped.')
+    await gateway.start()
+    await owner.reconnect?.()
+    await owner.card('Undo')
+    expect(prompts()).toHaveLength(1)
+    await owner.press(await owner.card('Continue'), 'Continue')
+    await expect.poll(() => JSON.stringify(prompts()[1] ?? '')).toContain('where you left off')
+  })
+
   test('a receipt’s buttons show the diff and take the turn back, and Redo returns it', async () => {
     const { gateway, owner } = await withKiro(start, { POSTERN_TRUST: 'edits' })
     const receipt = await owner.card('Undo', await owner.say('write _a_b_.txt <b>one</b>'))

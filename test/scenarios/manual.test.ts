@@ -29,7 +29,9 @@ test('every command is documented', async () => {
 })
 
 test('every link leads somewhere', () => {
-  const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'))
+  const pages = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter(
+    (name) => name.endsWith('.md'),
+  )
   const broken = ['README.md', ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
     [...found(read(page), /\]\((?!https?:|#)([^)#]+)/g)].filter(
       (link) => !existsSync(join(ROOT, dirname(page), link)),

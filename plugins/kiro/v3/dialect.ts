@@ -13,6 +13,7 @@ import {
   type Update,
 } from '../../../gateway/api.ts'
 import { explained, kiroError } from '../errors.ts'
+import { Runs } from '../workflows/runs.ts'
 import { WorkflowTurns } from '../workflows/turns.ts'
 import { Calls } from './calls.ts'
 import { Compaction } from './compaction.ts'
@@ -154,6 +155,10 @@ export class V3Dialect implements Dialect {
 
   gaps(): Gap[] {
     return this.rules.gaps
+  }
+
+  losesByCancel(): boolean {
+    return Runs.of(this.peer).live.size > 0
   }
 
   private async open(params: Params, reply: Promise<Params>): Promise<Params> {
