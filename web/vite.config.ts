@@ -1,17 +1,8 @@
 import adapter from '@sveltejs/adapter-static'
 import { sveltekit } from '@sveltejs/kit/vite'
 import { defineConfig } from 'vite'
+import { firstVisit } from './first-visit.ts'
 import { shellFiles } from './shell-files.ts'
-
-const CHUNKS = [
-  // SvelteKit fills this in before the rest may run. Merged with the rest, a 404 reloads for ever.
-  { name: 'payload', test: /runtime\/client\/payload|preload-helper/, priority: 1 },
-  // The list and a chat, with all that they import. One file comes sooner than a chain of them.
-  {
-    name: 'first',
-    test: /src\/routes\/(\+|\(app\)\/(\+|chats))|kit\/src\/runtime\/client\/client-entry/,
-  },
-]
 
 /** The inline style of the element through which SvelteKit announces a new page. */
 const ANNOUNCER = 'sha256-S8qMpvofolR8Mpjy4kQvEm7m1q8clzU4dfDH0AmvZjo='
@@ -23,15 +14,17 @@ export default defineConfig({
   build: {
     // The policy below allows no data: address, so nothing may be inlined as one.
     assetsInlineLimit: 0,
-    rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
   },
   // Lets a worker load each grammar and kind of diagram on first use.
   worker: { format: 'es' },
   plugins: [
+    firstVisit(),
     shellFiles(),
     sveltekit({
       adapter: adapter({ pages: '../dist/web', fallback: 'index.html', precompress: true }),
       compilerOptions: { runes: true },
+      // Which `firstVisit` splits again.
+      output: { bundleStrategy: 'single' },
       // The root layout does it, once the first page is up.
       serviceWorker: { register: false },
       csp: {

@@ -10,6 +10,7 @@ import {
   type JournalEvent,
   type Transcript,
 } from '../gateway.ts'
+import { reader } from '../markdown/reader.svelte.ts'
 import type { Overview } from '../shell/overview.svelte.ts'
 import { Stream } from '../stream.svelte.ts'
 
@@ -19,7 +20,7 @@ const [FIRST_TURNS, NEXT_TURNS, FAR_TURNS] = [10, 30, 200]
 /** An agent can send a thousand words a second, each of which would wake the page. */
 const EVERY_MS = 80
 
-/** One chat: its last turns, then its journal by cursor, folded in once a frame. */
+/** One chat: its last turns, then its journal by cursor, folded in a burst at a time. */
 export class Feed {
   transcript = $state<Transcript>()
   /** The items before the transcript's, as far as they have been read. */
@@ -60,10 +61,8 @@ export class Feed {
     },
     receive: (event) => {
       this.cursor = event.seq
-      if (this.unapplied.push(event) > 1) return
-      // A hidden tab gets no frames.
-      const soon = document.hidden ? setTimeout : requestAnimationFrame
-      soon(() => this.apply())
+      // Asking for a frame would cost one even when nothing is drawn, as while a text rests.
+      if (this.unapplied.push(event) === 1) setTimeout(() => this.apply())
     },
   })
 
@@ -106,6 +105,8 @@ export class Feed {
       // An attempt that was given up may have got here first.
       if (this.transcript) return
       for (const item of transcript.items) this.noteCard(item)
+      // On its way while the rest is drawn.
+      if (transcript.items.length) void reader.load()
       this.cursor = transcript.seq
       this.unreadUpTo = after
       this.transcript = transcript

@@ -1,3 +1,14 @@
+<script lang="ts" module>
+  import { lex } from './lex.ts'
+
+  const SAMPLE = '# A\n\nB **c** *d* `e` [f](g).\n\n- h\n- i\n\n```js\nj\n```\n\nK.'
+
+  /** A first reading compiles marked's patterns, which takes longer than many later ones. */
+  export function rehearse(): void {
+    lex(SAMPLE)
+  }
+</script>
+
 <script lang="ts">
   import { untrack } from 'svelte'
   import { beat } from './beat.ts'
@@ -13,6 +24,7 @@
   const reader = new Blocks()
   let shown = $state(untrack(() => text))
   let resting = $state(false)
+  let rest = SHORTEST_REST_MS
   let element: HTMLElement | undefined
   const blocks = $derived(reader.of(shown))
 
@@ -24,12 +36,13 @@
     const began = performance.now()
     resting = true
     shown = text
-    beat()
+    beat(rest)
     await Promise.resolve()
     // Layout is most of the cost, and this frame needs it anyway.
     element?.getBoundingClientRect()
-    const rest = Math.max(SHORTEST_REST_MS, REST * (performance.now() - began))
-    setTimeout(() => (resting = false), Math.min(rest, LONGEST_REST_MS))
+    const earned = REST * (performance.now() - began)
+    rest = Math.min(Math.max(earned, SHORTEST_REST_MS), LONGEST_REST_MS)
+    setTimeout(() => (resting = false), rest)
   }
 </script>
 

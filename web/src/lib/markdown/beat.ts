@@ -4,15 +4,15 @@ const PAUSE_MS = 300
 let waiting: PromiseWithResolvers<void> | undefined
 let timer: ReturnType<typeof setTimeout> | undefined
 
-/** Says that streamed text is being drawn. */
-export function beat(): void {
+/** Says that streamed text is being drawn, and about how long the page will then rest. */
+export function beat(restMs: number): void {
   waiting?.resolve()
   waiting = Promise.withResolvers()
   clearTimeout(timer)
   timer = setTimeout(() => {
     waiting?.resolve()
     waiting = undefined
-  }, PAUSE_MS)
+  }, restMs + PAUSE_MS)
 }
 
 /** Waits until streamed text is next drawn, so that a change shares its frame and costs no other. */

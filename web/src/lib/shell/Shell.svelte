@@ -4,19 +4,21 @@
   import { MediaQuery } from 'svelte/reactivity'
   import { page } from '$app/state'
   import { setUnsent, Unsent } from '../chat/unsent.svelte.ts'
+  import { reader } from '../markdown/reader.svelte.ts'
   import Lazy from '../ui/Lazy.svelte'
   import { currentPanel } from '../workbench/place.ts'
   import { offer, runShortcut } from './deeds.svelte.ts'
   import { Overview, setOverview } from './overview.svelte.ts'
   import Sidebar from './Sidebar.svelte'
 
-  const SETTLE_MS = 1000
+  const [PREPARE_MS, SETTLE_MS] = [200, 1000]
   const { children }: { children: Snippet } = $props()
   const overview = setOverview(new Overview())
   const unsent = setUnsent(new Unsent())
   const wide = new MediaQuery('width >= 56rem')
   const home = $derived(page.url.pathname === '/')
   const isAlone = $derived(home && !wide.current)
+  const isPicking = $derived(home && Boolean(overview.chats?.length))
   let searching = $state(false)
   /** A phone that opens a chat draws the hidden list only later. The palette needs its actions. */
   let settled = $state(false)
@@ -24,6 +26,12 @@
   onMount(() => overview.stream.start())
   onMount(() => unsent.start())
   onMount(() => void setTimeout(() => (settled = true), SETTLE_MS))
+  // While a chat is being picked.
+  $effect(() => {
+    if (!isPicking) return
+    const timer = setTimeout(() => void reader.prepare(), PREPARE_MS)
+    return () => clearTimeout(timer)
+  })
   offer(() =>
     searching ? [] : [{ label: 'Search', keys: 'Mod+K', run: () => (searching = true) }],
   )

@@ -69,6 +69,8 @@
     // Code that streams past before anyone could read it is coloured if they scroll back.
     const isWanted = (): boolean => near && rest.isConnected
     await nextBeat()
+    // Whether that beat has pushed it off the screen is known only after its frame.
+    if (!drawn.length) await nextBeat()
     if (!isWanted()) return
     const request = { grammar, before: before(), text }
     const outcome = await shiki.ask(request, isWanted)
