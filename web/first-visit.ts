@@ -17,7 +17,10 @@ export function firstVisit(): Plugin {
     name: 'first-visit',
     applyToEnvironment: ({ name }) => name === 'client',
     options: (options) => ({ ...options, preserveEntrySignatures: 'allow-extension' }),
-    outputOptions: (options) => ({ ...options, codeSplitting: { groups: [{ name: groupOf }] } }),
+    outputOptions: (options) => ({
+      ...options,
+      codeSplitting: { groups: [{ name: groupOf, debugName: 'first' }] },
+    }),
     generateBundle: {
       // The hint counts only as the first line, and Vite puts a line of its own there.
       order: 'post',

@@ -69,11 +69,11 @@ test('a page outlives its build, and a heavy part is kept once it is used', asyn
   await expect.poll(() => kept(page)).toContain(heavy)
 
   // The next build has other names for its pages.
-  const nodes = web('_app/immutable/nodes')
-  cpSync(nodes, `${nodes}2`, { recursive: true })
-  rmSync(nodes, { recursive: true })
-  for (const file of [web('index.html'), ...globSync(web('{service-worker,**/entry/*}.js'))])
-    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/nodes/', '/nodes2/'))
+  const chunks = web('_app/immutable/chunks')
+  cpSync(chunks, `${chunks}2`, { recursive: true })
+  rmSync(chunks, { recursive: true })
+  for (const file of globSync(web('{service-worker,**/bundle.*}.js')))
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/chunks/', '/chunks2/'))
   await page.evaluate(() => navigator.serviceWorker.ready.then((each) => each.update()))
   await expect
     .poll(() => page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting)))

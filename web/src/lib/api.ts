@@ -11,8 +11,8 @@ import type {
 import { session } from './session.svelte.ts'
 
 const PATIENCE_MS = 20_000
-/** Adding a project may mean cloning it, and waking an agent may mean copying one. */
-const LONG_MS = 30 * 60_000
+/** For a request that may wait for a project to be fetched or copied, or for a card. */
+export const LONG = { ms: 30 * 60_000 }
 const UNREACHABLE = 'Postern cannot be reached.'
 
 export interface Status {
@@ -80,7 +80,7 @@ export const api = {
   change: (id: string, listing: Listing) =>
     request<ChatSummary>(chatPath(id), listing, { method: 'PATCH' }),
   remove: (id: string, force: boolean) =>
-    request(`${chatPath(id)}?force=${force}`, undefined, { method: 'DELETE', ms: LONG_MS }),
+    request(`${chatPath(id)}?force=${force}`, undefined, { method: 'DELETE', ...LONG }),
   page: (id: string, turns: number, upTo?: number) =>
     request<Page>(`${chatPath(id)}/transcript?turns=${turns}${upTo ? `&upTo=${upTo}` : ''}`),
   send: (id: string, message: Message) => request(`${chatPath(id)}/messages`, message),
@@ -88,7 +88,7 @@ export const api = {
     request(`${chatPath(id)}/queue/${seq}`, edit, { method: 'PATCH' }),
   withdraw: (id: string, seq: number) =>
     request(`${chatPath(id)}/queue/${seq}`, undefined, { method: 'DELETE' }),
-  wake: (id: string) => request(`${chatPath(id)}/wake`, {}, { ms: LONG_MS }),
+  wake: (id: string) => request(`${chatPath(id)}/wake`, {}, LONG),
   paths: (id: string, like: string) =>
     request<{ paths: string[] }>(`${chatPath(id)}/paths?${new URLSearchParams({ like })}`),
   discard: (id: string, file: string) =>
@@ -105,7 +105,7 @@ export const api = {
     request<{ steps: ShownStep[] }>(
       `/api/setup/${encodeURIComponent(step)}`,
       { action, values },
-      { ms: LONG_MS },
+      LONG,
     ),
 }
 

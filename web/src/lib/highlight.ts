@@ -2,10 +2,7 @@ const MOST_MARKS = 2000
 
 /** Matches any of these, as they are written and in any case. */
 export function patternOf(terms: string[]): RegExp {
-  return new RegExp(
-    terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|'),
-    'giu',
-  )
+  return new RegExp(terms.map((term) => RegExp.escape(term)).join('|'), 'giu')
 }
 
 /** Marks the matches in an element, however it changes, until the result is called. */

@@ -74,7 +74,7 @@ export class Stream<Entry> {
   /** Fails when the socket is lost, and resolves once it is no longer wanted. */
   private listen(path: string, signal: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
-      const socket = (this.socket = new WebSocket(location.origin.replace('http', 'ws') + path))
+      const socket = (this.socket = new WebSocket(path))
       const opened = async (): Promise<void> => {
         await this.reader.opened?.()
         if (signal.aborted) return

@@ -1,7 +1,7 @@
 <!-- @component Holds a place of about so many lines, and draws its content once that is near the screen. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
-  import { whenNear } from '../markdown/near.ts'
+  import { whenNear } from '../near.ts'
 
   const { lines, children }: { lines: number; children: Snippet } = $props()
   let near = $state(false)

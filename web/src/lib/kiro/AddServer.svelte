@@ -2,7 +2,7 @@
   import { Action } from '../action.svelte.ts'
   import Field from '../page/Field.svelte'
   import Panel from '../page/Panel.svelte'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import Failure from '../ui/Failure.svelte'
   import { kiroApi } from './api.ts'
   import { entryOf, fieldsOf } from './form.ts'

@@ -1,13 +1,12 @@
 <script lang="ts">
   import { onMount } from 'svelte'
-  import { beforeNavigate } from '$app/navigation'
-  import { page } from '$app/state'
   import { Action } from '../action.svelte.ts'
   import { isStatus } from '../api.ts'
   import { counted } from '../format.ts'
   import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
   import Panel from '../page/Panel.svelte'
+  import { askIfUnsaved } from '../page/unsaved.ts'
   import Failure from '../ui/Failure.svelte'
   import Notice from '../ui/Notice.svelte'
   import { kiroApi, type Instructions } from './api.ts'
@@ -20,6 +19,7 @@
   const edited = $derived(text.trim() !== (loaded.value?.text ?? ''))
   const read = (): void => void loaded.load(kiroApi.instructions)
   onMount(read)
+  askIfUnsaved(() => edited, 'Your instructions are not saved. Leave them behind?')
 
   async function save(before: Instructions): Promise<void> {
     try {
@@ -34,11 +34,6 @@
       throw error
     }
   }
-
-  beforeNavigate(({ to, willUnload, cancel }) => {
-    if (!edited || (!willUnload && to?.url.pathname === page.url.pathname)) return
-    if (willUnload || !confirm('Your instructions are not saved. Leave them behind?')) cancel()
-  })
 </script>
 
 <div class="stack">

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import type { Fields } from './form.ts'
   import Lines from './Lines.svelte'
 

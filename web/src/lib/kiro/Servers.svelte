@@ -1,6 +1,8 @@
 <script lang="ts">
+  import { onMount } from 'svelte'
   import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
+  import { poll } from '../poll.svelte.ts'
   import Notice from '../ui/Notice.svelte'
   import AddServer from './AddServer.svelte'
   import { kiroApi, type ServerList } from './api.ts'
@@ -9,23 +11,10 @@
   const EVERY_MS = 1500
   const loaded = new Loaded<ServerList>()
   const read = (): Promise<void> => loaded.load(kiroApi.watch)
-  let visibility = $state<DocumentVisibilityState>()
 
-  $effect(() => {
-    if (visibility === 'hidden') return
-    let timer: ReturnType<typeof setTimeout>
-    let isSeen = true
-    // One at a time, or on a slow line each answer would be outdated by the next request.
-    const look = (): void => void read().then(() => isSeen && (timer = setTimeout(look, EVERY_MS)))
-    look()
-    return () => {
-      isSeen = false
-      clearTimeout(timer)
-    }
-  })
+  onMount(() => void read())
+  poll(read, EVERY_MS)
 </script>
-
-<svelte:document bind:visibilityState={visibility} />
 
 <Await {loaded} retry={read}>
   {#snippet children({ servers, signIn, problems })}

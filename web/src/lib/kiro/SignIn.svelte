@@ -1,7 +1,7 @@
 <!-- @component A sign-in that waits for its user. -->
 <script lang="ts">
   import { Action } from '../action.svelte.ts'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import Failure from '../ui/Failure.svelte'
   import { kiroApi } from './api.ts'
 

@@ -1,3 +1,4 @@
+import type { Live, ServerList } from '../../../../plugins/kiro/mcp/contract.ts'
 import { request } from '../api.ts'
 
 /** Kiro may have to start first, and a server to connect. */
@@ -5,49 +6,18 @@ const SLOW = { ms: 120_000 }
 const SERVERS = '/api/kiro/servers'
 const INSTRUCTIONS = '/api/kiro/instructions'
 
-interface About {
-  name: string
-  description?: string
-}
-
-export interface Prompt extends About {
-  title: string
-  arguments: (About & { required: boolean })[]
-}
-
-export interface Live {
-  state: 'connecting' | 'connected' | 'needs_sign_in' | 'failed' | 'disabled'
-  error?: string
-  tools: About[]
-  prompts: Prompt[]
-  resources: (About & { uri: string })[]
-}
+export type { Live, ServerList }
+export type Server = ServerList['servers'][number]
+export type Prompt = Live['prompts'][number]
 
 /** As mcp.json has it, which may be with further keys. */
-export interface Entry {
+export type Entry = {
   command?: string
   args?: string[]
   env?: Record<string, string>
   url?: string
   headers?: Record<string, string>
   oauth?: { clientId?: string; clientSecret?: string }
-}
-
-export interface Server {
-  name: string
-  source: 'added' | 'own' | 'edited' | 'sandbox'
-  entry: Entry
-  disabled: boolean
-  autoApprove: boolean
-  signedIn: boolean
-  unset: string[]
-  live?: Live
-}
-
-export interface ServerList {
-  servers: Server[]
-  signIn?: { server: string; url?: string; error?: string }
-  problems: string[]
 }
 
 export interface Instructions {

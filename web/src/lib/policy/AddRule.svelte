@@ -6,7 +6,7 @@
   import Failure from '../ui/Failure.svelte'
   import { policyApi } from './api.ts'
   import { CAPABILITIES } from './capabilities.ts'
-  import Exact from './Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import Kind from './Kind.svelte'
   import type { Rules } from './rules.svelte.ts'
   import Scope from './Scope.svelte'

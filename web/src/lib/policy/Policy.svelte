@@ -1,10 +1,10 @@
 <script lang="ts">
   import { onMount } from 'svelte'
-  import { beforeNavigate } from '$app/navigation'
   import { page } from '$app/state'
   import Await from '../page/Await.svelte'
   import Page from '../page/Page.svelte'
   import Tabs from '../page/Tabs.svelte'
+  import { askIfUnsaved } from '../page/unsaved.ts'
   import Notice from '../ui/Notice.svelte'
   import AddRule from './AddRule.svelte'
   import Bundled from './Bundled.svelte'
@@ -19,12 +19,7 @@
   const tab = $derived(Object.hasOwn(TABS, asked) ? asked : 'rules')
   const rules = new Rules()
   onMount(() => void rules.read())
-
-  beforeNavigate(({ to, willUnload, cancel }) => {
-    if (!rules.edited || (!willUnload && to?.url.pathname === page.url.pathname)) return
-    // When the page itself would go, cancelling makes the browser ask.
-    if (willUnload || !confirm('Your edit of the rules is not saved. Leave it behind?')) cancel()
-  })
+  askIfUnsaved(() => rules.edited, 'Your edit of the rules is not saved. Leave it behind?')
 </script>
 
 <Page title="Policy">

@@ -4,7 +4,7 @@
   import type { RuleForm } from '../gateway.ts'
   import Field from '../page/Field.svelte'
   import Fold from '../ui/Fold.svelte'
-  import Exact from './Exact.svelte'
+  import Exact from '../page/Exact.svelte'
 
   interface Props {
     scope: Pick<RuleForm, 'project' | 'place' | 'role'>

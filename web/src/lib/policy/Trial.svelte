@@ -11,7 +11,7 @@
   import { policyApi } from './api.ts'
   import { CAPABILITIES } from './capabilities.ts'
   import Effect from './Effect.svelte'
-  import Exact from './Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import Kind from './Kind.svelte'
   import Scope from './Scope.svelte'
 

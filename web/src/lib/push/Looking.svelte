@@ -17,7 +17,7 @@
   }
 
   function arrive(): void {
-    socket = new WebSocket(`${location.origin.replace('http', 'ws')}${chatPath(chat)}/looking`)
+    socket = new WebSocket(`${chatPath(chat)}/looking`)
     // The service worker closes the chat's notices.
     navigator.serviceWorker?.controller?.postMessage(`/chats/${chat}`)
   }

@@ -4,7 +4,7 @@
   import { capitalised } from '../format.ts'
   import { Loaded } from '../loaded.svelte.ts'
   import Field from '../page/Field.svelte'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import { getOverview } from '../shell/overview.svelte.ts'
   import { TRUST } from '../trust.ts'
   import Confirm from '../ui/Confirm.svelte'
@@ -27,7 +27,7 @@
   const coming = new Loaded<{ times: string[] }>()
 
   $effect(() => {
-    const [when, where] = [plan.cron?.trim(), plan.zone]
+    const [when, where] = [plan.cron?.trim(), plan.zone ?? timeZone]
     if (!when) return undefined
     const timer = setTimeout(
       () => void coming.load(() => schedulesApi.times(when, where)),

@@ -4,6 +4,7 @@
   import Await from '../page/Await.svelte'
   import Page from '../page/Page.svelte'
   import Panel from '../page/Panel.svelte'
+  import { poll } from '../poll.svelte.ts'
   import { schedulesApi, type Listing } from './api.ts'
   import Editor from './Editor.svelte'
   import Schedule from './Schedule.svelte'
@@ -13,11 +14,8 @@
   const read = (): Promise<void> => loaded.load(schedulesApi.list)
   let adding = $state(false)
 
-  onMount(() => {
-    void read()
-    const timer = setInterval(() => document.hidden || void read(), REFRESH_MS)
-    return () => clearInterval(timer)
-  })
+  onMount(() => void read())
+  poll(read, REFRESH_MS)
 </script>
 
 <Page title="Schedules">

@@ -1,34 +1,10 @@
+import type { Plan, ShownRun, ShownSchedule } from '../../../../plugins/schedules/shapes.ts'
 import { request } from '../api.ts'
-import type { Trust } from '../gateway.ts'
 
-export interface Plan {
-  text: string
-  cron?: string
-  zone: string
-  place?: string
-  project?: string
-  agent?: string
-  trust?: Trust
-}
-
-export interface Run {
-  chat: string | null
-  cause: 'time' | 'webhook' | 'person'
-  startedAt: number
-  outcome: string | null
-  reason: string | null
-}
-
-export interface Schedule extends Plan {
-  id: string
-  paused: boolean
-  hasWebhook: boolean
-  nextAt: number | null
-  runs: Run[]
-}
+export type { Plan, ShownRun as Run, ShownSchedule as Schedule }
 
 export interface Listing {
-  schedules: Schedule[]
+  schedules: ShownSchedule[]
   projects: string[]
   places: { key: string; label: string }[]
 }

@@ -24,7 +24,7 @@
   }
 </script>
 
-<nav class="stack" aria-label="Chats" data-sveltekit-preload-code="viewport">
+<nav class="stack" aria-label="Chats">
   {#if overview.archived}<h2 class="note">Archived</h2>{/if}
   <ul>
     {#each overview.chats ?? [] as chat (chat.id)}

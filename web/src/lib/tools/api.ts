@@ -1,31 +1,10 @@
+import type { Listing, Match, Tool } from '../../../../plugins/tools/shapes.ts'
 import { request } from '../api.ts'
+
+export type { Listing, Match, Tool }
 
 /** The first question may have to fetch mise. */
 const SLOW = { ms: 5 * 60_000 }
-
-export interface Tool {
-  name: string
-  wanted: string
-  version?: string
-  pinned: boolean
-  commands: string[]
-  state: 'waiting' | 'installing' | 'removing' | 'ready' | 'failed'
-  order: string
-  cancellable: boolean
-  output: string
-  error?: string
-}
-
-export interface Listing {
-  tools: Tool[]
-  languageServers: { language: string; label: string; tool: string; enabled: boolean }[]
-  debian: boolean
-}
-
-export interface Match {
-  name: string
-  description: string
-}
 
 export const toolsApi = {
   list: () => request<Listing>('/api/tools'),

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Panel from '../page/Panel.svelte'
   import Entry from '../page/Entry.svelte'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import { namesIn, workerApi, type Board } from './api.ts'
 

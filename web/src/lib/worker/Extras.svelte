@@ -1,7 +1,7 @@
 <!-- @component The settings of a repository that most people leave alone. -->
 <script lang="ts">
   import Field from '../page/Field.svelte'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Fold from '../ui/Fold.svelte'
   import { PHASES, SCANS, type Choice, type Phase, type RepoSettings } from './api.ts'

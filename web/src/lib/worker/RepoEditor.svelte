@@ -3,7 +3,7 @@
   import { untrack } from 'svelte'
   import { capitalised } from '../format.ts'
   import Field from '../page/Field.svelte'
-  import Exact from '../policy/Exact.svelte'
+  import Exact from '../page/Exact.svelte'
   import { TRUST } from '../trust.ts'
   import Confirm from '../ui/Confirm.svelte'
   import { namesIn, workerApi, type Board, type Repo, type RepoSettings } from './api.ts'

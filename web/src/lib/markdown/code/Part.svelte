@@ -10,7 +10,7 @@
 
 <script lang="ts">
   import { nextBeat } from '../beat.ts'
-  import { watchNear } from '../near.ts'
+  import { watchNear } from '../../near.ts'
   import type { Grammar } from './languages.ts'
 
   interface Props {

@@ -12,7 +12,7 @@
 
 <script lang="ts">
   import Listing from '../code/Listing.svelte'
-  import { whenNear } from '../near.ts'
+  import { whenNear } from '../../near.ts'
 
   const FRAME_MS = 10_000
 

@@ -1,5 +1,5 @@
 import { Library } from '../library.ts'
-import { whenNear } from '../near.ts'
+import { whenNear } from '../../near.ts'
 import type { Maths } from './delimiters.ts'
 import type { Request } from './worker.ts'
 

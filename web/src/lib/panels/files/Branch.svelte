@@ -2,13 +2,14 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import { untrack, type Snippet } from 'svelte'
+  import { revealName } from '../../gateway.ts'
   import { Loaded } from '../../loaded.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
   import FirstFew from '../../ui/FirstFew.svelte'
   import type { Listing } from './api.ts'
   import type { Entry, Explorer } from './explorer.svelte.ts'
   import { fileLink } from './link.ts'
-  import { joined, shown } from './paths.ts'
+  import { joined } from './paths.ts'
 
   interface Props {
     explorer: Explorer
@@ -49,7 +50,7 @@
           aria-expanded={unfolded.has(path)}
           onclick={() => unfolded.delete(path) || unfolded.add(path)}
         >
-          <ChevronRight size={14} /><span class="one-line">{shown(name)}</span>
+          <ChevronRight size={14} /><span class="one-line">{revealName(name)}</span>
         </button>
       {:else}
         <a
@@ -58,7 +59,7 @@
           title={name}
           aria-current={path === explorer.current ? 'true' : undefined}
         >
-          <span class="one-line">{shown(name)}</span>
+          <span class="one-line">{revealName(name)}</span>
         </a>
       {/if}
       <button

@@ -7,6 +7,7 @@
   import Search from '@lucide/svelte/icons/search'
   import { untrack } from 'svelte'
   import { dotted, size } from '../../format.ts'
+  import { revealName } from '../../gateway.ts'
   import { keysOf } from '../../keys.ts'
   import { Loaded } from '../../loaded.svelte.ts'
   import Confirm from '../../ui/Confirm.svelte'
@@ -17,7 +18,7 @@
   import type { Explorer } from './explorer.svelte.ts'
   import { fileLink } from './link.ts'
   import { Opened } from './opened.svelte.ts'
-  import { nameOf, shown } from './paths.ts'
+  import { nameOf } from './paths.ts'
   import Preview, { kindOf } from './Preview.svelte'
   import Similar from './Similar.svelte'
 
@@ -83,10 +84,10 @@
       </a>
     {/if}
     <h2 title={path}>
-      <span class="one-line folder">{shown(path.slice(0, -name.length))}</span><span
+      <span class="one-line folder">{revealName(path.slice(0, -name.length))}</span><span
         class="one-line"
       >
-        {shown(name)}
+        {revealName(name)}
       </span>
     </h2>
     {#if isText}
@@ -199,7 +200,7 @@
     act={async () => file.discard()}
     close={() => (discarding = false)}
   >
-    <p>{shown(name)} stays as it is on disk.</p>
+    <p>{revealName(name)} stays as it is on disk.</p>
   </Confirm>
 {/if}
 

@@ -1,15 +1,16 @@
 <!-- @component What can be done to a file or a folder. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { revealName } from '../../gateway.ts'
   import Confirm from '../../ui/Confirm.svelte'
   import Dialog from '../../ui/Dialog.svelte'
   import type { Entry, Explorer } from './explorer.svelte.ts'
-  import { nameOf, shown } from './paths.ts'
+  import { nameOf } from './paths.ts'
 
   const props: { explorer: Explorer; entry: Entry } = $props()
   const { explorer, entry } = untrack(() => ({ ...props }))
   const { path, isFolder, isTop } = entry
-  const title = shown(nameOf(path)) || 'Workspace'
+  const title = revealName(nameOf(path)) || 'Workspace'
   let deed = $state<'file' | 'folder' | 'rename' | 'delete'>()
   let typed = $state('')
   let picker = $state<HTMLInputElement>()

@@ -4,6 +4,8 @@
   import { untrack } from 'svelte'
   import { page } from '$app/state'
   import { getFeed } from '../../chat/context.ts'
+  import { revealName } from '../../gateway.ts'
+  import { poll } from '../../poll.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
   import type { PanelProps } from '../../workbench/place.ts'
   import Branch from './Branch.svelte'
@@ -12,7 +14,7 @@
   import File from './File.svelte'
   import { fileLink } from './link.ts'
   import Menu from './Menu.svelte'
-  import { parentOf, shown } from './paths.ts'
+  import { parentOf } from './paths.ts'
   import Search from './Search.svelte'
 
   /** How soon it looks after the agent has done something, and how often anyway. */
@@ -48,17 +50,14 @@
     })
   })
 
-  $effect(() => {
-    if (!isSeen) return
-    const timer = setInterval(() => explorer.beat++, EVERY_MS)
-    return () => clearInterval(timer)
-  })
+  const look = (): number => explorer.beat++
+  poll(look, EVERY_MS, () => active)
 
   $effect(() => {
     if (!isSeen || !activity) return
     soon ??= setTimeout(() => {
       soon = undefined
-      explorer.beat++
+      look()
     }, SOON_MS)
   })
 </script>
@@ -97,7 +96,7 @@
       <nav class="unsaved" aria-label="Unsaved">
         <p class="note">Unsaved</p>
         {#each edited as path (path)}<a class="option" href={fileLink(path)}>
-            {shown(path)}
+            {revealName(path)}
           </a>{/each}
       </nav>
     {/if}

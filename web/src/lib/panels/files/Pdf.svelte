@@ -8,6 +8,7 @@
   import PdfWorker from 'pdfjs-dist/legacy/build/pdf.worker.mjs?worker'
   import { onDestroy, untrack } from 'svelte'
   import { messageOf } from '../../api.ts'
+  import { watchNear } from '../../near.ts'
   import Notice from '../../ui/Notice.svelte'
 
   const MOST_PIXELS = 2400
@@ -33,12 +34,10 @@
   }
 
   function watch(pdf: PDFDocumentProxy, number: number, sheet: HTMLElement): () => void {
-    const observer = new IntersectionObserver((entries) => {
-      if (!entries.at(-1)?.isIntersecting) return sheet.replaceChildren()
+    return watchNear(sheet, (isNear) => {
+      if (!isNear) return sheet.replaceChildren()
       draw(pdf, number, sheet).catch(() => sheet.replaceChildren('This page cannot be drawn.'))
     })
-    observer.observe(sheet)
-    return () => observer.disconnect()
   }
 </script>
 

@@ -2,11 +2,11 @@
 <script lang="ts">
   import { messageOf } from '../../api.ts'
   import { counted } from '../../format.ts'
+  import { revealName } from '../../gateway.ts'
   import { patternOf } from '../../highlight.ts'
   import Failure from '../../ui/Failure.svelte'
   import type { Files, Found } from './api.ts'
   import { fileLink } from './link.ts'
-  import { shown } from './paths.ts'
   import Similar from './Similar.svelte'
 
   const [PAUSE_MS, LEAD_CHARS] = [80, 12]
@@ -97,7 +97,7 @@
 </p>
 {#each Map.groupBy(matches, ({ path }) => path) as [path, lines] (path)}
   <div role="group" aria-label={path}>
-    <p class="path">{shown(path)}</p>
+    <p class="path">{revealName(path)}</p>
     {#each lines as { line, text: words }, position (position)}
       <a class="option" href={fileLink(path, line)}>
         <span class="note">{line}</span>

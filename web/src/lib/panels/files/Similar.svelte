@@ -1,9 +1,9 @@
 <!-- @component The workspace's files whose paths are most like some letters. -->
 <script lang="ts">
   import { api } from '../../api.ts'
+  import { revealName } from '../../gateway.ts'
   import { Loaded } from '../../loaded.svelte.ts'
   import { fileLink } from './link.ts'
-  import { shown } from './paths.ts'
 
   const { chat, like }: { chat: string; like: string } = $props()
   const found = new Loaded<{ paths: string[] }>()
@@ -19,7 +19,7 @@
   <nav aria-label="Files by name">
     <p class="note">By name</p>
     {#each paths.slice(0, 8) as path (path)}
-      <a class="option" href={fileLink(path)}>{shown(path)}</a>
+      <a class="option" href={fileLink(path)}>{revealName(path)}</a>
     {/each}
   </nav>
 {/if}

@@ -1,7 +1,4 @@
-import { chatPath, request, resultOf } from '../../api.ts'
-
-/** The first request may have to wait for the workspace to be copied. */
-const LONG = { ms: 30 * 60_000 }
+import { chatPath, LONG, request, resultOf } from '../../api.ts'
 
 export interface Listing {
   entries: { name: string; isFolder: boolean }[]
@@ -43,7 +40,7 @@ export class Files {
 
   async committed(path: string): Promise<Uint8Array> {
     const { content } = await request<{ content: string }>(this.url('file/committed'), { path })
-    return bytesOf(content)
+    return Uint8Array.fromBase64(content)
   }
 
   /** Without a version it makes a new file. Returns the version that it then has. */
@@ -79,8 +76,4 @@ export class Files {
       yield lines.map((line) => JSON.parse(line) as Found)
     }
   }
-}
-
-export function bytesOf(base64: string): Uint8Array {
-  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))
 }

@@ -1,6 +1,6 @@
 import { Action } from '../../action.svelte.ts'
 import { isStatus, messageOf } from '../../api.ts'
-import { bytesOf, type Facts, type Files } from './api.ts'
+import type { Facts, Files } from './api.ts'
 import { decode, emptied, encode, type Decoded } from './codec.ts'
 import { editOf, setEdit } from './edits.ts'
 
@@ -75,7 +75,7 @@ export class Opened {
     try {
       const { content, ...facts } = await this.files.open(this.path, this.facts?.version)
       if (saves !== this.saves) return
-      if (content !== undefined) this.take(facts, decode(bytesOf(content)))
+      if (content !== undefined) this.take(facts, decode(Uint8Array.fromBase64(content)))
       else this.take(facts, facts.version ? this.saved : undefined)
       if (this.edit && this.edit.text === this.saved?.text) this.discard()
     } catch (error) {

@@ -22,10 +22,3 @@ export function resolved(folder: string, link: string): string {
 export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`)
 }
-
-/** With the characters spelt out that would hide or reorder it. */
-export function shown(path: string): string {
-  return path.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
-    return `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}⟩`
-  })
-}

@@ -1,9 +1,6 @@
 import { Action } from '../../action.svelte.ts'
-import { chatPath, request } from '../../api.ts'
+import { chatPath, LONG, request } from '../../api.ts'
 import { Loaded } from '../../loaded.svelte.ts'
-
-/** A pull may mean fetching from far away, and a draft may wait for a card. */
-const LONG = { ms: 30 * 60_000 }
 
 export interface Listed {
   id: string

@@ -6,9 +6,9 @@
   import Await from '../../page/Await.svelte'
   import Field from '../../page/Field.svelte'
   import Panel from '../../page/Panel.svelte'
+  import { poll } from '../../poll.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
-  import type { Base, KiroApi } from './api.ts'
-  import { pollWhile } from './poll.svelte.ts'
+  import { POLL_MS, type Base, type KiroApi } from './api.ts'
   import Row from './Row.svelte'
 
   const { api }: { api: KiroApi } = $props()
@@ -34,7 +34,7 @@
   }
 
   onMount(read)
-  pollWhile(() => loaded.value?.some(({ indexing }) => indexing) === true, read)
+  poll(read, POLL_MS, () => loaded.value?.some(({ indexing }) => indexing) === true)
 </script>
 
 <Await {loaded} retry={read}>

@@ -5,10 +5,10 @@
   import Await from '../../page/Await.svelte'
   import Field from '../../page/Field.svelte'
   import Panel from '../../page/Panel.svelte'
+  import { poll } from '../../poll.svelte.ts'
   import Confirm from '../../ui/Confirm.svelte'
   import Fold from '../../ui/Fold.svelte'
-  import type { KiroApi, Recipe, Workflows } from './api.ts'
-  import { pollWhile } from './poll.svelte.ts'
+  import { POLL_MS, type KiroApi, type Recipe, type Workflows } from './api.ts'
   import Row from './Row.svelte'
   import Run from './Run.svelte'
 
@@ -22,7 +22,7 @@
   const firstSentence = (text = ''): string | undefined => text.split(/(?<=\.)\s/, 1)[0]
 
   followChanges(() => api, read)
-  pollWhile(() => feed.busy && !loaded.error, read)
+  poll(read, POLL_MS, () => feed.busy && !loaded.error)
 </script>
 
 <Await {loaded} retry={read}>

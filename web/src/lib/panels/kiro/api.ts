@@ -1,71 +1,25 @@
+import type {
+  Document,
+  Inventory,
+  ShownHook,
+  Spec,
+} from '../../../../../plugins/kiro/inventory/shapes.ts'
+import type { Base } from '../../../../../plugins/kiro/knowledge/shapes.ts'
+import type { PastRun, Recipe, Step } from '../../../../../plugins/kiro/workflows/shapes.ts'
 import { chatPath, request } from '../../api.ts'
 
 /** Long enough for Kiro to start. */
 const WAKING = { ms: 180_000 }
 
-export interface Item {
-  name: string
-  path: string
-  problem?: string
-}
+/** How often to look while Kiro is at something that it does not announce. */
+export const POLL_MS = 1500
 
-export interface Document extends Item {
-  description?: string
-  fields: { key: string; value: string }[]
-}
-
-export interface Spec extends Item {
-  files: string[]
-  tasks: { text: string; status: string; nested: boolean; optional: boolean }[]
-}
-
-export interface Hook extends Item {
-  id: string
-  enabled: boolean
-  trigger?: string
-  matcher?: string
-  command?: string
-  prompt?: string
-}
-
-export type Inventory = Record<'steering' | 'skills' | 'agents', Document[]> & {
-  specs: Spec[]
-  hooks: Hook[]
-}
-
-export interface Base {
-  name: string
-  path?: string
-  items: number
-  indexing: boolean
-  progress?: string
-  percent?: number
-}
-
-export interface Recipe {
-  name: string
-  description?: string
-  builtIn: boolean
-  inputs: { name: string; required: boolean }[]
-  problem?: string
-}
-
-export interface Run {
-  id: string
-  name: string
-  status: string
-  startedAt: number
-}
-
-export interface Step {
-  name: string
-  status: string
-  note?: string
-}
+export type { Base, Document, Inventory, PastRun as Run, Recipe, ShownHook as Hook, Spec, Step }
+export type Item = Pick<Document, 'name' | 'path' | 'problem'>
 
 export interface Workflows {
   recipes: Recipe[]
-  runs: Run[]
+  runs: PastRun[]
 }
 
 export class KiroApi {

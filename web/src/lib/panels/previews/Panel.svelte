@@ -6,6 +6,7 @@
   import Await from '../../page/Await.svelte'
   import Entry from '../../page/Entry.svelte'
   import Panel from '../../page/Panel.svelte'
+  import { poll } from '../../poll.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
   import Notice from '../../ui/Notice.svelte'
   import type { PanelProps } from '../../workbench/place.ts'
@@ -30,18 +31,9 @@
   }
 
   $effect(() => {
-    if (!active) return
-    let [timer, stopped] = [0, false]
-    async function refresh(): Promise<void> {
-      if (!document.hidden) await read()
-      if (!stopped) timer = window.setTimeout(refresh, REFRESH_MS)
-    }
-    void refresh()
-    return () => {
-      stopped = true
-      clearTimeout(timer)
-    }
+    if (active) void read()
   })
+  poll(read, REFRESH_MS, () => active)
 </script>
 
 <div class="previews stack">

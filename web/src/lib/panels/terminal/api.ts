@@ -1,7 +1,4 @@
-import { chatPath, request } from '../../api.ts'
-
-/** The first terminal of a chat may have to wait for a copy of the project. */
-const OPEN_MS = 30 * 60_000
+import { chatPath, LONG, request } from '../../api.ts'
 
 export interface Tab {
   id: string
@@ -25,8 +22,7 @@ export function terminalsPath(chat: string): string {
 
 export const terminals = {
   list: (chat: string) => request<{ terminals: Tab[] }>(terminalsPath(chat)),
-  open: (chat: string) =>
-    request<Tab>(terminalsPath(chat), { cols: 80, rows: 24 }, { ms: OPEN_MS }),
+  open: (chat: string) => request<Tab>(terminalsPath(chat), { cols: 80, rows: 24 }, LONG),
   close: (chat: string, id: string) =>
     request(`${terminalsPath(chat)}/${id}`, undefined, { method: 'DELETE' }),
 }

@@ -1,6 +1,6 @@
 <!-- @component A field for a path, a command or a name, which no keyboard may correct. -->
 <script lang="ts">
-  import Field from '../page/Field.svelte'
+  import Field from './Field.svelte'
 
   interface Props {
     label: string
