@@ -47,7 +47,7 @@ function shellOf(chunks: Chunk[]): Set<Chunk> {
   return shell
 }
 
-/** One with no modules only passes on another's exports, as the one that starts SvelteKit does. */
+/** One with no modules only passes on another's exports. */
 function isOwn({ moduleIds }: Chunk): boolean {
   return !moduleIds.length || moduleIds.some((id) => /\/web\/src\/|@sveltejs\/kit/.test(id))
 }

@@ -15,7 +15,6 @@ const WAKING = { ms: 180_000 }
 export const POLL_MS = 1500
 
 export type { Base, Document, Inventory, PastRun as Run, Recipe, ShownHook as Hook, Spec, Step }
-export type Item = Pick<Document, 'name' | 'path' | 'problem'>
 
 export interface Workflows {
   recipes: Recipe[]
