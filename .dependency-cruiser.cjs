@@ -26,10 +26,15 @@ module.exports = {
       name: 'web-takes-only-types-and-the-transcript',
       from: { path: '^web/' },
       to: {
-        path: '^(gateway|plugins|policy)/',
+        path: '^(gateway|policy)/',
         pathNot:
-          '^(gateway/chat/(events|transcript)|gateway/forge/things|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
+          '^(gateway/cards/reveal|gateway/chat/(events|transcript)|gateway/forge/things|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
       },
+    },
+    {
+      name: 'web-takes-only-types-from-plugins',
+      from: { path: '^web/' },
+      to: { path: '^plugins/', dependencyTypesNot: ['type-only'] },
     },
     { name: 'source-imports-no-test', from: { pathNot: '^test/' }, to: { path: '^test/' } },
   ].map((rule) => ({ ...rule, severity: 'error' })),

@@ -6,6 +6,7 @@ import {
   idOf,
   Refusal,
   route,
+  UPLOADS,
   type Host,
   type Person,
   type Program,
@@ -14,7 +15,6 @@ import {
 import { pathShape, type Locate, type Place } from './place.ts'
 import * as scripts from './scripts.ts'
 
-const MOST_BYTES = 100e6
 const PATIENCE_MS = 30 * 60_000
 
 export function writingRoutes(host: Host, locate: Locate): Route[] {
@@ -48,7 +48,7 @@ export function writingRoutes(host: Host, locate: Locate): Route[] {
         const { raw } = request
         const { path, bytes, version } = request.query
         try {
-          if (bytes > MOST_BYTES) throw new Refusal('too_large', 'A file can be 100 MB at most.')
+          if (bytes > UPLOADS.bytes) throw new Refusal('too_large', 'A file can be 100 MB at most.')
           const place = await target(idOf(request), path, 'write', person)
           const args = [place.local, String(bytes), `.postern-${randomUUID()}`]
           const program = version ? scripts.replace(...args, version) : scripts.create(...args)
