@@ -10,6 +10,7 @@ import {
   type JournalEvent,
   type NoticeLevel,
 } from './events.ts'
+import { Follower } from './follower.ts'
 import { applyEvent, emptyTranscript, type Transcript } from './transcript.ts'
 
 const PAGE_EVENTS = 256
@@ -116,34 +117,20 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     signal: AbortSignal,
     everyMs = 0,
   ): AsyncGenerator<JournalEvent[]> {
-    let [isBehind, isGone] = [true, false]
-    let handed: JournalEvent[] = []
-    let wake: (() => void) | undefined
-    function hear(news: News): void {
-      // Only one who waits is handed events, so a slow reader costs no memory.
-      if (news === 'gone') isGone = true
-      else if (wake && !isBehind && news[0]?.seq === after + 1) handed = news
-      else isBehind = true
-      wake?.()
-      wake = undefined
-    }
+    if (signal.aborted) return
+    const follower = new Follower(after, (seq) => this.page(chat, seq))
+    const hear = (news: News): void => (news === 'gone' ? follower.end() : follower.hear(news))
+    using leaving = new DisposableStack()
+    leaving.use(addAbortListener(signal, () => follower.end()))
     this.followers.on(chat, hear)
-    using _ = addAbortListener(signal, () => wake?.())
-    try {
-      while (!signal.aborted && !isGone) {
-        const page: JournalEvent[] = isBehind ? this.page(chat, after) : handed
-        isBehind = page.length === PAGE_EVENTS
-        handed = []
-        after += page.length
-        if (!page.length) await new Promise<void>((resolve) => (wake = resolve))
-        else {
-          const isFull = isBehind
-          yield isFull || everyMs ? merged(page) : page
-          if (everyMs && !isFull) await sleep(everyMs)
-        }
-      }
-    } finally {
-      this.followers.off(chat, hear)
+    leaving.defer(() => this.followers.off(chat, hear))
+
+    let wasFull = false
+    for (let page = await follower.next(); page; page = await follower.next()) {
+      const isFull = page.length === PAGE_EVENTS
+      yield isFull || wasFull || everyMs ? merged(page) : page
+      if (everyMs && !isFull) await sleep(everyMs)
+      wasFull = isFull
     }
   }
 

@@ -47,6 +47,43 @@ test('however the stream is batched and merged, it reads as the same transcript'
   )
 })
 
+test('a follower gets each stored event once, however slow it is or late it comes', async () => {
+  const db = new Database(':memory:', migrations)
+  const [chats, journal] = [new Chats(db, { core: { trust: 'ask' } }), new Journal(db)]
+  const step = fc.constantFrom('stream', 'stream', 'write', 'roll back', 'flush', 'flush', 'read')
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(event, step), { maxLength: 60, size: 'max' }),
+      async (steps) => {
+        const chat = chats.create('any')
+        const pages = journal.follow(chat, 0, new AbortController().signal)
+        const seen = []
+        let reading
+        const read = () =>
+          (reading ??= pages.next().then(({ value }) => {
+            seen.push(...value)
+            reading = undefined
+          }))
+        for (const [body, how] of steps) {
+          if (how === 'stream') journal.stream(chat, body)
+          if (how === 'write') journal.write(chat, AGENT, body)
+          if (how === 'roll back')
+            expect(() =>
+              db.transaction(() => journal.write(chat, AGENT, body) && db.run('no')),
+            ).toThrow('syntax')
+          if (how === 'flush') journal.flush()
+          if (how === 'read') void read()
+          await Promise.resolve()
+        }
+        journal.flush()
+        while (seen.length < journal.lastSeq(chat)) await read()
+        expect(seen).toEqual([...journal.read(chat, 0)])
+      },
+    ),
+    { seed: 20270109, numRuns: 300 },
+  )
+})
+
 test('migrations run once and in order, and a newer database is refused untouched', () => {
   const file = join(scratch(), 'test.db')
   const steps = ['CREATE TABLE t (a); INSERT INTO t VALUES (1)', 'ALTER TABLE t ADD b DEFAULT 2']

@@ -88,6 +88,7 @@ export const api = {
     request(`${chatPath(id)}/queue/${seq}`, edit, { method: 'PATCH' }),
   withdraw: (id: string, seq: number) =>
     request(`${chatPath(id)}/queue/${seq}`, undefined, { method: 'DELETE' }),
+  warm: (id: string) => request(`${chatPath(id)}/warm`, {}),
   wake: (id: string) => request(`${chatPath(id)}/wake`, {}, LONG),
   paths: (id: string, like: string) =>
     request<{ paths: string[] }>(`${chatPath(id)}/paths?${new URLSearchParams({ like })}`),

@@ -20,6 +20,9 @@ const [FIRST_TURNS, NEXT_TURNS, FAR_TURNS] = [10, 30, 200]
 /** An agent can send a thousand words a second, each of which would wake the page. */
 const EVERY_MS = 80
 
+/** The chat is drawn first: a starting agent would compete for the gateway's processor. */
+const WARM_MS = 300
+
 /** One chat: its last turns, then its journal by cursor, folded in a burst at a time. */
 export class Feed {
   transcript = $state<Transcript>()
@@ -98,6 +101,12 @@ export class Feed {
     })
   }
 
+  /** Someone may be about to write, and a dormant agent takes seconds to resume. */
+  warm(): void {
+    // Only a courtesy: if it fails, the message wakes the agent.
+    if (this.items.length && !document.hidden) api.warm(this.id).catch(() => undefined)
+  }
+
   private async open(): Promise<void> {
     const summary = api.chat(this.id).then((chat) => void (this.summary = chat))
     if (this.transcript) return summary
@@ -110,6 +119,7 @@ export class Feed {
       this.cursor = transcript.seq
       this.unreadUpTo = after
       this.transcript = transcript
+      setTimeout(() => this.warm(), WARM_MS)
     })
     await Promise.all([summary, first])
   }

@@ -152,7 +152,10 @@
     autocapitalize={isShell ? 'off' : undefined}
     spellcheck={!isShell}
     bind:this={field}
-    onfocus={() => noteFocus(true)}
+    onfocus={() => {
+      noteFocus(true)
+      feed.warm()
+    }}
     onblur={() => noteFocus(false)}
     bind:value={draft.text}
     oninput={noteCaret}

@@ -4,6 +4,7 @@
   import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
   import Page from '../page/Page.svelte'
+  import { poll } from '../poll.svelte.ts'
   import Account from './Account.svelte'
   import { forgesApi, type Forge } from './api.ts'
   import Repository from './Repository.svelte'
@@ -14,12 +15,7 @@
   const path = $derived(page.url.searchParams.get('path'))
   const isSigningIn = $derived(loaded.value?.some(({ code }) => code))
   onMount(read)
-
-  $effect(() => {
-    if (!isSigningIn) return
-    const timer = setInterval(read, 1000)
-    return () => clearInterval(timer)
-  })
+  poll(read, 1000, () => isSigningIn === true)
 </script>
 
 <Page title="Forges">

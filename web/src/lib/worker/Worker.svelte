@@ -6,6 +6,7 @@
   import Page from '../page/Page.svelte'
   import Panel from '../page/Panel.svelte'
   import Tabs from '../page/Tabs.svelte'
+  import { poll } from '../poll.svelte.ts'
   import { workerApi, type Board } from './api.ts'
   import Common from './Common.svelte'
   import Job from './Job.svelte'
@@ -19,11 +20,8 @@
   const view = $derived(page.url.searchParams.get('view') === 'settings' ? 'settings' : 'board')
   let adding = $state(false)
 
-  onMount(() => {
-    const looks = setInterval(() => document.hidden || void read(), REFRESH_MS)
-    void read()
-    return () => clearInterval(looks)
-  })
+  onMount(() => void read())
+  poll(read, REFRESH_MS)
 </script>
 
 <Page title="Worker">
