@@ -104,7 +104,8 @@ export class SlackServer extends EventEmitter {
 
   /**
    * Spoils the next calls of a method, or of those that `when(params)` picks. A fault is an
-   * `ApiError`, `'hang'` or `'reset'`. Resolves with the last call that it hit.
+   * `ApiError`, `'hang'`, `'reset'`, or `'lost'` for a call that works and gets no answer.
+   * Resolves with the last call that it hit.
    */
   fail(method, fault, { times = 1, when = () => true } = {}) {
     return new Promise((hit) => this.faults.push({ method, fault, times, when, hit }))
@@ -186,7 +187,7 @@ export class SlackServer extends EventEmitter {
     const headers = { 'content-type': 'application/json', 'x-oauth-scopes': this.scopes.join() }
     let answer
     try {
-      if (fault) throw fault
+      if (fault instanceof Error) throw fault
       answer = {
         ok: true,
         ...this.run(call, request.headers.authorization?.replace('Bearer ', '')),
@@ -196,7 +197,9 @@ export class SlackServer extends EventEmitter {
       answer = { ok: false, error: error.message, ...error.fields }
       if (error.retryAfter) headers['retry-after'] = error.retryAfter
     }
-    response.writeHead(headers['retry-after'] ? 429 : 200, headers).end(JSON.stringify(answer))
+    const status = headers['retry-after'] ? 429 : (fault?.status ?? 200)
+    if (fault === 'lost') response.destroy()
+    else response.writeHead(status, headers).end(JSON.stringify(answer))
     this.emit('change')
   }
 

@@ -85,7 +85,8 @@ export class TelegramServer extends EventEmitter {
 
   /**
    * Spoils the next calls of a method (or of `download`), or of those that `when(params)` picks. A fault is an
-   * `ApiError`, `'hang'` or `'reset'`. Resolves with the last call that it hit.
+   * `ApiError`, `'hang'`, `'reset'`, or `'lost'` for a call that works and gets no answer.
+   * Resolves with the last call that it hit.
    */
   fail(method, fault, { times = 1, when = () => true } = {}) {
     return new Promise((hit) => this.faults.push({ method, fault, times, when, hit }))
@@ -128,7 +129,7 @@ export class TelegramServer extends EventEmitter {
 
     let answer
     try {
-      if (fault) throw fault
+      if (fault instanceof Error) throw fault
       if (!/^\d+:/.test(token) || !Object.hasOwn(this.methods, method))
         throw new ApiError(404, 'Not Found')
       if (token !== this.token) throw new ApiError(401, 'Unauthorized')
@@ -142,7 +143,8 @@ export class TelegramServer extends EventEmitter {
     const isContent = isFile && answer.ok
     const type = isContent ? 'application/octet-stream' : 'application/json'
     response.writeHead(answer.error_code ?? 200, { 'content-type': type })
-    response.end(isContent ? answer.result : JSON.stringify(answer))
+    if (fault === 'lost') response.destroy()
+    else response.end(isContent ? answer.result : JSON.stringify(answer))
     this.emit('change')
   }
 

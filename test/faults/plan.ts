@@ -1,0 +1,32 @@
+// What happens in a storm, drawn from its seed. Only the timing is left to the machine.
+import * as fc from 'fast-check'
+
+const weighted = (weights) =>
+  fc.oneof(
+    ...Object.entries(weights).map(([name, weight]) => ({ weight, arbitrary: fc.constant(name) })),
+  )
+
+const step = fc.record({
+  act: weighted({ send: 8, answer: 7, spoil: 3, drop: 1, stall: 1, killAgent: 1, killKeeper: 1 }),
+  script: weighted({ quick: 3, slow: 3, long: 1, allowed: 3, denied: 2, daemon: 1 }),
+  /** Picks among whatever there is to pick from: people, processes, methods, faults. */
+  dice: fc.array(fc.nat(9999), { minLength: 3, maxLength: 3 }),
+  pauseMs: fc.constantFrom(0, 5, 30, 150, 400, 900),
+})
+
+const round = fc.record({
+  steps: fc.array(step, { minLength: 8, maxLength: 24, size: 'max' }),
+  /** What the kill waits for: nothing, or a moment at which something is half done. */
+  moment: weighted({ any: 3, sending: 2, prompting: 2, answering: 2, starting: 1 }),
+  delayMs: fc.constantFrom(0, 2, 10, 50, 250),
+  dice: fc.array(fc.nat(9999), { minLength: 3, maxLength: 3 }),
+})
+
+/** One round for each kill of the gateway. */
+export function plan(seed, kills) {
+  return fc.sample(fc.noBias(round), { seed, numRuns: kills })
+}
+
+export function pick(choices, die) {
+  return choices[die % choices.length]
+}
