@@ -5,7 +5,7 @@ import { createServer, request, type IncomingMessage, type ServerResponse } from
 import { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
-import { messageOf, Refusal } from '../errors.ts'
+import { explain, messageOf, Refusal } from '../errors.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 
 export type Order =
@@ -24,7 +24,8 @@ export async function serveControl(state: StateFolder, orders: Orders): Promise<
       })
     } catch (error) {
       // Output may have left already, so a failure is told at its end.
-      response.addTrailers({ failure: encodeURIComponent(messageOf(error).toWellFormed()) })
+      const failure = messageOf(explain(error) ?? error).toWellFormed()
+      response.addTrailers({ failure: encodeURIComponent(failure) })
     }
     response.end()
   }

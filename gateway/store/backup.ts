@@ -1,10 +1,11 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, mkdtempDisposableSync, readdirSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { backup as copyDatabase, DatabaseSync } from 'node:sqlite'
 import { Refusal } from '../errors.ts'
 import { oneLine } from '../text.ts'
 import { shell } from '../workspace/programs.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
+import { databasesIn, requireSound } from './damage.ts'
 import type { StateFolder } from './state-folder.ts'
 
 /** Two empty blocks end an archive. They are cut from each part, so that the parts make one. */
@@ -22,31 +23,46 @@ export async function* backUp(
   state: StateFolder,
   workspaces: Workspaces,
 ): AsyncGenerator<Uint8Array> {
-  const stage = join(state.data, `backup-${process.pid}-${Date.now()}`)
-  try {
-    mkdirSync(join(stage, 'data'), { recursive: true, mode: 0o700 })
-    for (const file of [state.config, state.rules].filter(existsSync))
-      copyFileSync(file, join(stage, basename(file)))
-    for (const name of readdirSync(state.data).filter((each) => each.endsWith('.db'))) {
-      using source = new DatabaseSync(join(state.data, name), { readOnly: true })
-      // In one step, which a write cannot make start again.
-      await copyDatabase(source, join(stage, 'data', name), { rate: 2 ** 31 - 1 })
-    }
-    const { create } = await import('tar')
-    yield* withoutEnd(create({ cwd: stage, portable: true }, readdirSync(stage)))
-  } finally {
-    rmSync(stage, { recursive: true, force: true })
-  }
+  mkdirSync(state.staging, { recursive: true, mode: 0o700 })
+  using stage = mkdtempDisposableSync(`${state.staging}/`)
+  await copyState(state, stage.path)
+  const known = workspacesIn(join(stage.path, relative(state.path, state.database)))
+  const { create } = await import('tar')
+  // Reading a copy leaves these beside it, with nothing in them.
+  const filter = (path: string): boolean => !/\.db-(wal|shm)$/.test(path)
+  yield* withoutEnd(create({ cwd: stage.path, portable: true, filter }, readdirSync(stage.path)))
 
-  for (const id of workspaces.claimed()) {
+  // A later one would come back as a stray, whose group a new workspace would then be given.
+  for (const id of workspaces.claimed().filter((each) => known.has(each))) {
     const release = await workspaces.checkpointLocks.hold(id)
     try {
-      yield* backUpWorkspace(state, workspaces, id)
+      // Its chat may have been deleted meanwhile.
+      if (existsSync(join(state.workspaces, id))) yield* backUpWorkspace(state, workspaces, id)
     } finally {
       release()
     }
   }
   yield END
+}
+
+async function copyState(state: StateFolder, to: string): Promise<void> {
+  mkdirSync(join(to, 'data'), { mode: 0o700 })
+  for (const file of [state.config, state.rules].filter(existsSync))
+    copyFileSync(file, join(to, basename(file)))
+  for (const name of databasesIn(state)) {
+    const [original, copy] = [join(state.data, name), join(to, 'data', name)]
+    using source = new DatabaseSync(original, { readOnly: true })
+    // In one step, which a write cannot make start again.
+    await copyDatabase(source, copy, { rate: 2 ** 31 - 1 })
+    // Or it could take the place of the last good backup.
+    requireSound(copy, original)
+  }
+}
+
+function workspacesIn(database: string): Set<unknown> {
+  using db = new DatabaseSync(database, { readOnly: true })
+  const rows = db.prepare('SELECT id FROM workspaces').all()
+  return new Set(rows.map(({ id }) => id))
 }
 
 async function* backUpWorkspace(

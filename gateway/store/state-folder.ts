@@ -1,8 +1,10 @@
-import { accessSync, constants, mkdirSync } from 'node:fs'
+import { accessSync, constants, mkdirSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { explain, messageOf, Refusal } from '../errors.ts'
+import { refuseDamage } from './damage.ts'
+import { Reserve } from './reserve.ts'
 
 const SQLITE_BUSY = 5
 
@@ -12,6 +14,10 @@ export class StateFolder {
   readonly config: string
   readonly rules: string
   readonly data: string
+  readonly database: string
+  readonly reserve: Reserve
+  /** Where backups are put together. */
+  readonly staging: string
   readonly workspaces: string
   readonly signIns: string
   readonly clones: string
@@ -25,6 +31,9 @@ export class StateFolder {
     this.config = join(this.path, 'config.json')
     this.rules = join(this.path, 'policy.cedar')
     this.data = join(this.path, 'data')
+    this.database = join(this.data, 'postern.db')
+    this.reserve = new Reserve(join(this.data, 'reserve'))
+    this.staging = join(this.data, 'staging')
     this.workspaces = join(this.path, 'workspaces')
     this.signIns = join(this.path, 'sign-ins')
     this.clones = join(this.path, 'clones')
@@ -42,8 +51,11 @@ export class StateFolder {
       for (const folder of [this.data, this.workspaces, this.tools, join(this.path, 'run')]) {
         mkdirSync(folder, { recursive: true, mode: 0o700 })
       }
+      this.reserve.draw()
       const lock = new DatabaseSync(join(this.data, 'lock'))
       lock.exec('BEGIN EXCLUSIVE')
+      rmSync(this.staging, { recursive: true, force: true })
+      refuseDamage(this)
       return () => lock.close()
     } catch (error) {
       const taken = (error as { errcode?: number }).errcode === SQLITE_BUSY
