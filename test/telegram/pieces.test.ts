@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { received } from '../support/kiro.ts'
-import { startKiroBot } from '../support/telegram.ts'
+import { startBot, startKiroBot } from '../support/telegram.ts'
 
 /** All the blocks of each prompt that holds a word. */
 function promptsWith(gateway, word) {
@@ -39,4 +39,13 @@ test('a forward or a quoted reply is context, and never a command or an answer',
     expect.stringMatching(/explain this.*from Stranger.*> \/new@other_bot/),
   ])
   expect(card.reply_markup).toBeDefined()
+})
+
+test('the pieces of a paste are held to the limit of one message', async () => {
+  const { gateway, owner } = await startBot()
+  for (let sent = 0; sent < 50; sent++) owner.say('x'.repeat(4096))
+  await owner.sees('A message can be at most 200,000 characters')
+  const chat = await gateway.latestChat()
+  await chat.turnEnd(1)
+  expect(chat.items('prompt')).toHaveLength(48)
 })
