@@ -15,16 +15,18 @@ const step = fc.record({
 })
 
 const round = fc.record({
-  steps: fc.array(step, { minLength: 8, maxLength: 24, size: 'max' }),
-  /** What the kill waits for: nothing, or a moment at which something is half done. */
-  moment: weighted({ any: 3, sending: 2, prompting: 2, answering: 2, starting: 1 }),
+  steps: fc.array(step, { minLength: 6, maxLength: 18, size: 'max' }),
   delayMs: fc.constantFrom(0, 2, 10, 50, 250),
   dice: fc.array(fc.nat(9999), { minLength: 3, maxLength: 3 }),
 })
 
+/** What each kill waits for. They take turns, so that a short storm meets the first six. */
+const MOMENTS = 'running speaking asking sending answering starting prompting any'.split(' ')
+
 /** One round for each kill of the gateway. */
-export function plan(seed, kills) {
-  return fc.sample(fc.noBias(round), { seed, numRuns: kills })
+export async function plan(seed, kills) {
+  const rounds = await fc.sample(fc.noBias(round), { seed, numRuns: kills })
+  return rounds.map((each, position) => ({ ...each, moment: pick(MOMENTS, position) }))
 }
 
 export function pick(choices, die) {

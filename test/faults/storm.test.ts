@@ -21,14 +21,13 @@ test.for(CONFINEMENTS)(
     onTestFailed(() =>
       console.error(`To repeat it: FAULTS_SEED=${seed} FAULTS_KILLS=${kills} npm run test:faults`),
     )
-    const rounds = (await plan(seed, kills)).filter(
-      (_, position) => CONFINEMENTS[position % CONFINEMENTS.length] === confinement,
-    )
+    const half = CONFINEMENTS.indexOf(confinement)
+    const rounds = await plan(2 * seed + half, Math.ceil((kills - half) / 2))
     const storm = await new Storm().start(confinement)
     const { gateway, people } = storm
     let evidence
     const broken = async () => {
-      for (const person of people) person.answerAll(() => storm.ran())
+      storm.answerAll()
       evidence = await evidenceOf(storm)
       return Object.entries(promises).flatMap(([promise, check]) =>
         check(evidence).map((breach) => `${promise}: ${breach}`),

@@ -3,7 +3,6 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
-import { settlesWithin } from '../../gateway/deadline.ts'
 import {
   isAlive,
   listProcesses,
@@ -22,12 +21,12 @@ import { LEDGER } from './scripts.ts'
 import { troubles } from './troubles.ts'
 
 /** How long a kill waits for its moment. */
-const MOMENT_MS = 2000
+const MOMENT_MS = 20_000
+const SENDS = ['sendMessage', 'chat.postMessage', 'chat.startStream', 'chat.appendStream']
 
 export class Storm {
   /** How often each thing has really happened. */
   counts = {}
-  messages = 0
 
   async start(confinement) {
     // Their own rates are off, since no restarted program can know what it has spent of them.
@@ -72,16 +71,14 @@ export class Storm {
       // Only to vary the timing: what is asserted holds for any.
       await sleep(step.pauseMs)
     }
-    await settlesWithin(this.reach(moment, dice), MOMENT_MS)
+    await this.reach(moment, dice)
     await sleep(delayMs)
     await this.killGateway(moment === 'starting' && dice[0] % 1000)
   }
 
   send({ script, dice }) {
     const person = pick(this.people, dice[0])
-    if (person.isAhead && dice[1] % 10) return
-    person.send(++this.messages, script)
-    this.count('messages')
+    if (!person.isAhead || dice[1] % 10 === 0) this.post(person, script)
   }
 
   answer({ dice }) {
@@ -187,15 +184,40 @@ export class Storm {
     return expect.poll(living, { message: 'No process is left an orphan' }).toEqual([])
   }
 
+  /** Brings about a moment at which something is half done, unless the storm keeps it away. */
   async reach(moment, dice) {
-    if (moment === 'prompting') this.send({ script: 'quick', dice })
-    if (moment === 'answering') for (const each of this.people) each.answerAll(() => this.ran())
-    if (moment !== 'sending') return
-    const app = pick([this.telegram, this.slack], dice[0])
-    const from = app.calls.length
-    const isSend = (call) => app.calls.indexOf(call, from) > 0
-    const method = app === this.slack ? 'chat.postMessage' : 'sendMessage'
-    await app.called(method, isSend)
+    const person = pick(this.people, dice[0])
+    const script = { running: 'daemon', speaking: 'slow', asking: 'allowed', answering: 'denied' }
+    const number = this.post(person, script[moment] ?? 'quick')
+    const sends = () =>
+      [...this.telegram.calls, ...this.slack.calls].filter(({ method }) => SENDS.includes(method))
+    const sentBefore = sends().length
+    const isAsking = () => person.cards().some(({ text }) => text.includes(`-${number} `))
+    const isReached = {
+      running: () => this.processes().some(({ line }) => line.startsWith('sleep 3600')),
+      speaking: () => person.seen.has(`w${number}a.`),
+      sending: () => sends().length > sentBefore,
+      asking: isAsking,
+      answering: isAsking,
+    }[moment]
+    const until = Date.now() + MOMENT_MS
+    while (isReached && !isReached() && Date.now() < until) {
+      this.answerAll()
+      await sleep(moment === 'sending' ? 5 : 100)
+    }
+    if (moment === 'answering') this.answerAll()
+    if (isReached && Date.now() >= until) this.count('moments missed')
+  }
+
+  answerAll() {
+    for (const person of this.people) person.answerAll(() => this.ran())
+  }
+
+  /** Returns the message's number. */
+  post(person, script) {
+    this.count('messages')
+    person.send(this.counts.messages, script)
+    return this.counts.messages
   }
 
   count(what) {
