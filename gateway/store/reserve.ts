@@ -1,7 +1,7 @@
 // Room that is held back. Without it, a chat that has filled the disk could not be deleted, since
 // both starting and deleting have to write first.
 import { randomBytes } from 'node:crypto'
-import { existsSync, rmSync, statfsSync } from 'node:fs'
+import { rmSync, statfsSync, statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 
@@ -13,7 +13,8 @@ export class Reserve {
 
   /** Sets it aside, once there is room to spare. */
   async keep(): Promise<void> {
-    if (existsSync(this.file) || this.free() < 3 * RESERVE_BYTES) return
+    const isWhole = statSync(this.file, { throwIfNoEntry: false })?.size === RESERVE_BYTES
+    if (isWhole || this.free() < 3 * RESERVE_BYTES) return
     // Random, because zeros take no room on a disk that compresses.
     const blocks = Array<Buffer>(RESERVE_BYTES / BLOCK_BYTES).fill(randomBytes(BLOCK_BYTES))
     await writeFile(this.file, blocks).catch(() => rmSync(this.file, { force: true }))

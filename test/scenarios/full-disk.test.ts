@@ -34,7 +34,7 @@ async function onSmallDisk(context, env = {}) {
   return {
     gateway,
     disk,
-    fill(folder = '.') {
+    fill: (folder = '.') => {
       const write = () => writeFileSync(`${disk}/${folder}/filler`, Buffer.alloc(DISK_BYTES))
       expect(write).toThrow(/ENOSPC/)
     },
