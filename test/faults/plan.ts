@@ -7,7 +7,7 @@ const weighted = (weights) =>
   )
 
 const step = fc.record({
-  act: weighted({ send: 8, answer: 7, spoil: 3, drop: 1, stall: 1, killAgent: 1, killKeeper: 1 }),
+  act: weighted({ send: 8, answer: 7, spoil: 3, drop: 1, stall: 1, killAgent: 2, killKeeper: 1 }),
   script: weighted({ quick: 3, slow: 3, long: 1, allowed: 3, denied: 2, daemon: 1 }),
   /** Picks among whatever there is to pick from: people, processes, methods, faults. */
   dice: fc.array(fc.nat(9999), { minLength: 3, maxLength: 3 }),

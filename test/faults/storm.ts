@@ -41,6 +41,8 @@ export class Storm {
       ...slack.env,
       POSTERN_OWNERS: 'telegram:42,telegram:43,slack:U42,slack:U43',
       POSTERN_MEMBERS: '',
+      // Below those that the system hands out, so that nothing takes it between two gateways.
+      POSTERN_PORT: String(20_000 + (process.pid % 10_000)),
       POSTERN_CONFINE: confinement,
       // Fewer than there are chats, so that turns are parked as well.
       POSTERN_MAX_AGENTS: '5',
@@ -112,11 +114,11 @@ export class Storm {
   }
 
   async killAgent({ dice }) {
+    const hasAgent = () => this.processes().some(isAgent)
+    if (!hasAgent()) this.post(pick(this.people, dice[1]), 'slow')
+    await this.goOnUntil(hasAgent)
     const all = this.processes().filter(({ line }) => !isKeeper(line))
-    const victim = pick(
-      all.filter(({ line }) => /^\S*node .*stand-ins\/kiro\/(kiro-cli acp|engine)/.test(line)),
-      dice[0],
-    )
+    const victim = pick(all.filter(isAgent), dice[0])
     if (!victim) return
     sendSignal(victim.pid, 'SIGKILL')
     this.count('kills of an agent')
@@ -186,7 +188,8 @@ export class Storm {
 
   /** Brings about a moment at which something is half done, unless the storm keeps it away. */
   async reach(moment, dice) {
-    const person = pick(this.people, dice[0])
+    const inApps = this.people.filter((each) => each instanceof AppPerson)
+    const person = pick(moment === 'sending' ? inApps : this.people, dice[0])
     const script = { running: 'daemon', speaking: 'slow', asking: 'allowed', answering: 'denied' }
     const number = this.post(person, script[moment] ?? 'quick')
     const sends = () =>
@@ -200,13 +203,16 @@ export class Storm {
       asking: isAsking,
       answering: isAsking,
     }[moment]
-    const until = Date.now() + MOMENT_MS
-    while (isReached && !isReached() && Date.now() < until) {
-      this.answerAll()
-      await sleep(moment === 'sending' ? 5 : 100)
-    }
+    if (isReached) await this.goOnUntil(isReached, moment === 'sending' ? 5 : 100)
     if (moment === 'answering') this.answerAll()
-    if (isReached && Date.now() >= until) this.count('moments missed')
+  }
+
+  /** People answer their cards meanwhile. */
+  async goOnUntil(isReached, everyMs = 100) {
+    for (const until = Date.now() + MOMENT_MS; !isReached(); await sleep(everyMs)) {
+      if (Date.now() > until) return this.count('moments missed')
+      this.answerAll()
+    }
   }
 
   answerAll() {
@@ -223,6 +229,11 @@ export class Storm {
   count(what) {
     this.counts[what] = (this.counts[what] ?? 0) + 1
   }
+}
+
+/** The simulator is two processes, as kiro-cli is, and either may die. */
+function isAgent({ line }) {
+  return /^\S*node \S*\/(kiro-cli acp|engine\.js) /.test(line)
 }
 
 function isKeeper(line) {
