@@ -60,6 +60,8 @@ export class Courier extends EventEmitter<CourierEvents> {
   /** Why messages are waiting, by channel and then by room. */
   private readonly delays = new Map<string, Map<string, string>>()
   private readonly sending = new Map<string, Promise<void>>()
+  /** What was sent but could not be noted, as on a full disk. Only the noting is tried again. */
+  private readonly unsettled = new Map<string, { row: Row; message: string }>()
   private readonly postponed = new Set<number>()
   private readonly failedUploads = new Map<number, number>()
   private readonly budgets = new Map<string, Budget>()
@@ -173,7 +175,12 @@ export class Courier extends EventEmitter<CourierEvents> {
     const { room, thread, private: isPrivate, chat } = this.places.get(row.place)
     this.underWay.add(row.id)
     try {
-      this.settle(row, await hand(channel, { room, thread, private: isPrivate }, row))
+      const key = `${row.id} ${row.place} ${row.subject}`
+      const to = { room, thread, private: isPrivate }
+      const sent = this.unsettled.get(key) ?? { row, message: await hand(channel, to, row) }
+      this.unsettled.set(key, sent)
+      this.settle(sent.row, sent.message)
+      this.unsettled.delete(key)
     } finally {
       this.underWay.delete(row.id)
     }

@@ -56,7 +56,7 @@ test('a message is refused while the disk is full, and runs once when sent again
 })
 
 test('a chat app keeps a message until there is room for it', async (context) => {
-  const telegram = await startTelegram()
+  const telegram = await startTelegram({ rateLimits: false })
   const { gateway, fill, free } = await onSmallDisk(context, telegram.env)
   fill()
   telegram.owner.say(`say('kept')`)

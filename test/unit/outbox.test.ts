@@ -36,6 +36,8 @@ function setUp() {
     next: () => until(changes, () => sends.shift()),
     plug: () => channels.add(channel),
     unplug,
+    db,
+    courier: outbox.courier,
   }
 }
 
@@ -150,4 +152,16 @@ test('a status is settled after its answer, and before later messages', async ()
   put('later', 'later')
   answer.resolve('m2')
   expect(await next()).toMatchObject({ text: 'done', replace: 'm1' })
+})
+
+test('a message that was sent while nothing could be stored is not sent again', async () => {
+  const { put, next, db, courier } = setUp()
+  put('answer', 'one')
+  const first = await next()
+  db.run('PRAGMA query_only = ON')
+  first.resolve('m1')
+  await expect.poll(() => courier.problems()).toHaveLength(1)
+  db.run('PRAGMA query_only = OFF')
+  put('answer', 'two')
+  expect(await next()).toMatchObject({ text: 'two', replace: 'm1' })
 })
