@@ -26,6 +26,6 @@ export default defineConfig({
     // Much of a scenario is spent waiting for a child process or a rate limit.
     maxWorkers: Math.max(availableParallelism(), 4),
     include: ['test/**/*.test.ts'],
-    exclude: ['test/{gitea,image,kubernetes,package}/**', ...HEAVY, ...SERVICES],
+    exclude: ['test/{faults,gitea,image,kubernetes,package}/**', ...HEAVY, ...SERVICES],
   },
 })

@@ -31,12 +31,19 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+export const RESTORE = 'Restore a backup: see docs/command-line.md.'
+const DAMAGED = `The database is damaged, and has been left as it is. ${RESTORE}`
+
 const SQLITE_CAUSES: Record<number, string | undefined> = {
   8: 'The state folder is read-only. Make it writable, or set POSTERN_HOME to another folder.',
-  10: "The state folder's disk cannot be written, and may be full. Free some space, then start again.",
-  11: 'The database is damaged, and has been left as it is. Restore a backup: see docs/command-line.md.',
-  13: "The state folder's disk is full. Free some space, then start again.",
-  26: 'The database is damaged, and has been left as it is. Restore a backup: see docs/command-line.md.',
+  10: "The state folder's disk cannot be written, and may be full. Free some space, then try again.",
+  11: DAMAGED,
+  13: "The state folder's disk is full. Delete a chat or free some space, then try again.",
+  26: DAMAGED,
+}
+
+export function isDamage(error: unknown): boolean {
+  return explain(error)?.message === DAMAGED
 }
 
 /** The error as a refusal, if it is one or its cause is one that the user can mend. */
@@ -46,4 +53,13 @@ export function explain(error: unknown): Refusal | undefined {
   // The low byte of SQLite's code is the kind of failure.
   const message = SQLITE_CAUSES[code === 'ENOSPC' ? 13 : code === 'EROFS' ? 8 : errcode & 0xff]
   return message ? new Refusal('unavailable', message) : undefined
+}
+
+/** Runs `work`, and throws a refusal in place of any error that can be explained. */
+export function explaining<Result>(work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    throw explain(error) ?? error
+  }
 }

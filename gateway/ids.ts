@@ -8,6 +8,10 @@ export function newId(length = 10): string {
   return Array.from({ length }, () => LETTERS[randomInt(LETTERS.length)]).join('')
 }
 
+export function isId(name: string): boolean {
+  return new RegExp(`^[${LETTERS}]+$`).test(name)
+}
+
 export function newSecret(): string {
   return randomBytes(32).toString('base64url')
 }

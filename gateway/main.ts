@@ -132,6 +132,8 @@ function keepUp({ state, settings, log }: Ground, get: Get, stopping: AbortSigna
     if (settings.problem) log.error(settings.problem)
   }, CONFIG_MS)
   async function tidy(): Promise<void> {
+    await state.reserve.keep()
+    if (stopping.aborted) return
     get(Inbox).prune()
     get(Outbox).prune()
     get(Decisions).prune()

@@ -107,7 +107,7 @@ export function wire(ground: Ground): { get: Get; orders: Orders } {
   const registries = newRegistries()
   const { channel: channels, command: commands, check: checks } = registries
 
-  const db = provide(Database, () => new Database(join(state.data, 'postern.db'), migrations))
+  const db = provide(Database, () => new Database(state.database, migrations))
   const journal = provide(Journal, () => new Journal(db))
   const chats = provide(Chats, () => new Chats(db, settings))
   const places = provide(Places, () => new Places(db))

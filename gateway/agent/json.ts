@@ -20,3 +20,10 @@ export function asText(value: unknown): string | undefined {
 export function asNumber(value: unknown): number | undefined {
   return typeof value === 'number' ? value : undefined
 }
+
+const MAX_DEPTH = 100
+
+export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || !value) return false
+  return room === 0 || Object.values(value).some((each) => isTooDeep(each, room - 1))
+}

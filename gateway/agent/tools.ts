@@ -3,7 +3,7 @@ import type { FileDiff, ToolCall, ToolChange } from '../chat/events.ts'
 import { isWithin } from '../paths.ts'
 import type { Params } from './contract.ts'
 import { fileDiff } from './file-diff.ts'
-import { asObject, asObjects, asText, isObject } from './json.ts'
+import { asObject, asObjects, asText, isObject, isTooDeep } from './json.ts'
 
 const OUTPUT_CHARS = 100_000
 const STATUSES = ['pending', 'in_progress', 'completed', 'failed'] as const
@@ -88,9 +88,11 @@ function readInput(input: unknown, kind = 'execute'): Pick<ToolChange, 'command'
       command === undefined ||
       (key !== 'command' && key !== 'description' && value !== null && value !== false),
   )
+  // Indenting takes room by the square of the depth.
+  const indent = isTooDeep(input) ? 0 : 2
   return {
     command,
-    input: rest.length ? JSON.stringify(Object.fromEntries(rest), null, 2) : undefined,
+    input: rest.length ? JSON.stringify(Object.fromEntries(rest), null, indent) : undefined,
   }
 }
 

@@ -75,6 +75,7 @@ export class Queue {
       throw new Refusal('too_many', message)
     }
     const first = this.gathering(chat, author, place)
+    if (first) checkMessage(`${first.text}\n${text}`, true)
     const shown = shownPrompt(text, files)
     this.db.transaction(() => {
       const id = this.journal.write(chat, author, {

@@ -6,6 +6,7 @@ import { messageOf, Refusal } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Database } from '../store/database.ts'
+import type { StateFolder } from '../store/state-folder.ts'
 import type { Workspaces } from '../workspace/workspaces.ts'
 import type { Chats } from './chats.ts'
 import { POSTERN } from './events.ts'
@@ -27,6 +28,7 @@ export interface RemovalParts {
   search: Search
   workspaces: Workspaces
   settings: Settings
+  state: StateFolder
   audit: Audit
   log: Log
 }
@@ -43,6 +45,7 @@ export class Removal {
       const message = 'This chat may hold work that exists nowhere else. /apply it, or force this.'
       throw new Refusal('conflict', message)
     }
+    this.parts.state.reserve.draw()
     const workspace = await runner.retire(by, () => this.erase(id, by))
     if (!workspace) return
     // No chat has it any more, so the next start tries again.

@@ -16,6 +16,7 @@ import { parseRequest } from './parse.ts'
 import { METHODS, Router } from './router.ts'
 
 const BODY_BYTES = 1024 * 1024
+const TOO_LARGE = new Refusal('too_large', 'A body can be 1 MiB at most.')
 const BYTES = 'application/octet-stream'
 const PING_MS = 25_000
 const [SIGNED_OUT, INTERNAL_ERROR] = [4401, 1011]
@@ -90,7 +91,9 @@ export class HttpServer {
     await app.register(sockets, { options: { maxPayload: BODY_BYTES } })
     // Left unread, for the route to stream.
     app.addContentTypeParser(BYTES, (_request, _payload, done) => done(null))
-    app.setErrorHandler((error: FastifyError, _, reply) => this.fail(error, reply))
+    app.setErrorHandler((error: FastifyError, _, reply) =>
+      this.fail(error.code === 'FST_ERR_CTP_BODY_TOO_LARGE' ? TOO_LARGE : error, reply),
+    )
     app.setNotFoundHandler((_, reply) =>
       this.fail(new Refusal('not_found', 'No such route.'), reply),
     )

@@ -5,6 +5,7 @@ import type { Devices } from '../access/devices.ts'
 import type { Invites } from '../access/invites.ts'
 import type { Spare } from '../agent/spare.ts'
 import { tellOwners, type OwnerParts } from '../delivery/owners.ts'
+import { explaining } from '../errors.ts'
 import { forgeDesk, type ForgeParts } from '../forge/desk.ts'
 import type { Address } from '../http/address.ts'
 import type { HttpServer } from '../http/server.ts'
@@ -61,7 +62,7 @@ export function hostFor(
     save: (changes) => settings.save(name, changes),
     isFixed: (key) => settings.isFromEnvironment(name, key),
     database(migrations) {
-      const db = new Database(tables, migrations)
+      const db = explaining(() => new Database(tables, migrations))
       life.signal.addEventListener('abort', () => db.close())
       return db
     },

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { closest, distance } from 'fastest-levenshtein'
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import type { z } from 'zod'
-import { isObject } from '../agent/json.ts'
+import { isObject, isTooDeep } from '../agent/json.ts'
 import { messageOf, Refusal } from '../errors.ts'
 
 export type Values = Record<string, unknown>
@@ -40,8 +40,14 @@ export function readConfigText(file: string): string {
 /** People write this file, so it may have comments and trailing commas. No error quotes from it. */
 export function readConfigFile(file: string, text = readConfigText(file)): Values {
   const errors: ParseError[] = []
-  const values: unknown =
-    parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
+  const tooDeep = new Refusal('invalid', `${file} is nested too deeply.`)
+  let values: unknown
+  try {
+    values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
+  } catch {
+    throw tooDeep
+  }
+  if (isTooDeep(values)) throw tooDeep
   const [first] = errors
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length

@@ -1,9 +1,7 @@
 // JSON as Kiro reads it, which is with comments and trailing commas.
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
-import { isObject, Refusal, type Params } from '../../gateway/api.ts'
+import { isObject, isTooDeep, Refusal, type Params } from '../../gateway/api.ts'
 import { JSON_BYTES } from './print.ts'
-
-const MAX_DEPTH = 100
 
 /** No error quotes from the text, which may hold secrets. `name` begins the error's sentence. */
 export function readJson(name: string, text: string, { isFragment = false } = {}): Params {
@@ -25,7 +23,7 @@ export function readJson(name: string, text: string, { isFragment = false } = {}
     throw refusal(`cannot be read as JSON: ${cause.toLowerCase()} at ${position}`)
   }
   if (!isObject(value)) throw refusal('must hold one JSON object')
-  if (isDeeper(value, MAX_DEPTH)) throw refusal('is nested too deeply')
+  if (isTooDeep(value)) throw refusal('is nested too deeply')
   return value
 }
 
@@ -42,9 +40,4 @@ export function tryJson(name: string, text = ''): { value?: Params; problem?: st
 export function positionIn(text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/)
   return `line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`
-}
-
-function isDeeper(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || !value) return false
-  return depth === 0 || Object.values(value).some((each) => isDeeper(each, depth - 1))
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { definePlugin, ownerRoutes, requireOwner } from '../../gateway/api.ts'
+import { definePlugin, messageOf, ownerRoutes, requireOwner } from '../../gateway/api.ts'
 import { forgeRoutes, pullRoutes } from './routes.ts'
 import type { Watcher } from './watcher.ts'
 
@@ -26,6 +26,7 @@ export default definePlugin({
     })
 
     // It takes up the watches that the last run left.
-    if (host.hasDatabase()) void host.serving.then(watcher)
+    if (host.hasDatabase())
+      host.serving.then(watcher).catch((error: unknown) => host.report(messageOf(error)))
   },
 })
