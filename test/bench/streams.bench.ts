@@ -53,7 +53,8 @@ async function bareRelay() {
 
 const plainGateway = async (env) =>
   through(await startPuppetGateway({ POSTERN_MAX_AGENTS: String(CHATS), ...env }))
-const flood = (chunks) => `for (let n = 0; n < ${chunks}; n++) say('word ')`
+const flood = (chunks) => `for (let n = 0; n < ${chunks}; n++)
+  if (!say('word ')) await new Promise((resolve) => process.stdout.once('drain', resolve))`
 
 test.for([
   ['Kiro’s dialect', async () => through(await startKiroGateway()), (count) => `flood ${count}`],
