@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Readable, type Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
+import { setFlagsFromString } from 'node:v8'
 import { createGzip } from 'node:zlib'
 import { trustLevels } from '../../policy/contract.ts'
 import { describe, type Diagnosis } from '../doctor/doctor.ts'
@@ -86,6 +87,8 @@ async function serve(invocation: Invocation): Promise<void> {
   const gateway = await openGateway(await invocation.bundled(), env)
   const url = await gateway.serve()
   stopOnSignal(gateway)
+  // Streamed chunks die young, and V8 would answer their number with up to 100 MiB more room.
+  setFlagsFromString('--semi-space-growth-factor=1')
   console.log(`Postern is serving at ${url}`)
   // A link is a key, so it is kept out of log files unless the demo was asked for.
   if (invocation.demo || process.stdout.isTTY)

@@ -13,6 +13,8 @@ import { quantile, report, timed, usageOf } from './measure.ts'
 
 const CHUNKS = 300_000
 const [CHATS, RATE, SECONDS] = [50, 200, 15]
+/** Fifty agents that all compile their loop at once fill two cores, whoever reads them. */
+const WARM_UP_SECONDS = 5
 const NOW = 'performance.timeOrigin + performance.now()'
 
 /** Gives a function that sends a prompt, passes the answer on as it comes, and ends with the turn. */
@@ -84,8 +86,8 @@ test.for([
 })
 
 /** Each chunk holds the time at which it was sent. The agents keep pace, and are out of step. */
-const STEADY = `let began = ${NOW} + 2000 + Math.random() * ${1000 / RATE}
-  for (let n = 0; n < ${RATE * SECONDS}; n++) {
+const steadyFrom = (time) => `let began = ${time} + Math.random() * ${1000 / RATE}
+  for (let n = 0; n < ${RATE * (WARM_UP_SECONDS + SECONDS)}; n++) {
     const wait = began + n * ${1000 / RATE} - (${NOW})
     if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait))
     say((${NOW}).toFixed(1) + ' ')
@@ -117,7 +119,10 @@ test.for([
     const now = performance.timeOrigin + performance.now()
     for (const sent of text.trim().split(' ')) delays.push(now - sent)
   }
-  await Promise.all(chats.map((ask) => ask(STEADY, note)))
+  // By then each turn has had its checkpoint, and all stream together.
+  const prompt = steadyFrom(Date.now() + 10_000)
+  await Promise.all(chats.map((ask) => ask(prompt, note)))
+  delays.splice(0, CHATS * RATE * WARM_UP_SECONDS)
   expect(delays).toHaveLength(CHATS * RATE * SECONDS)
   const what = `${CHATS} chats at ${RATE} chunks/s, ${name}`
   report(`${what}: median`, { unit: 'ms' }, [quantile(delays, 0.5)])
