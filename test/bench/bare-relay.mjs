@@ -16,8 +16,8 @@ server.on('connection', (socket) => {
     if (text) socket.send(JSON.stringify({ type: 'text', text }))
     if (frames.at(-1)?.id) socket.send(JSON.stringify({ type: 'turn_end' }))
   })
-  socket.on('message', (text) => {
-    const params = { prompt: [{ text: String(text) }] }
+  socket.on('message', (data) => {
+    const params = { prompt: [{ text: new TextDecoder().decode(data) }] }
     agent.stdin.write(`${JSON.stringify({ id: 1, method: 'session/prompt', params })}\n`)
   })
   socket.on('close', () => agent.kill())

@@ -166,9 +166,9 @@ test('every feature', { timeout: 1_200_000 }, async ({ browser }) => {
     await context.close()
 
     await commands.add(`socket ×${scale}`, COMMANDS, RUNS, bySocket(chat))
-    for (const [name, person, mark] of [
-      ['Telegram', telegram, '/'],
-      ['Slack', slack, '!'],
+    for (const { name, person, mark } of [
+      { name: 'Telegram', person: telegram, mark: '/' },
+      { name: 'Slack', person: slack, mark: '!' },
     ]) {
       await person.ask(`${mark}resume ${chat.id}`, /Resumed/)
       await sleep(5 * PACE_MS)

@@ -32,10 +32,10 @@ test('10,000 chats and a million events', async () => {
   const gateways = new Map()
   for (const chats of [1, 200, 10_000]) gateways.set(chats, await gatewayWith(chats))
   const get = (path) => (gateway) => timed(() => gateway.json(path))
-  for (const [what, runs, time] of [
-    ['Launch', 9, relaunch],
-    ['A page of the chat list', 51, get('/api/chats')],
-    ['Opening a chat', 51, get('/api/chats/chat0/transcript')],
+  for (const { what, runs, time } of [
+    { what: 'Launch', runs: 9, time: relaunch },
+    { what: 'A page of the chat list', runs: 51, time: get('/api/chats') },
+    { what: 'Opening a chat', runs: 51, time: get('/api/chats/chat0/transcript') },
   ]) {
     // By turns, so that a slow spell of the machine falls on all alike.
     const times = new Map(gateways.keys().map((chats) => [chats, []]))

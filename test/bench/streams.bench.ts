@@ -59,10 +59,14 @@ const flood = (chunks) => `for (let n = 0; n < ${chunks}; n++)
   if (!say('word ')) await new Promise((resolve) => process.stdout.once('drain', resolve))`
 
 test.for([
-  ['Kiro’s dialect', async () => through(await startKiroGateway()), (count) => `flood ${count}`],
-  ['plain ACP, a write a chunk', plainGateway, flood],
-  ['the same by a bare relay', bareRelay, flood],
-])('throughput, %s', async ([name, start, prompt]) => {
+  {
+    name: 'Kiro’s dialect',
+    start: async () => through(await startKiroGateway()),
+    prompt: (count) => `flood ${count}`,
+  },
+  { name: 'plain ACP, a write a chunk', start: plainGateway, prompt: flood },
+  { name: 'the same by a bare relay', start: bareRelay, prompt: flood },
+])('throughput, $name', async ({ name, start, prompt }) => {
   const { process, open } = await start()
   const ask = await open()
   await ask(prompt(1))
@@ -104,10 +108,10 @@ async function withEverything() {
 }
 
 test.for([
-  ['the web channel alone', plainGateway],
-  ['both chat apps and policy loaded', withEverything],
-  ['a bare relay', bareRelay],
-])('many chats, %s', async ([name, start]) => {
+  { name: 'the web channel alone', start: plainGateway },
+  { name: 'both chat apps and policy loaded', start: withEverything },
+  { name: 'a bare relay', start: bareRelay },
+])('many chats, $name', async ({ name, start }) => {
   const { process, open } = await start()
   const chats = []
   while (chats.length < CHATS) {

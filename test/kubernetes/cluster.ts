@@ -54,10 +54,8 @@ export class Cluster {
   }
 
   async stop() {
-    for (const { child, closed } of this.servers) {
-      child.kill('SIGKILL')
-      await closed
-    }
+    for (const { child } of this.servers) child.kill('SIGKILL')
+    await Promise.all(this.servers.map(({ closed }) => closed))
     rmSync(this.folder, { recursive: true, force: true })
   }
 
