@@ -45,9 +45,11 @@ const MAKE_BASELINE = `${WITH_BASELINE}
 export async function copyProject(
   operator: Operator,
   folder: string | undefined,
-  { repositories, files, identity }: Snapshot,
+  snapshot: Snapshot,
   workspace: Workspace,
 ): Promise<void> {
+  const { repositories, identity } = snapshot
+  const files = snapshot.files()
   const transfer = async (send: string, input: Buffer, take: string, at = ''): Promise<void> => {
     const taker = await workspace.spawn(shell(take, at))
     await pipe(operator.spawn(folder ?? '/', send, [at]), input, taker)

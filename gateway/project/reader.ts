@@ -27,8 +27,8 @@ export interface Repository {
 export interface Snapshot {
   /** Changes whenever a copy made now would differ. */
   stamp: string
-  /** As bytes: see `Operator.run`. */
-  files: string[]
+  /** As bytes: see `Operator.run`. A function, since a new chat waits for the stamp alone. */
+  files: () => string[]
   /** The outer before the inner. */
   repositories: Repository[]
   identity: { name: string; email: string }
@@ -79,6 +79,9 @@ const LIST = `
 const EXISTING = `xargs -0 sh -c 'for f; do if [ -e "$f" ] || [ -L "$f" ]; then printf "%s\\0" "$f"; fi; done' sh`
 const STAT_FORMAT = process.platform === 'darwin' ? "-f '%N %z %Fc'" : "-c '%n %s %z'"
 const STAT = `xargs -0 stat ${STAT_FORMAT} -- 2>/dev/null || true`
+
+/** What the index says of a file that is no submodule. If it has changed, it has a second line. */
+const TRACKED_FILE = /^H (?!160000)/
 
 interface Entry {
   line: string
@@ -135,19 +138,25 @@ export class Reader {
       settings = '',
     ] = header
     const state = toBytes(`${relative(folder, this.stateFolder)}/`)
-    const entries = lines
-      .flatMap((line) => (line ? [parseEntry(line, prefix)] : []))
-      .filter(({ path }) => !`${path}/`.startsWith(state))
+    const parse = (some: string[]): Entry[] =>
+      some
+        .flatMap((line) => (line ? [parseEntry(line, prefix)] : []))
+        .filter(({ path }) => !`${path}/`.startsWith(state))
+    const { tracked = [], others = [] } = Object.groupBy(lines, (line) =>
+      TRACKED_FILE.test(line) ? 'tracked' : 'others',
+    )
+    const entries = parse(others)
     const tagged = (tags: RegExp): string[] =>
       entries.filter(({ tag }) => tags.test(tag)).map(({ path }) => path)
     const overlooked = tagged(/[Ssh]/)
     const absent = new Set([...tagged(/R/i), ...overlooked])
     for (const path of (await this.each(folder, EXISTING, overlooked)).split('\0'))
       absent.delete(path)
-    const present = entries.filter(({ path }) => !absent.has(path))
+    const isPresent = ({ path }: Entry): boolean => !absent.has(path)
+    const present = entries.filter(isPresent)
 
     // Git's index vouches for the clean files, so only the others need a look.
-    const unsure = present.filter(({ tag, nested }) => tag !== 'H' && !nested)
+    const unsure = present.filter(({ nested }) => !nested)
     const times = await this.each(
       folder,
       STAT,
@@ -155,8 +164,14 @@ export class Reader {
     )
     const own = { prefix: fromBytes(prefix), submodule, format: format.trim(), head: head.trim() }
     const snapshot: Snapshot = {
-      stamp: digest([...header, times, entries.map(({ line }) => line).join('\0')].join('\0')),
-      files: [...new Set(present.map(({ path }) => path))],
+      stamp: digest([...header, times, ...tracked, ...entries.map(({ line }) => line)].join('\0')),
+      files: () => [
+        ...new Set(
+          parse(lines)
+            .filter(isPresent)
+            .map(({ path }) => path),
+        ),
+      ],
       repositories: format
         ? [
             {
@@ -178,7 +193,8 @@ export class Reader {
     for (const [path, tag] of nested) {
       const inner = await this.list(folder, `${path}/`, [], tag !== '?', ignored)
       snapshot.stamp = digest(snapshot.stamp + inner.stamp)
-      snapshot.files = snapshot.files.concat(inner.files)
+      const outer = snapshot.files
+      snapshot.files = () => outer().concat(inner.files())
       snapshot.repositories.push(...inner.repositories)
     }
     return snapshot

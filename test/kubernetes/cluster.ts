@@ -55,7 +55,7 @@ export class Cluster {
 
   async stop() {
     for (const { child } of this.servers) child.kill('SIGKILL')
-    await Promise.all(this.servers.map(({ closed }) => closed))
+    await Promise.all(this.servers.map(async ({ closed }) => closed))
     rmSync(this.folder, { recursive: true, force: true })
   }
 

@@ -1,9 +1,4 @@
-import type {
-  Document,
-  Inventory,
-  ShownHook,
-  Spec,
-} from '../../../../../plugins/kiro/inventory/shapes.ts'
+import type { Inventory, ShownHook, Spec } from '../../../../../plugins/kiro/inventory/shapes.ts'
 import type { Base } from '../../../../../plugins/kiro/knowledge/shapes.ts'
 import type { PastRun, Recipe, Step } from '../../../../../plugins/kiro/workflows/shapes.ts'
 import { chatPath, request } from '../../api.ts'
@@ -14,7 +9,7 @@ const WAKING = { ms: 180_000 }
 /** How often to look while Kiro is at something that it does not announce. */
 export const POLL_MS = 1500
 
-export type { Base, Document, Inventory, PastRun as Run, Recipe, ShownHook as Hook, Spec, Step }
+export type { Base, Inventory, PastRun as Run, Recipe, ShownHook as Hook, Spec, Step }
 
 export interface Workflows {
   recipes: Recipe[]
