@@ -177,11 +177,14 @@ capabilities:
             - GH_TOKEN
             - POSTERN_GITHUB_API_URL
             - POSTERN_GITLAB_TOKEN
+            - POSTERN_GITLAB_TOKEN_URL
             - POSTERN_GITLAB_URL
             - POSTERN_GITEA_TOKEN
+            - POSTERN_GITEA_TOKEN_URL
             - POSTERN_GITEA_URL
             - POSTERN_GITHUB_CLIENT_ID
             - POSTERN_GITHUB_REFRESH_TOKEN
+            - POSTERN_GITHUB_TOKEN_URL
             - POSTERN_GITHUB_EXPIRES_AT
             - POSTERN_GITLAB_CLIENT_ID
             - POSTERN_GITLAB_REFRESH_TOKEN

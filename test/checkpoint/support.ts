@@ -49,7 +49,7 @@ export async function workspaceOf(
   const base = confined ? bubblewrap(state, () => []) : unconfined
   const confinement = { ...base, operatorHome: () => userHome }
   const spawner = new Spawner(confinement)
-  const db = new Database(':memory:', migrations)
+  const db = new Database(state.database, migrations)
   const workspaces = new Workspaces(db, state, spawner)
   const operator = new Operator(spawner, workspaces, new Registry())
   const project = source && { name: 'app', source, copy: [] }

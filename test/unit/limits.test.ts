@@ -95,7 +95,7 @@ const CLAIMS = {
   },
   files: {
     'plugins/files/reading.ts': ['to edit | {EDITABLE_BYTES / MB} MB', '{MOST_ENTRIES} entries'],
-    'plugins/files/writing.ts': ['An upload | {MOST_BYTES / MB} MB'],
+    'gateway/chat/events.ts': ['An upload | {UPLOADS.bytes / MB} MB'],
     'plugins/files/search.ts': ['A search | {MOST_MATCHES} lines'],
   },
   telegram: {
@@ -133,7 +133,7 @@ const CLAIMS = {
   terminal: {
     'plugins/terminal/terminals.ts': ['{MOST_IN_CHAT} terminals, and a gateway {MOST_IN_ALL}'],
   },
-  previews: { 'plugins/previews/document.ts': ['up to {FILE_BYTES / 1024} KiB'] },
+  previews: { 'plugins/previews/document.ts': ['up to {FILE_BYTES / 1000} kB'] },
   schedules: {
     'plugins/schedules/schedules.ts': ['There can be {MAX_SCHEDULES},'],
     'plugins/schedules/webhook.ts': ['up to {BODY_BYTES / MiB} MiB'],
