@@ -2,6 +2,7 @@
 import type { Decision } from '../../policy/contract.ts'
 import { choiceOf } from '../cards/answer.ts'
 import type { Cards } from '../cards/cards.ts'
+import type { Chats } from '../chat/chats.ts'
 import type { Card, Question } from '../chat/events.ts'
 import type { Journal } from '../chat/journal.ts'
 import type { Speaker } from '../chat/turns.ts'
@@ -17,6 +18,7 @@ const TITLES = { check: 'Run the projectâ€™s check', 'set-up': 'Run the projectâ
 
 export interface PermitParts {
   cards: Cards
+  chats: Chats
   decisions: Decisions
   furnisher: Furnisher
   guard: Guard
@@ -43,9 +45,12 @@ export async function setUp(
   { chat, speaker, workspace }: { chat: string; speaker: Speaker; workspace: Workspace },
   signal: AbortSignal,
 ): Promise<void> {
-  const { furnisher, journal, workspaces } = parts
+  const { chats, furnisher, journal, workspaces } = parts
   const command = furnisher.pendingSetup(workspace)
-  if (command && workspaces.facts(workspace.id).needsSetup === SETUP.byPolicy) {
+  // Before its first turn, someone may have brought another chat's work in, as by a merge.
+  const isChanged = (): boolean =>
+    workspaces.facts(workspace.id).needsSetup === SETUP.byPolicy || chats.summary(chat).unapplied
+  if (command && isChanged()) {
     const refusal = await whyNot(parts, { chat, speaker, about: 'set-up', command }, signal)
     signal.throwIfAborted()
     if (refusal) {

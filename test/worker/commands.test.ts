@@ -1,7 +1,8 @@
 // A project's own commands in an ordinary chat, once they would run the agent's code.
 import { expect, test } from 'vitest'
 import { needConfinement } from '../support/confinement.ts'
-import { repository } from '../support/git.ts'
+import { writeFiles } from '../support/gateway.ts'
+import { git, repository } from '../support/git.ts'
 import { sh, startPuppetGateway } from '../support/puppet.ts'
 
 test('a set-up command that runs again asks first, in a fork too', async () => {
@@ -40,4 +41,28 @@ test('under auto, a rule that denies the check keeps it from running after a tur
   await chat.until(() => chat.notices().at(-1)?.includes('(touch ran) was not run'))
   expect((await chat.receipt(1)).check).toBeUndefined()
   expect(await chat.file('ran')).toBeUndefined()
+})
+
+test('a set-up command asks first once a branch has been merged into a chat that has not begun', async () => {
+  const source = repository({ 'setup.sh': '' })
+  git(source, 'switch', '-c', 'postern/other')
+  writeFiles(source, { 'setup.sh': 'touch ran' })
+  git(source, 'commit', '-am', 'By an agent')
+  git(source, 'switch', 'main')
+  const gateway = await startPuppetGateway(
+    { POSTERN_SPARE: 'false' },
+    { projects: { site: { source, setup: 'sh setup.sh' } } },
+  )
+  const chat = await gateway.newChat()
+  await gateway.json(`/api/chats/${chat.id}/git/merge`, { branch: 'postern/other' })
+  await chat.send('say("Awake")')
+  await chat.until(() => chat.cards().length || chat.items('text').length)
+  expect(await chat.file('ran')).toBeUndefined()
+
+  const card = await chat.openCard()
+  await gateway.crashAndRestart()
+  const again = gateway.chat(chat.id)
+  await again.answer(card, 'allow')
+  await again.until(() => again.items('text').at(-1)?.text === 'Awake')
+  expect(await again.file('ran')).toBe('')
 })
