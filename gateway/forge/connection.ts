@@ -81,15 +81,19 @@ export class Connection implements Forge {
   }
 
   private locate(url = this.url): { site: string; api: string } {
-    if (!url) throw new ForgeError('revoked', `${this.label} has no address. Give it under Forges.`)
-    return this.kind.locate(url.replace(/\/+$/, ''))
+    if (url) return this.kind.locate(url.replace(/\/+$/, ''))
+    const problem = this.mismatch() ?? `${this.label} has no address. Give it under Forges.`
+    throw new ForgeError('revoked', problem)
   }
 
   /** Why the token may not go to the address in force: it was given for another. */
   private mismatch(): string | undefined {
     const { host, kind, label, url } = this
     const { token, tokenUrl = url } = this.settings
-    if (!token || !url) return undefined
+    const fromOutside = `${label}’s token comes from the environment`
+    const cure = 'Set the address in the environment too.'
+    if (!token) return undefined
+    if (!url) return host.isFixed('token') ? `${fromOutside}. ${cure}` : undefined
     const isHere = (other?: string): boolean =>
       other !== undefined && this.locate(other).api === this.locate().api
     if (!host.isFixed('token'))
@@ -98,7 +102,7 @@ export class Connection implements Forge {
         : `${label}’s token was given for ${tokenUrl}, so it is not sent to ${url}. Connect anew.`
     return host.isFixed(kind.urlKey) || isHere(kind.defaultUrl)
       ? undefined
-      : `${label}’s token comes from the environment, so it is not sent to ${url}, which comes from config.json. Set the address in the environment too.`
+      : `${fromOutside}, so it is not sent to ${url}, which comes from config.json. ${cure}`
   }
 
   private async open(): Promise<Session> {

@@ -91,3 +91,10 @@ test.each([github, gitlab])(
     expect(count()).toBe(before)
   },
 )
+
+test('a token from the environment with no address asks for one there', async () => {
+  const gateway = await startGateway({ env: { POSTERN_GITEA_TOKEN: 'a-token-for-nowhere' } })
+  const { error } = await gateway.call('GET /api/forges/gitea/repositories')
+  expect(error).toContain('Set the address in the environment too')
+  expect(await stateOf(gateway, 'gitea')).toMatchObject({ connected: false, problem: error })
+})
