@@ -50,6 +50,8 @@ export interface Issue extends Topic {
   kind: 'issue'
   state: 'open' | 'closed'
   milestone?: Pick<Milestone, 'id' | 'title'>
+  /** Kept from those who can only read the repository. */
+  confidential?: boolean
 }
 
 export interface Labelling {

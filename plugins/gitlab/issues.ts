@@ -7,6 +7,7 @@ const EDIT = /^(<\w+>)*(changed (the description|title)|marked the (task|checkli
 
 interface RawIssue extends RawTopic {
   milestone: { id: number; title: string } | null
+  confidential: boolean
 }
 
 /** Of a label, or of the issue's state. */
@@ -62,7 +63,7 @@ async function spelt({ rest, at }: Project, name: string): Promise<string> {
 function issueOf(raw: RawIssue): Issue {
   const milestone = raw.milestone ? { id: raw.milestone.id, title: raw.milestone.title } : undefined
   const state = raw.state === 'closed' ? 'closed' : 'open'
-  return { ...topicOf(raw), kind: 'issue', state, milestone }
+  return { ...topicOf(raw), kind: 'issue', state, milestone, confidential: raw.confidential }
 }
 
 async function labellingOf(

@@ -7,6 +7,8 @@ const VERDICTS = new Map<string, Comment['verdict']>([
   ['requested changes', 'changes'],
 ])
 const WITHDRAWN = 'unapproved this merge request'
+/** Earlier releases give this account as the editor of a note that has none. */
+const GHOST = 'ghost'
 const LAST_EDIT = `query ($id: NoteID!) {
   note(id: $id) { body lastEditedAt lastEditedBy { username } }
 }`
@@ -54,7 +56,7 @@ export function commentsOf(project: Project): Repo['comments'] {
     const variables = { id: `gid://gitlab/Note/${id}` }
     const { note } = await rest.graphql<{ note: Edited | null }>(LAST_EDIT, variables, moved + body)
     if (note?.body !== body) return kit.OVERTAKEN
-    if (!note.lastEditedBy) return undefined
+    if (!note.lastEditedBy || note.lastEditedBy.username === GHOST) return undefined
     // It leaves out the part of a second.
     const at = new Date(Date.parse(note.lastEditedAt ?? moved) + 999).toISOString()
     return { at, editors: [kit.loginOf(note.lastEditedBy)] }

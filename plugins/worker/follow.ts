@@ -29,7 +29,7 @@ export async function follow(site: Site, repo: Repo, job: Job, listed?: Issue): 
     // The list may be older than our own last change to the labels.
     const isPlain = listed && !has(listed, NEEDS_HUMAN) && job.state !== 'help'
     const issue = isPlain ? listed : await repo.issues.get(job.number).catch(unless('gone'))
-    const reason = whyWithdrawn(site, job, issue)
+    const reason = await whyWithdrawn(site, job, issue)
     // A merge closes the issue, and may have come since the pull request was read.
     if (reason && pull && !isMerged && (await repo.pulls.get(pull.number)).state === 'merged')
       return undefined
@@ -48,12 +48,17 @@ export async function follow(site: Site, repo: Repo, job: Job, listed?: Issue): 
   return due ?? (job.kind === 'milestone' ? forMilestone(site, repo, job) : undefined)
 }
 
-function whyWithdrawn(site: Site, { labelled }: Job, issue: Issue | undefined): string | undefined {
+async function whyWithdrawn(
+  site: Site,
+  { labelled }: Job,
+  issue: Issue | undefined,
+): Promise<string | undefined> {
   const { label } = site.settings
   if (!issue) return 'The issue was deleted.'
   if (issue.state === 'closed') return 'The issue was closed.'
   if (!has(issue, label)) return `The label ${label} was removed.`
-  return site.allows(labelled?.by ?? '') ? undefined : `${labelled?.by} is no longer allowed.`
+  if (!site.allows(labelled?.by ?? '')) return `${labelled?.by} is no longer allowed.`
+  return site.whyExposed(issue)
 }
 
 async function afterLanding(site: Site, repo: Repo, job: Job): Promise<Call> {

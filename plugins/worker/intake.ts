@@ -101,6 +101,8 @@ export class Intake {
     const isOurs = markerOf(issue.text)?.startsWith('filed:') && issue.author === (await site.me())
     if (!site.allows(issue.author) && !isOurs)
       return refusal('refused', 'Postern takes only issues that an allowed person has written.')
+    const exposed = await site.whyExposed(issue)
+    if (exposed) return refusal('refused', exposed)
     // Who comments on the words as they stand vouches for them no less than who labels them.
     const isVouched = lastDeed && site.allows(lastDeed.by) && !markerOf(lastDeed.text)
     if (isVouched || (await site.trusts(editors))) return { task: taskOf({ kind: asks(job) }) }

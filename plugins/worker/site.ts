@@ -1,4 +1,4 @@
-import type { Comment, Host, Repo, RepoName, Thread } from '../../gateway/api.ts'
+import type { Comment, Host, Issue, Repo, RepoName, Thread } from '../../gateway/api.ts'
 import { settingsOf, type RepoSettings, type Settings } from './settings.ts'
 import type { Job, Remark, Store } from './store.ts'
 
@@ -61,6 +61,12 @@ export class Site {
 
   allows(login: string): boolean {
     return this.authors.includes(login.toLowerCase())
+  }
+
+  /** Why work on an issue would give it away, if it would. */
+  async whyExposed({ confidential }: Issue): Promise<string | undefined> {
+    if (!confidential || (await (await this.repo()).about()).private) return undefined
+    return 'The issue is confidential, and Postern’s work on it would be public.'
   }
 
   /** Whether an edit by any of these is as good as an allowed person's words. */

@@ -152,3 +152,51 @@ test('an issue is taken up again when an allowed person reopens it', async () =>
   for (const state of ['closed', 'open']) await site.owner.setState(issue.number, state)
   await gateway.job(issue, { state: 'review', pull })
 })
+
+test.each(['SIGTERM', 'SIGKILL'])(
+  'the cards of the set-up command and the check outlive %s, and the job goes on',
+  { timeout: 180_000 },
+  async (signal) => {
+    const site = await newSite(gitlab, { 'setup.sh': '' })
+    const projects = { site: { source: site.address, setup: 'sh setup.sh' } }
+    // With a pull request open, its chat begins on that branch.
+    await site.owner.push('postern/issue-1', { 'setup.sh': 'echo ran >>.git/ran' })
+    await site.api.pulls.create({ title: 'A', text: '', branch: 'postern/issue-1', base: 'main' })
+    const issue = await site.issue(WRITES)
+    const settings = { check: 'sh -n a.txt' }
+    const gateway = await startWorker(gitlab, [site], { projects, settings })
+    const { chat } = await gateway.job(issue, { column: 'Needs you' })
+
+    for (const command of ['sh setup.sh', 'sh -n a.txt']) {
+      const cards = async () => (await gateway.json('/api/cards')).cards
+      await eventually(async () => expect(await cards()).toMatchObject([{ command }]))
+      const [card] = await cards()
+      await gateway.stop(signal)
+      await gateway.start()
+      await gateway.job(issue, { column: 'Needs you' })
+      expect(await cards()).toMatchObject([{ id: card.id }])
+      await gateway.chat(chat).answer(card, 'allow')
+    }
+    const job = await gateway.job(issue, { state: 'review' })
+    expect(await gateway.chat(chat).file('.git/ran')).toBe('ran\n')
+    expect(await gateway.prompts(job)).toHaveLength(1)
+  },
+)
+
+test('a confidential issue is not worked on in a public repository', async () => {
+  const [site, closed] = [await newSite(gitlab), await newSite(gitlab)]
+  const kept = gitlab.server.repositories.get(site.path)
+  kept.visibility = 'public'
+  const secret = await site.issue(WRITES, { confidential: true })
+  const later = await site.issue(on('work', ': ask; echo one >a.txt'))
+  const safe = await closed.issue(WRITES, { confidential: true })
+  const gateway = await startWorker(gitlab, [site, closed])
+  await gateway.job(safe, { state: 'review' }, closed)
+  await gateway.job(secret, { state: 'refused' })
+  await hears(site, secret, /confidential/)
+
+  await gateway.job(later, { column: 'Needs you' })
+  kept.find(later).confidential = true
+  await gateway.job(later, { state: 'dropped', note: expect.stringContaining('confidential') })
+  expect(await site.api.pulls.list()).toEqual([])
+})

@@ -6,6 +6,8 @@ import { threadRoutes } from './threads.ts'
 export class GitLabServer extends ForgeServer {
   routes = { ...threadRoutes, ...codeRoutes }
   words = { badToken: '401 Unauthorized', notFound: '404 Not found' }
+  /** Earlier releases name the user `ghost`. */
+  editorOfUnedited = null
   rules = {
     pageItems: 20,
     reactionsTouch: true,

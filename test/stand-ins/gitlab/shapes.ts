@@ -14,13 +14,13 @@ export function requireWrite({ repo, login }) {
   if (!repo.mayWrite(login)) refuse(403, '403 Forbidden')
 }
 
-export function project(server, { id, path, defaultBranch }) {
+export function project(server, { id, path, defaultBranch, visibility = 'private' }) {
   return {
     id,
     path_with_namespace: path,
     web_url: `${server.url}/${path}`,
     default_branch: defaultBranch,
-    visibility: 'private',
+    visibility,
   }
 }
 
@@ -44,7 +44,9 @@ export function thread({ server, repo }, found) {
     milestone: within ? milestone(within) : null,
     created_at: time(found.createdAt),
     updated_at: time(found.updatedAt),
-    ...(kind === 'pull' && mergeRequest(repo, found)),
+    ...(kind === 'pull'
+      ? mergeRequest(repo, found)
+      : { confidential: found.confidential ?? false }),
   }
 }
 

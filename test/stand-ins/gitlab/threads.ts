@@ -128,10 +128,11 @@ export const threadRoutes = {
     ),
   'POST /api/graphql'({ server, login, body: { query, variables } }) {
     const found = server.findComment(login, /^gid:\/\/gitlab\/Note\/(\d+)$/.exec(variables.id)[1])
+    const editor = found?.editor ?? server.editorOfUnedited
     const note = found && {
       body: found.text,
       lastEditedAt: shape.time(found.editedAt ?? found.updatedAt).replace(/\.\d+/, ''),
-      lastEditedBy: found.editor ? shape.user(found.editor) : null,
+      lastEditedBy: editor ? shape.user(editor) : null,
     }
     return answerQuery(query, { note: note ?? null })
   },
