@@ -108,7 +108,9 @@ async function prepare(
   const plugins = [...bundled, ...(await loadPlugins(core.plugins, state.path, taken))]
   const settings = new Settings(state.config, env, plugins)
   const hooks = { streamWrite: (line: string) => settings.secrets.mask(line) }
-  const log = pino({ level: settings.core.logLevel, base: null, hooks }, destination(2))
+  // Otherwise lines are left over at the exit, which then tries for ever if their reader has gone.
+  const stderr = destination({ dest: 2, sync: true })
+  const log = pino({ level: settings.core.logLevel, base: null, hooks }, stderr)
   for (const warning of settings.warnings) log.warn(warning)
   return {
     state,

@@ -131,3 +131,14 @@ test('a second signal ends it at once, with all that it started', async (context
   expect(await again.turnEnd(1)).toMatchObject({ reason: 'Postern was restarted.' })
   expect(await promptsRun(again)).toEqual([stuck])
 })
+
+test('it parks its turns and exits although nobody reads its output any more', async () => {
+  const gateway = await startPuppetGateway({ POSTERN_LOG_LEVEL: 'debug' })
+  const { id } = await inTurn(gateway, `say('begun'); await cancelled; raw('noise')`)
+  gateway.process.stdout.destroy()
+  gateway.process.stderr.destroy()
+  await gateway.stop()
+  expect(gateway.process.exitCode).toBe(0)
+  await gateway.start()
+  expect(await gateway.chat(id).turnEnd(1)).toMatchObject({ reason: 'Postern was stopped.' })
+})
