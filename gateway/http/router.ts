@@ -32,7 +32,8 @@ export class Router {
   }
 
   find(method: string, url: string): { route: Route; params: Request['params'] } {
-    const [path = ''] = url.split('?', 1)
+    // A proxy may give the whole address.
+    const [path = ''] = url.replace(/^https?:\/\/[^/]*/, '').split(/[?#]/, 1)
     for (const entry of this.entries) {
       if (entry.method !== method || !path.startsWith(entry.start)) continue
       const found = (entry.matches ??= this.compile(entry.name))(path)

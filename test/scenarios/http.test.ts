@@ -122,6 +122,17 @@ test('a malformed request is told what is wrong', async () => {
   expect((await gateway.json(`/api/chats/${id}`)).seq).toBe(0)
 })
 
+test('a request may name the whole address, as a proxy can, or carry a fragment', async () => {
+  const gateway = await startGateway()
+  async function statusOf(path) {
+    const headers = { authorization: `Bearer ${gateway.token}` }
+    const [response] = await once(request(gateway.url, { path, headers }).end(), 'response')
+    return response.resume().statusCode
+  }
+  expect(await statusOf(`${gateway.url}/api/chats?limit=1`)).toBe(200)
+  expect(await statusOf('/api/chats/none#%zz')).toBe(404)
+})
+
 test('a socket gives the journal from its cursor, however slowly it is read', async () => {
   const gateway = await startPuppetGateway()
   const chat = await gateway.newChat()
