@@ -153,7 +153,7 @@ function describe(error: z.ZodError, given: unknown): string {
   const [issue] = error.issues
   if (issue?.code === 'invalid_value' && typeof given === 'string') {
     const values = issue.values.map(String)
-    return `expected one of ${values.join(', ')}; the nearest is ${closest(given, values)}`
+    return `expected one of ${values.join(', ')}; the nearest is ${closest(given.toLowerCase(), values)}`
   }
   const path = issue?.path.map((at) => (typeof at === 'number' ? `entry ${at + 1}` : String(at)))
   return [...(path ?? []), issue?.message.replace(/^Invalid input: /, '')].join(': ')

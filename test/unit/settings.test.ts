@@ -43,6 +43,7 @@ test.for([
   [{ port: 'eighty' }, {}, '"port" in config.json is wrong: expected number'],
   [{}, { POSTERN_PORT: '70000' }, 'POSTERN_PORT is wrong'],
   [{}, { POSTERN_CONFINE: 'bwrap' }, 'the nearest is'],
+  [{ trust: 'AUTO' }, {}, 'the nearest is auto'],
   [{}, { POSTERN_OWNERS: 'bot:1,42' }, 'POSTERN_OWNERS is wrong: entry 2: expected channel:id'],
   [{}, { POSTERN_BOT_API_URI: 'x' }, 'Did you mean POSTERN_BOT_API_URL?'],
   ['[]', {}, 'must hold one JSON object'],
