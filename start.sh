@@ -12,5 +12,9 @@ if ! command -v npm >/dev/null || [ "$(node -p 'parseInt(process.versions.node)'
   echo 'postern: Node.js 26 or later is needed, with npm. Install it, then run this again.' >&2
   exit 2
 fi
-"$here/scripts/prepare.sh"
+# A new build takes files from under a running gateway, so only what starts one asks for it.
+case "$*" in
+  '' | --demo* | serve* | 'service install') "$here/scripts/prepare.sh" ;;
+  *) [ -f "$here/dist/.built" ] || "$here/scripts/prepare.sh" ;;
+esac
 exec node "$here/bin/postern.js" "$@"

@@ -1,12 +1,20 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync, execSync, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Client } from '../support/client.ts'
 import { needConfinement } from '../support/confinement.ts'
-import { Gateway, scratch, startGateway, writeFiles } from '../support/gateway.ts'
+import { Gateway, ROOT, scratch, startGateway, writeFiles } from '../support/gateway.ts'
 import { repository } from '../support/git.ts'
 import { PUPPET, sh, startPuppetGateway } from '../support/puppet.ts'
 import { need } from '../support/shared.ts'
@@ -180,6 +188,18 @@ test('service installs a unit that systemd accepts, reports on it and removes it
   gateway.env.PATH = scratch()
   expect((await gateway.cli('service', 'install')).stderr).toMatch(/systemctl is not installed/)
   expect(existsSync(unit)).toBe(false)
+})
+
+test('start.sh builds anew only to start a gateway, and so never under a running one', () => {
+  const clone = scratch({ 'scripts/prepare.sh': '#!/bin/sh\necho built', 'bin/postern.js': '' })
+  copyFileSync(join(ROOT, 'start.sh'), join(clone, 'start.sh'))
+  chmodSync(join(clone, 'scripts/prepare.sh'), 0o755)
+  const builds = (line) => execSync(`./start.sh ${line}`, { cwd: clone }).length > 0
+  const lines = ['', '--demo', 'serve', 'service install', 'link', 'backup -', 'service status']
+
+  expect(lines.filter(builds)).toEqual(lines)
+  writeFiles(clone, { 'dist/.built': '' })
+  expect(lines.filter(builds)).toEqual(['', '--demo', 'serve', 'service install'])
 })
 
 test('a damaged database is refused in one line, and left as it is', async () => {
