@@ -7,6 +7,8 @@ export interface Wish {
   onWait?: () => void
   /** Whether a turn that waits for a card is parked to make room. */
   urgent?: boolean
+  /** Whether it counts as idle from the start, and so is stopped if its slot is needed. */
+  givesWay?: boolean
 }
 
 /** Caps how many agent processes are alive, and puts the idle ones to sleep. */
@@ -49,6 +51,7 @@ export class Pool {
         this.sessions.delete(session)
         this.freeSlot()
       })
+      if (wish.givesWay) this.rest(session, { expires: false })
       return session
     } catch (error) {
       this.freeSlot()

@@ -181,11 +181,13 @@ export class Seat {
   }
 
   private async loadAhead(workspace: Workspace, earlier: string): Promise<void> {
-    const { agents, chats, log } = this.parts
+    const { agents, chats, pool, log } = this.parts
     const { signal } = this.interrupt
     const agent = agents.get(chats.get(this.chat).agent)
-    const session = await agents.start(agent, workspace, { signal, earlier })
+    const session = await agents.start(agent, workspace, { signal, earlier, givesWay: true })
     if (signal.aborted) return session.stop(true)
+    // A prompt may be waiting for it by now.
+    pool.use(session)
     this.take(session)
     await this.restoreOptions(session)
     log.debug('A chat was resumed ahead')

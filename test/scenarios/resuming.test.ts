@@ -68,3 +68,17 @@ test('looking at a chat does not take the agent of another', async () => {
   await open()
   expect((await other.ask('say(opened)')).text).toBe('new')
 })
+
+test('a chat that is only being looked at gives its slot up, even while it loads', async () => {
+  const { gateway, open } = await dormantChat({
+    POSTERN_MAX_AGENTS: '1',
+    POSTERN_PUPPET_LOAD: 'hangs',
+    POSTERN_START_SECONDS: '600',
+  })
+  await open()
+  await expect.poll(() => agents(gateway)).toHaveLength(1)
+
+  const other = await gateway.newChat()
+  expect((await other.ask('say(opened)')).text).toBe('new')
+  expect(other.notices().join()).not.toMatch(/busy/)
+})
