@@ -1,5 +1,5 @@
 // Holds the manual to the code, in both directions.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { ROOT, startGateway } from '../support/gateway.ts'
@@ -8,6 +8,7 @@ import { allSettings } from '../support/settings.ts'
 const read = (page) => readFileSync(join(ROOT, page), 'utf8')
 const found = (text, pattern) =>
   new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join(' ').trim()))
+const pages = globSync('docs/**/*.md', { cwd: ROOT })
 
 test('every setting is documented, with its variable and default', () => {
   const rows = /^\| `([\w.]+)`[ †]*\| `(\w+)` *\| (?:`(.*?)`)? *\|/gm
@@ -28,11 +29,13 @@ test('every command is documented', async () => {
   )
 })
 
+test("the README's table lists every page", () => {
+  const [, table] = read('README.md').split('## Manual')
+  expect(found(table, /\]\((.+?)\)/g)).toEqual(new Set(pages))
+})
+
 test('every link leads somewhere', () => {
-  const pages = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter(
-    (name) => name.endsWith('.md'),
-  )
-  const broken = ['README.md', ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
+  const broken = ['README.md', ...pages].flatMap((page) =>
     [...found(read(page), /\]\((?!https?:|#)([^)#]+)/g)].filter(
       (link) => !existsSync(join(ROOT, dirname(page), link)),
     ),
