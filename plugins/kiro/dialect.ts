@@ -47,6 +47,7 @@ export function kiroDialect(kiro: Kiro, peer: Peer, given: Feature[], homeGaps: 
       return engine.ask ? engine.ask(method, params, plain) : plain(params)
     },
     gaps: () => [...(engine.gaps?.() ?? []), ...homeGaps],
+    losesByCancel: engine.losesByCancel?.bind(engine),
     steer: engine.steer?.bind(engine),
     compact: engine.compact?.bind(engine),
     rewind: engine.rewind?.bind(engine),

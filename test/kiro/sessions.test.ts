@@ -32,7 +32,9 @@ test.for([{}, { lenientLoad: true }])('a load repeats nothing: %j', async (knobs
   expect(await chat.ask('crash')).toMatchObject({ outcome: 'interrupted' })
   await chat.ask('recall')
   expect(chat.text()).toBe('one\nI remember: say one | crash')
-  expect([chat.transcript.credits, chat.notices()]).toEqual([0.5, []])
+  // Two turns as reported, and an estimate for the one that crashed.
+  expect(chat.transcript.credits).toBe(0.75)
+  expect(chat.notices()).toEqual([expect.stringContaining('counts as 0.25 credits')])
   expect(got('session/load')).toHaveLength(1)
 })
 

@@ -6,7 +6,10 @@ import { Gateway } from '../support/gateway.ts'
 /** As from a user's shell: `npm test` passes this checkout's settings and tools on to its children. */
 export async function npm(cwd, args, more = {}) {
   const env = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle)_|NODE_ENV$|VITEST|TEST$)/.test(name),
+    ([name]) =>
+      !/^(npm_(package|lifecycle)_|npm_config_strict_allow_scripts$|NODE_ENV$|VITEST|TEST$)/.test(
+        name,
+      ),
   )
   const PATH = process.env.PATH.replace(/[^:]*node_modules\/\.bin:/g, '')
   const options = { cwd, env: { ...Object.fromEntries(env), PATH, ...more } }

@@ -11,7 +11,10 @@ export async function startTelegram({ mayRefuse, ...options } = {}) {
   const telegram = await new TelegramServer(options).start()
   onTestFinished(() => {
     telegram.stop()
-    expect(telegram.refused.filter((refusal) => !mayRefuse?.test(refusal))).toEqual([])
+    const refused = telegram.refused.filter((refusal) => !mayRefuse?.test(refusal))
+    // A message may change and change back before its edit is due, as when the gateway stops.
+    const needless = refused.findIndex((refusal) => refusal.includes('message is not modified'))
+    expect(refused.filter((_, position) => position !== needless)).toEqual([])
   })
   return Object.assign(telegram, {
     owner: telegram.user(42, 'Owner'),
