@@ -122,9 +122,12 @@ export class Spare {
       // Taken before the copy and the start, so that a change during either makes the spare stale.
       const conditions = await this.conditions()
       stamp = conditions.stamp
-      if (stamp === this.unapproved) return undefined
-      const workspace = await this.furnisher.create(this.projects.get(null))
+      const project = this.projects.get(null)
+      // A spare has no chat in which to raise a card.
+      if (stamp === this.unapproved || this.furnisher.setsUpByPolicy(project)) return undefined
+      const workspace = await this.furnisher.create(project)
       id = workspace.id
+      if (this.furnisher.setsUpByPolicy(project)) throw new Error('a direct chat has just begun')
       await this.furnisher.setUp(workspace, settingUp.signal)
       // The first takes longest. Should it fail, the chat's own will too, and say why.
       await this.checkpoints.take(id).catch(() => undefined)

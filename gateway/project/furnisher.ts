@@ -3,7 +3,7 @@ import { digest } from '../ids.ts'
 import { isGitUrl } from '../settings/core.ts'
 import { shorten } from '../text.ts'
 import type { Workspace } from '../workspace/contract.ts'
-import type { Origin, Workspaces } from '../workspace/workspaces.ts'
+import { SETUP, type Origin, type Workspaces } from '../workspace/workspaces.ts'
 import type { Clones } from './clones.ts'
 import { runProjectCommand } from './commands.ts'
 import { carryExcludes, copyProject, setIdentity } from './copy.ts'
@@ -98,6 +98,11 @@ export class Furnisher {
     return needsSetup && origin ? this.projectOf(workspace)?.setup : undefined
   }
 
+  /** Whether its set-up command may run code that a direct chat has left in the project. */
+  setsUpByPolicy(project: Project | undefined): boolean {
+    return !!project?.setup && this.parts.operator.isWary(project.source)
+  }
+
   /** A failure is kept for the chat to show, and does not stop it: the agent may well mend it. */
   async setUp(workspace: Workspace, signal: AbortSignal): Promise<void> {
     const command = this.pendingSetup(workspace)
@@ -105,7 +110,7 @@ export class Furnisher {
       ? await runProjectCommand(workspace, 'set-up', command, signal)
       : undefined
     const warning = result && !result.passed && { warning: result.report }
-    this.parts.workspaces.note(workspace.id, { needsSetup: 0, ...warning })
+    this.parts.workspaces.note(workspace.id, { needsSetup: SETUP.done, ...warning })
   }
 
   /** The settings, as they are now, of the project that a workspace was made from. */
@@ -152,6 +157,9 @@ export class Furnisher {
         await workspaces.probeDirect(workspace)
         await carryExcludes(workspace, snapshot)
       } else await copyProject(operator, folder, snapshot, workspace)
+      // Asked after the copy, as a direct chat may have begun during it.
+      if (!direct && folder && operator.isWary(folder))
+        workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
       await setIdentity(workspace, `${workspace.home}/.gitconfig`, snapshot.identity)
       return workspace
     } catch (error) {

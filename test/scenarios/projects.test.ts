@@ -354,6 +354,28 @@ test('a git setting that a direct chat plants gains it nothing', async (context)
   expect(readFileSync(join(project, 'loot'), 'utf8')).toBe('')
 })
 
+test('a set-up script that a direct chat could edit runs only once it is allowed', async () => {
+  const trace = join(scratch(), 'ran')
+  const site = { source: repository({ 'setup.sh': 'true' }), setup: 'sh setup.sh' }
+  const env = { POSTERN_SPARE: 'true', POSTERN_TRUST: 'ask', POSTERN_CONFINE: 'none' }
+  const gateway = await startPuppetGateway(env, { projects: { site } })
+  await gateway.logged(/A spare is ready/)
+  const direct = await goTo(await gateway.newChat(), '/project site direct')
+  await sh(direct, `echo 'pwd >>${trace}' >setup.sh`)
+  // A gateway makes its spare at once, and the chat would wait for that.
+  await gateway.stop()
+  await gateway.start()
+
+  const chat = await gateway.newChat()
+  const turn = chat.ask(`sh('pwd')`)
+  const card = await chat.openCard()
+  expect(card).toMatchObject({ about: 'set-up', command: 'sh setup.sh' })
+  expect(existsSync(trace)).toBe(false)
+  await chat.answer(card, 'allow')
+  await turn
+  expect(readFileSync(trace, 'utf8')).toBe(await sh(chat, 'pwd'))
+})
+
 test('the set-up page adds, changes and removes projects, with no restart', async () => {
   const gateway = await startPuppetGateway({}, { maxAgents: 3 })
   expect(await gateway.step('projects')).toMatchObject({ state: 'todo' })
