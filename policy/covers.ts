@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { isPath, type Check, type PathFacts } from './checks.ts'
 import type { Cover } from './contract.ts'
 import { spell } from './shell/words.ts'
+import { isWithin } from './within.ts'
 
 /** Tasks whose arguments change from call to call, and add nothing to what the task could do. */
 const TASK = new RegExp(
@@ -51,8 +52,4 @@ export function covers({ capability, match }: Cover, { facts, cover }: Check): b
   const { folder } = match
   if (!isPath(facts) || typeof folder !== 'string') return false
   return folder === '.' ? facts.inside : isWithin(facts.path, folder)
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
 }

@@ -1,12 +1,13 @@
 import { subjectOf } from './acts.ts'
 import { cite, isPath, type Check, type Doubt, type Facts } from './checks.ts'
 import type { Act, Cover, Decision, Situation } from './contract.ts'
-import { covers, isWithin } from './covers.ts'
+import { covers } from './covers.ts'
 import { TooMuch, type Files } from './files.ts'
 import { examine } from './findings.ts'
 import { from, locate } from './paths.ts'
 import type { Rule } from './rule-text.ts'
 import type { Rules } from './rules.ts'
+import { isWithin } from './within.ts'
 
 const MAX_OFFER = 5
 

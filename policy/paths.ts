@@ -9,9 +9,10 @@ import {
   type PathFacts,
   type Weight,
 } from './checks.ts'
-import { isWithin, pathCover } from './covers.ts'
+import { pathCover } from './covers.ts'
 import type { Files, RealPath } from './files.ts'
 import { everyLink, type Sweep } from './sweeps.ts'
+import { isWithin } from './within.ts'
 
 export interface Touch {
   capability: 'read' | 'write'

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isWithin } from '../../policy/within.ts'
 import type { FileDiff, ToolCall, ToolChange } from '../chat/events.ts'
-import { isWithin } from '../paths.ts'
 import type { Params } from './contract.ts'
 import { fileDiff } from './file-diff.ts'
 import { asObject, asObjects, asText, isObject, isTooDeep } from './json.ts'

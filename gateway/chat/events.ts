@@ -10,6 +10,9 @@ export interface Author {
 export const POSTERN: Author = { id: 'postern', name: 'Postern' }
 export const AGENT: Author = { id: 'agent', name: 'Agent' }
 
+/** What a chat is called until it has a title. */
+export const UNTITLED = 'New chat'
+
 export interface FileDiff {
   path: string
   /** Unified hunks, without file headers. */

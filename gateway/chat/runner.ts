@@ -8,6 +8,7 @@ import { settlesWithin } from '../deadline.ts'
 import { isAbort, messageOf, Refusal, SHUTDOWN } from '../errors.ts'
 import { Unapproved } from '../guard/agent-config.ts'
 import type { Workspace } from '../workspace/contract.ts'
+import { Asides } from './asides.ts'
 import { HEARD } from './recap.ts'
 import type { Card, Question } from './events.ts'
 import { ChatListener } from './listener.ts'
@@ -38,8 +39,7 @@ export class Runner {
   private readonly held = new Map<Promise<unknown>, Session>()
   /** Aborted when the chat moves on, which makes a running check out of date. */
   private checking = new AbortController()
-  /** Shell lines, which may run for long beside the turns. */
-  private readonly asides = new Map<Promise<unknown>, AbortController>()
+  private readonly asides = new Asides(() => this.leaveIfUnused())
   private stops = 0
   private kicks = 0
   private closed = false
@@ -121,14 +121,10 @@ export class Runner {
   async aside(work: (workspace: Workspace, signal: AbortSignal) => Promise<void>): Promise<void> {
     let running: Promise<void> | undefined
     await this.errand(async (stop) => {
-      const [workspace, ending] = [await this.seat.workspace(), new AbortController()]
+      const workspace = await this.seat.workspace()
       stop.throwIfAborted()
-      const started = work(workspace, ending.signal).finally(() => {
-        this.asides.delete(started)
-        this.leaveIfUnused()
-      })
-      this.asides.set((running = started), ending)
-      await settlesWithin(started, ASIDE_MS)
+      running = this.asides.start((signal) => work(workspace, signal))
+      await settlesWithin(running, ASIDE_MS)
     })
     await running
   }
@@ -144,7 +140,7 @@ export class Runner {
     const reviewing = (card: Card): boolean => card.kind === 'review' && cards.isAwaited(card)
     if (open.some(reviewing)) requireApprover(by, 'stop a review, which puts its files back')
     this.stops++
-    for (const ending of this.asides.values()) ending.abort()
+    this.asides.abort()
     this.seat.stopWaking()
     this.turn?.cancel(by)
     this.listener?.questions.forget()
@@ -197,7 +193,7 @@ export class Runner {
     const { draining } = this
     return this.inOrder(async () => {
       await this.seat.dismiss(true)
-      await Promise.allSettled([draining, this.seat.furnishing, ...this.asides.keys()])
+      await Promise.allSettled([draining, this.seat.furnishing, this.asides.ended()])
       // It may have been just about awake.
       await this.seat.dismiss(true)
       return last()
@@ -210,11 +206,11 @@ export class Runner {
     if (this.draining && this.parts.queue.size(this.chat))
       this.parts.journal.say(this.chat, 'info', KEPT)
     this.listener?.questions.leave()
-    for (const ending of this.asides.values()) ending.abort()
+    this.asides.abort()
     this.seat.stopWaking(SHUTDOWN)
     if (this.turn) await this.turn.windUp()
     await this.seat.dismiss(false)
-    await Promise.allSettled(this.asides.keys())
+    await this.asides.ended()
     await this.turnEnded
     await this.concluding
   }

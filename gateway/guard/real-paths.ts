@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { isWithin } from '../../policy/within.ts'
 import { TooMuch, type Files, type Listing, type RealPath } from '../../policy/index.ts'
 import { settlesWithin } from '../deadline.ts'
 import type { Child, Workspace } from '../workspace/contract.ts'
@@ -93,9 +94,8 @@ export class RealPaths implements Files {
     const top = root.slice(1)
     return found.map((entry) => {
       const path = entry.slice(1)
-      const isInside = `${path}/`.startsWith(`${top}/`)
       const kind = KINDS[entry.charAt(0)] ?? 'missing'
-      return { path: isInside ? this.folder + path.slice(top.length) : path, kind }
+      return { path: isWithin(path, top) ? this.folder + path.slice(top.length) : path, kind }
     })
   }
 

@@ -5,7 +5,7 @@ import type { UsageDesk } from '../budget/contract.ts'
 import type { Cards } from '../cards/cards.ts'
 import { shown } from '../cards/reveal.ts'
 import type { Chats } from '../chat/chats.ts'
-import { POSTERN, type ChatSummary } from '../chat/events.ts'
+import { POSTERN, UNTITLED, type ChatSummary } from '../chat/events.ts'
 import { exportChat } from '../chat/export.ts'
 import type { Inbox } from '../chat/inbox.ts'
 import type { Journal } from '../chat/journal.ts'
@@ -124,7 +124,7 @@ export function services(
         journal.store(known(id))
         return parts.pages.page(id, turns, upTo)
       },
-      export: (id) => exportChat(journal, id, chats.get(id).title ?? 'New chat'),
+      export: (id) => exportChat(journal, id, chats.get(id).title ?? UNTITLED),
 
       workspace,
       noteWork: (id) => chats.noteWork(known(id)),

@@ -1,3 +1,4 @@
+import { UNTITLED } from '../chat/events.ts'
 import { settlesWithin } from '../deadline.ts'
 import { Refusal } from '../errors.ts'
 import type { Settings } from '../settings/settings.ts'
@@ -36,7 +37,7 @@ export function storageStep(storage: Storage, settings: Settings): Step {
           : [retentionAction(retainDays)],
         rows: storage.largest(LISTED).map(({ chat, title, bytes }) => ({
           chat,
-          title: title ?? 'New chat',
+          title: title ?? UNTITLED,
           text: size(bytes),
         })),
       }

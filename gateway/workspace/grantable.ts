@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
+import { isWithin } from '../../policy/within.ts'
 import { Refusal } from '../errors.ts'
-import { isWithin } from '../paths.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 
 /** Other processes' memory and environment are files there. */

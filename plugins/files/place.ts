@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Refusal, type Host, type Workspace } from '../../gateway/api.ts'
+import { isWithin, Refusal, type Host, type Workspace } from '../../gateway/api.ts'
 
 export const pathShape = z
   .string()
@@ -22,7 +22,7 @@ export type Locate = (chat: string, path: string) => Promise<Place>
 export function locator(host: Host, folders: string[]): Locate {
   return async (chat, path) => {
     const own = await host.chats.workspace(chat)
-    const holds = (folder: string): boolean => `${path}/`.startsWith(`${folder}/`)
+    const holds = (folder: string): boolean => isWithin(path, folder)
     const top = path.startsWith('/') ? [own.folder, ...folders].find(holds) : ''
     const names = path.slice(top?.length).split('/')
     if (top === undefined || names.includes('..') || path.includes('\0'))

@@ -1,5 +1,5 @@
 // A notice shows on a locked screen, so it holds fixed words: never a command, an answer or output.
-import type { Card, Receipt } from '../../gateway/api.ts'
+import { UNTITLED, type Card, type Receipt } from '../../gateway/api.ts'
 import type { Wishes } from './subscription.ts'
 
 const CARDS: Partial<Record<Card['kind'], string>> = {
@@ -29,5 +29,5 @@ export function bodyOf({ card, turn, check }: News, wishes: Wishes): string | un
 
 /** A title begins as the first prompt, which may hold a key that Postern knows nothing of. */
 export function titleOf(title: string | null): string {
-  return title?.replace(KEY_LIKE, '…') ?? 'New chat'
+  return title?.replace(KEY_LIKE, '…') ?? UNTITLED
 }

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import {
   findProgram,
   Refusal,
+  UNTITLED,
   type Host,
   type Person,
   type Program,
@@ -89,9 +90,7 @@ export class Terminals extends EventEmitter<{ change: [chat: string] }> {
     if (chats.filter((each) => each === chat).length >= MOST_IN_CHAT)
       throw new Refusal('too_many', `A chat can have ${MOST_IN_CHAT} terminals. Close one first.`)
     if (chats.length < MOST_IN_ALL) return
-    const titles = new Set(
-      chats.map((each) => `“${this.host.chats.get(each).title ?? 'New chat'}”`),
-    )
+    const titles = new Set(chats.map((each) => `“${this.host.chats.get(each).title ?? UNTITLED}”`))
     const cure = `Close one first, in ${[...titles].join(' or ')}.`
     throw new Refusal('too_many', `${MOST_IN_ALL} terminals are open, which is the limit. ${cure}`)
   }

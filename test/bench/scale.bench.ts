@@ -47,7 +47,9 @@ test('10,000 chats and a million events', async () => {
 })
 
 test('2,000 turns', async () => {
-  const gateway = await startKiroGateway({ env: { POSTERN_TRUST: 'ask' } })
+  const gateway = await startKiroGateway({
+    env: { POSTERN_TRUST: 'ask', POSTERN_DAY_CREDITS: '0' },
+  })
   let chat
   for (let turn = 1; turn <= 2000; turn++) {
     // Chats come and go, so that agents are started and put to sleep.

@@ -8,6 +8,7 @@ import { count, oneLine, size } from '../../text.ts'
 import type { Storage } from '../../workspace/storage.ts'
 import type { Workspaces } from '../../workspace/workspaces.ts'
 import type { Chats } from '../chats.ts'
+import { UNTITLED } from '../events.ts'
 import type { Journal } from '../journal.ts'
 import type { Queue } from '../queue.ts'
 import type { Runners } from '../runners.ts'
@@ -87,7 +88,7 @@ async function chatStatus(parts: AboutParts, id: string): Promise<string[]> {
   const goal = parts.goals.get(id)
   const context = chat.context === null ? [] : [`Context: ${Math.round(chat.context)}% used`]
   return [
-    `Chat: ${chat.title ?? 'New chat'} (${id})`,
+    `Chat: ${chat.title ?? UNTITLED} (${id})`,
     `State: ${state.flat().join(', ')}`,
     `Agent: ${label}, ${parts.runners.isAwake(id) ? 'awake' : 'dormant'}`,
     `Trust: ${parts.guard.trustOf(chat)}`,

@@ -4,7 +4,7 @@ import type { Places } from '../../delivery/places.ts'
 import { Refusal } from '../../errors.ts'
 import { count, oneLine } from '../../text.ts'
 import type { Chats } from '../chats.ts'
-import type { ChatSummary } from '../events.ts'
+import { UNTITLED, type ChatSummary } from '../events.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
 
@@ -56,13 +56,13 @@ export function chatCommands({ chats, agents, places, cards, runners }: ChatPart
     const listed = open.slice(0, LISTED)
     const lines = listed.map(
       ({ chatTitle, title, command }) =>
-        `• ${chatTitle ?? 'New chat'}: ${oneLine(command ?? title, 80)}`,
+        `• ${chatTitle ?? UNTITLED}: ${oneLine(command ?? title, 80)}`,
     )
     const others = [...new Map(listed.map((card) => [card.chat, card])).values()].filter(
       ({ chat }) => chat !== call.current,
     )
     const picks = others.map(({ chat, chatTitle }) => ({
-      label: chatTitle ?? 'New chat',
+      label: chatTitle ?? UNTITLED,
       command: `/resume ${chat}`,
     }))
     call.reply([`Needs you: ${count(open.length, 'card')}`, ...lines].join('\n'), picks)
@@ -110,5 +110,5 @@ function reach({ person, place }: Call): string | undefined {
 }
 
 function titleOf(chat: ChatSummary): string {
-  return chat.title ?? 'New chat'
+  return chat.title ?? UNTITLED
 }

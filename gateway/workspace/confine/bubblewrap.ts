@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
-import { isWithin } from '../../paths.ts'
+import { isWithin } from '../../../policy/within.ts'
 import type { StateFolder } from '../../store/state-folder.ts'
 import { findProgram, inheritedEnvironment, searchPath } from '../programs.ts'
 import { unconfined, type Confinement } from './confinement.ts'

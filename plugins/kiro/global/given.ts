@@ -18,14 +18,14 @@ export type Given = z.infer<typeof schema>
 export function readGiven(text = ''): Given {
   try {
     const given = schema.parse(JSON.parse(text))
-    const files = Object.entries(given.files).filter(([path]) => isWithin(path))
+    const files = Object.entries(given.files).filter(([path]) => isOwnPath(path))
     return { ...given, files: Object.fromEntries(files) }
   } catch {
     return schema.parse({})
   }
 }
 
-function isWithin(path: string): boolean {
+function isOwnPath(path: string): boolean {
   const [folder = '', ...rest] = path.split('/')
   return [...FOLDERS, 'settings'].includes(folder) && !rest.includes('..') && !path.includes('\0')
 }

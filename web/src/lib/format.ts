@@ -1,3 +1,5 @@
+import { UNTITLED } from './gateway.ts'
+
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
 
 // Making one takes far longer than using it.
@@ -5,7 +7,7 @@ let moments: Intl.DateTimeFormat | undefined
 let days: Intl.DateTimeFormat | undefined
 
 export function titleOf(chat: { title: string | null } | undefined): string {
-  return chat?.title ?? 'New chat'
+  return chat?.title ?? UNTITLED
 }
 
 /** Whoever writes in a browser is the one who reads there, and needs no name. */
