@@ -28,13 +28,25 @@ const policyAssets = {
   },
 }
 
-/** Importing node:http reads all of its exports, which loads the whole client behind `fetch`. */
-const lazyHttp = {
-  name: 'lazy-http',
-  resolveId: { filter: { id: /^node:http$/ }, handler: () => 'lazy-http' },
+/** Node's own modules that cost several ms each, and that the server only names at its start. */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  resolveId: {
+    filter: { id: /^(node:)?(https?|http2|tls|zlib)$/ },
+    handler(id, importer) {
+      const name = id.replace('node:', '')
+      // Importing node:http reads all of its exports, which loads the whole client behind `fetch`.
+      if (name === 'http') return 'builtin:http'
+      return /node_modules\/(fastify|ws)\//.test(importer) ? `builtin:${name}` : null
+    },
+  },
   load: {
-    filter: { id: /^lazy-http$/ },
-    handler: () => "module.exports = process.getBuiltinModule('node:http')",
+    filter: { id: /^builtin:/ },
+    handler(id) {
+      const load = `process.getBuiltinModule('${id.replace('builtin:', '')}')`
+      const lazily = `new Proxy({}, { get: (_, key) => ${load}[key] })`
+      return `module.exports = ${id === 'builtin:http' ? load : lazily}`
+    },
   },
 }
 
@@ -50,7 +62,7 @@ export default defineConfig({
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   external: ['node-pty', ...UNUSED],
   experimental: { importDefer: true },
-  plugins: [policyAssets, lazyHttp],
+  plugins: [policyAssets, lazyBuiltins],
   // web-tree-sitter's loader holds an eval, for kinds of module that we do not load.
   checks: { eval: false },
   output: {
