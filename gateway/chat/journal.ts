@@ -18,6 +18,9 @@ const MERGED_CHARS = 16_384
 /** A commit costs much the same for one chunk as for many, so a busy journal rests between two. */
 const MAX_REST_MS = 6
 
+/** The types by which events can be looked up: all but streamed text. */
+type Landmark = Exclude<JournalEvent['type'], 'text' | 'thought' | 'tool_output'>
+
 /** For a chat's followers: the agent's events that were just stored, or only that something was. */
 type News = JournalEvent[] | 'gone'
 
@@ -72,13 +75,13 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
   }
 
   /** The events of one type after a cursor and up to another, however many others lie between. */
-  ofType<Type extends JournalEvent['type']>(
+  ofType<Type extends Landmark>(
     chat: string,
     type: Type,
     after: number,
     upTo: number,
   ): (JournalEvent & { type: Type })[] {
-    const sql = `SELECT json FROM events INDEXED BY events_by_type
+    const sql = `SELECT json FROM landmarks
       WHERE chat = ? AND type = ? AND seq > ? AND seq <= ? ORDER BY seq`
     return this.db
       .all<{ json: string }>(sql, chat, type, after, upTo)
@@ -140,13 +143,13 @@ export class Journal extends EventEmitter<{ grown: [chat: string] }> {
     this.followers.emit(chat, 'gone')
   }
 
-  latest<Type extends JournalEvent['type']>(
+  latest<Type extends Landmark>(
     chat: string,
     type: Type,
     skip = 0,
   ): (JournalEvent & { type: Type }) | undefined {
     const sql =
-      'SELECT json FROM events WHERE chat = ? AND type = ? ORDER BY seq DESC LIMIT 1 OFFSET ?'
+      'SELECT json FROM landmarks WHERE chat = ? AND type = ? ORDER BY seq DESC LIMIT 1 OFFSET ?'
     const row = this.db.get<{ json: string }>(sql, chat, type, skip)
     return row && (JSON.parse(row.json) as JournalEvent & { type: Type })
   }

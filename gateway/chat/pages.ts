@@ -30,7 +30,7 @@ export class Pages {
 
   /** The last `turn_end` up to an event, or one further back. Zero if there is none. */
   turnEnd(chat: string, upTo: number, skip = 0): number {
-    const sql = `SELECT seq FROM events WHERE chat = ? AND type = 'turn_end' AND seq <= ?
+    const sql = `SELECT seq FROM landmarks WHERE chat = ? AND type = 'turn_end' AND seq <= ?
       ORDER BY seq DESC LIMIT 1 OFFSET ?`
     return this.db.get<{ seq: number }>(sql, chat, upTo, skip)?.seq ?? 0
   }
@@ -48,7 +48,7 @@ export class Pages {
   /** The prompts that were sent before a cursor, and had not been read by then. */
   private waitingAt(chat: string, cursor: number, upTo: number): Transcript['waiting'] {
     const sql = `SELECT min(id) AS first FROM (SELECT id FROM queue WHERE chat = ?1
-      UNION ALL SELECT json ->> 'prompt' FROM events INDEXED BY events_by_type
+      UNION ALL SELECT json ->> 'prompt' FROM landmarks
       WHERE chat = ?1 AND type = 'prompt_state' AND seq > ?2 AND seq <= ?3)`
     const { first } = this.db.one<{ first: number | null }>(sql, chat, cursor, upTo)
     const events = (['prompt', 'prompt_state'] as const).flatMap((type): JournalEvent[] =>
@@ -60,7 +60,7 @@ export class Pages {
   }
 
   private openCards(chat: string, upTo: number): JournalEvent[] {
-    const sql = `SELECT events.json FROM cards CROSS JOIN events INDEXED BY events_by_type
+    const sql = `SELECT events.json FROM cards CROSS JOIN landmarks AS events
       WHERE cards.chat = ?1 AND state = 'open' AND events.chat = ?1 AND type = 'card'
       AND seq <= ?2 AND events.json ->> '$.card.id' = cards.id ORDER BY seq`
     return this.db

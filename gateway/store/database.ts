@@ -14,6 +14,8 @@ export class Database {
     }
     // With a write-ahead log, NORMAL keeps every commit through a crash of the process.
     this.sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    // Every chat waits while the log is synced, so that is done often and briefly.
+    this.sqlite.exec('PRAGMA wal_autocheckpoint = 250')
     for (const [done, sql] of migrations.entries()) {
       if (done < version) continue
       this.transaction(() => this.sqlite.exec(`${sql}; PRAGMA user_version = ${done + 1}`))

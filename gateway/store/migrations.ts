@@ -258,4 +258,12 @@ export const migrations = [
     seq INTEGER NOT NULL
   ) STRICT
   `,
+  `
+  DROP INDEX events_by_type;            -- streamed text would double the pages that a commit writes
+  CREATE INDEX events_by_type ON events (chat, type, seq)
+    WHERE type NOT IN ('text', 'thought', 'tool_output');
+  CREATE VIEW landmarks AS              -- the events that can be looked up by their type
+    SELECT * FROM events INDEXED BY events_by_type
+    WHERE type NOT IN ('text', 'thought', 'tool_output')
+  `,
 ]
