@@ -171,7 +171,8 @@ test('every feature', { timeout: 1_200_000 }, async ({ browser }) => {
       { name: 'Slack', person: slack, mark: '!' },
     ]) {
       await person.ask(`${mark}resume ${chat.id}`, /Resumed/)
-      await sleep(5 * PACE_MS)
+      // What was missed goes out first, at the app's rate.
+      await person.ask(`${mark}cards`, /No card/)
       await commands.add(`${name} ×${scale}`, COMMANDS, 1, byChatApp(person, mark))
       await person.ask(`${mark}new`, /new chat/)
     }
