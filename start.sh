@@ -14,7 +14,8 @@ if ! command -v npm >/dev/null || [ "$(node -p 'parseInt(process.versions.node)'
 fi
 # A new build takes files from under a running gateway, so only what starts one asks for it.
 case "$*" in
-  '' | --demo* | serve* | 'service install') "$here/scripts/prepare.sh" ;;
+  '' | --demo* | serve*) node "$here/bin/postern.js" status >/dev/null 2>&1 || "$here/scripts/prepare.sh" ;;
+  'service install') "$here/scripts/prepare.sh" ;;
   *) [ -f "$here/dist/.built" ] || "$here/scripts/prepare.sh" ;;
 esac
 exec node "$here/bin/postern.js" "$@"

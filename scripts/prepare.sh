@@ -11,7 +11,7 @@ if [ "$(cat "$installed" 2>/dev/null)" != "$(cksum <package-lock.json)" ]; then
 fi
 
 built=dist/.built
-sources='bin gateway plugins policy web/src web/static web/vite.config.ts rolldown.config.js package.json'
+sources='bin gateway plugins policy web/src web/static web/*.ts rolldown.config.js package.json'
 # shellcheck disable=SC2086 # The list is meant to be split.
 if [ ! -f "$built" ] || [ -n "$(find $sources "$installed" -newer "$built" | head -n 1)" ]; then
   echo 'Building...' >&2

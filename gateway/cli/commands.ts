@@ -48,6 +48,7 @@ export const commands: Record<string, CliCommand> = {
     summary: 'Run the gateway in the foreground (the default)',
     run: serve,
   },
+  status: { summary: 'Say where the gateway serves, or fail if it does not', run: print('status') },
   link: { summary: 'Print a one-time sign-in address for a browser', run: print('link') },
   greet: { summary: 'Print such an address, and what is still to set up', run: print('greet') },
   pair: {
@@ -107,7 +108,7 @@ async function order<Result>(
   if (output) return use(output)
   const owner = statSync(state.path, { throwIfNoEntry: false })?.uid
   const isOurs = owner === process.getuid?.() || (owner === undefined && name === 'doctor')
-  if (name === 'link' || name === 'greet' || !isOurs) {
+  if (['status', 'link', 'greet'].includes(name) || !isOurs) {
     const cure = 'Start it, or set POSTERN_HOME to its state folder.'
     throw new Refusal('unavailable', `No Postern is running on ${state.path}. ${cure}`)
   }

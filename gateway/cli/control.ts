@@ -9,7 +9,16 @@ import { explain, messageOf, Refusal } from '../errors.ts'
 import type { StateFolder } from '../store/state-folder.ts'
 
 export type Order =
-  'link' | 'greet' | 'pair' | 'token' | 'reset-token' | 'doctor' | 'backup' | 'audit' | 'policy'
+  | 'status'
+  | 'link'
+  | 'greet'
+  | 'pair'
+  | 'token'
+  | 'reset-token'
+  | 'doctor'
+  | 'backup'
+  | 'audit'
+  | 'policy'
 export type Output = string | Iterable<string> | AsyncIterable<string | Uint8Array>
 export type Orders = Record<Order, (argument?: string) => Output | Promise<Output>>
 

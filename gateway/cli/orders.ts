@@ -42,6 +42,7 @@ export function orders(parts: OrderParts): Orders {
   const { devices, pairing, invites, settings } = parts
   const link = (): string => `${parts.url()}/sign-in#${devices.newCode()}`
   return {
+    status: () => `Postern is serving at ${parts.url()}\n`,
     link: () => `${link()}\n`,
     async greet() {
       const open = (await parts.steps.all()).filter((step) => step.state !== 'done')

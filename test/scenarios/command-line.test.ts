@@ -191,7 +191,10 @@ test('service installs a unit that systemd accepts, reports on it and removes it
 })
 
 test('start.sh builds anew only to start a gateway, and so never under a running one', () => {
-  const clone = scratch({ 'scripts/prepare.sh': '#!/bin/sh\necho built', 'bin/postern.js': '' })
+  const clone = scratch({
+    'scripts/prepare.sh': '#!/bin/sh\necho built',
+    'bin/postern.js': `process.exitCode = process.argv[2] === 'status' ? 2 : 0`,
+  })
   copyFileSync(join(ROOT, 'start.sh'), join(clone, 'start.sh'))
   chmodSync(join(clone, 'scripts/prepare.sh'), 0o755)
   const builds = (line) => execSync(`./start.sh ${line}`, { cwd: clone }).length > 0
@@ -200,6 +203,18 @@ test('start.sh builds anew only to start a gateway, and so never under a running
   expect(lines.filter(builds)).toEqual(lines)
   writeFiles(clone, { 'dist/.built': '' })
   expect(lines.filter(builds)).toEqual(['', '--demo', 'serve', 'service install'])
+  writeFiles(clone, { 'bin/postern.js': '' })
+  expect(lines.filter(builds)).toEqual(['service install'])
+})
+
+test('status says whether a gateway is running', async () => {
+  const gateway = await new Gateway().start()
+  expect(await gateway.cli('status')).toMatchObject({
+    code: 0,
+    stdout: `Postern is serving at ${gateway.url}\n`,
+  })
+  await gateway.stop()
+  expect(await gateway.cli('status')).toMatchObject({ code: 2, stdout: '' })
 })
 
 test('a damaged database is refused in one line, and left as it is', async () => {
