@@ -3,6 +3,7 @@
 #
 #   prepare     as root: ready the volume, and gate the project   (kit.yaml's hooks)
 #   background  as root: run the gateway, logging to a file       (kit.yaml's last hook)
+#   restore     as root: unpack a backup from stdin, for the next start
 #   (nothing)   as root: both, in the foreground                  (docker run --user 0)
 #               as anyone else: wait, print a link, open a shell  (sbx's terminal)
 #   anything else goes to the `postern` command
@@ -16,6 +17,8 @@ export LANG="${LANG:-C.UTF-8}"
 launcher=/opt/postern/bin/postern.js
 log=/var/log/postern.log
 packages=/run/postern-packages
+lock=/run/postern.lock
+unpacked=$POSTERN_HOME/restored
 # The group of chats that an owner has told to work directly in a project.
 direct_group=19999
 capabilities=-all,+setuid,+setgid,+kill,+chown
@@ -54,6 +57,37 @@ close() {
   setfacl -m "group:$direct_group:x" "$1" 2>/dev/null || true
 }
 
+# Nothing stops the gateway in a sandbox, so a backup waits beside the state until the next start.
+restore() {
+  need_root
+  [ ! -t 0 ] || fail 'Give the backup on standard input: postern restore <postern.tar.gz'
+  part=$unpacked.part
+  rm -rf "$part"
+  trap 'rm -rf "$part"' EXIT
+  install -d -m 0700 "$part"
+  tar -xzp --numeric-owner -C "$part" ||
+    fail 'The backup cannot be unpacked, and nothing was changed. Was exec given -i?'
+  [ -f "$part/data/postern.db" ] || fail 'That is no backup of Postern, and nothing was changed.'
+  # Even if it has none, as today's would be taken for strays and deleted.
+  mkdir -p "$part/workspaces"
+  rm -rf "$unpacked"
+  sync -f "$part"
+  mv "$part" "$unpacked"
+  echo "The backup takes effect at the next start. What it replaces is then kept in $POSTERN_HOME/replaced-<time>."
+}
+
+# A part at a time, so that a start which is cut short leaves the rest to the next.
+put_backup_in_place() {
+  aside=$POSTERN_HOME/replaced-$(date -u +%Y%m%dT%H%M%S)
+  install -d -m 0700 "$aside"
+  for name in config.json policy.cedar data workspaces; do
+    [ -e "$unpacked/$name" ] || continue
+    [ ! -e "$POSTERN_HOME/$name" ] || mv "$POSTERN_HOME/$name" "$aside"
+    mv "$unpacked/$name" "$POSTERN_HOME"
+  done
+  rm -rf "$unpacked"
+}
+
 prepare() {
   need_root
   # Only the top: the workspaces below keep their own owners and groups.
@@ -61,6 +95,7 @@ prepare() {
     fail "The state folder $POSTERN_HOME cannot be set up. Mount a writable volume there. $needs"
   trap 'fail "The folders cannot be set up. $needs"' EXIT
   install -d -o postern -g agent -m 0750 "$POSTERN_HOME/run"
+  if [ -d "$unpacked" ] && flock -n "$lock" true; then put_backup_in_place; fi
   # What root has put there, by editing config.json or unpacking a backup.
   find "$POSTERN_HOME" -maxdepth 1 -type f -exec chown postern:postern {} +
   [ ! -d "$POSTERN_HOME/data" ] || chown -hR postern:postern "$POSTERN_HOME/data"
@@ -100,7 +135,7 @@ take_package_orders() {
 
 # Runs the gateway until this is told to stop, and again whenever it dies.
 supervise() {
-  exec 9>/run/postern.lock
+  exec 9>"$lock"
   flock -n 9 || fail 'The gateway is running already.'
   # Never unconfined unless that was asked for by name.
   case ${POSTERN_CONFINE:-auto} in auto) export POSTERN_CONFINE=groups ;; esac
@@ -162,6 +197,7 @@ greet() {
 case ${1:-} in
   prepare) prepare ;;
   background) background ;;
+  restore) restore ;;
   '') if [ "$(id -u)" = 0 ]; then prepare; supervise; else greet; fi ;;
   serve | --demo)
     [ "$1" = --demo ] || shift

@@ -182,8 +182,13 @@ test('under plain docker run it serves, works directly in a project, and restore
     POSTERN_AGENT: 'demo',
     POSTERN_PROJECT: '/projects/app',
   }
-  const mounts = { '/projects/app': project, '/app': mountedProject(), '/out': out }
-  const first = new Sandbox({ ...mounts, [STATE]: askingVolume() }, env)
+  const mounts = {
+    '/projects/app': project,
+    '/app': mountedProject(),
+    '/out': out,
+    [STATE]: askingVolume(),
+  }
+  const first = new Sandbox(mounts, env)
   expect(await first.attach()).toEqual({
     code: 2,
     output: expect.stringContaining('Run the image with --user 0'),
@@ -219,10 +224,21 @@ test('under plain docker run it serves, works directly in a project, and restore
 
   expect((await first.exec('postern backup /tmp/b.tgz')).output).toContain('chats could read it')
   await first.exec('postern backup - >/out/b.tgz', '0')
+  const later = await first.newChat()
+  await later.askAndAllow('write later.txt later')
+  for (const [input, cause] of [
+    ['head -c 2000 /out/b.tgz', 'cannot be unpacked'],
+    ['tar -cz /etc/passwd', 'no backup of Postern'],
+  ]) {
+    const refused = await first.exec(`${input} | postern restore`, '0')
+    expect(refused).toEqual({ code: 2, output: expect.stringContaining(cause) })
+  }
+  expect((await first.exec('postern restore')).output).toContain('as root')
+  expect(await first.exec('postern restore </out/b.tgz', '0')).toMatchObject({ code: 0 })
+  expect(await later.file('later.txt')).toBe('later\n')
   await first.remove()
-  const volume = emptyVolume()
-  execFileSync('tar', ['-xzpf', join(out, 'b.tgz'), '-C', volume])
-  const second = new Sandbox({ ...mounts, [STATE]: volume }, env)
+
+  const second = new Sandbox(mounts, env)
   await second.exec('/opt/postern/start.sh prepare', '0')
   // Before the gateway has set any gate, the uid that all chats share finds none open.
   const open = `find ${STATE}/workspaces -mindepth 1 -maxdepth 2 -perm /o=x`
@@ -230,6 +246,10 @@ test('under plain docker run it serves, works directly in a project, and restore
   second.runPlainly()
   await expect.poll(() => healthy(second)).toBe(true)
   second.token = first.token
+  expect((await second.fetch(`/api/chats/${later.id}`)).status).toBe(404)
+  const replaced = `cat ${STATE}/replaced-*/workspaces/*/work/later.txt`
+  expect((await second.exec(replaced, '0')).output).toBe('later\n')
+  expect((await second.exec(replaced)).code).toBe(1)
   const restored = second.chat(chat.id)
   expect(await restored.file('kept.txt')).toBe('kept\n')
   expect(await restored.command('/undo')).toContain('Changed back: kept.txt')
