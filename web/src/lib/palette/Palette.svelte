@@ -114,7 +114,7 @@
 {/snippet}
 
 <div class="palette">
-  <Dialog label="Search" onclose={close}>
+  <Dialog label="Search" light onclose={close}>
     <Command.Root
       bind:value={chosen}
       label="Search chats, messages and actions"

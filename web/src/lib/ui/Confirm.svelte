@@ -23,13 +23,16 @@
   }
 </script>
 
-<Dialog label={title} onclose={close}>
+<!-- A request cannot be taken back, and its failure needs somewhere to show. -->
+<Dialog label={title} held={acting.busy} onclose={close}>
   <form class="stack" {onsubmit}>
     <h2>{title}</h2>
     {@render children()}
     <Failure of={acting} />
     <div class="cluster">
-      <button class="button quiet" type="button" onclick={close}>Cancel</button>
+      <button class="button quiet" type="button" disabled={acting.busy} onclick={close}>
+        Cancel
+      </button>
       <button class="button {danger ? 'danger' : 'primary'}" disabled={acting.busy}>
         {submit}
       </button>

@@ -2,15 +2,35 @@
 <script lang="ts">
   import type { Snippet } from 'svelte'
 
-  const { label, onclose, children }: { label: string; onclose: () => void; children: Snippet } =
-    $props()
+  interface Props {
+    label: string
+    /** Whether a press beside it closes it. That is for menus, which have nothing to lose. */
+    light?: boolean
+    /** Whether it stays open in spite of Escape. */
+    held?: boolean
+    onclose: () => void
+    children: Snippet
+  }
+
+  const { label, light, held, onclose, children }: Props = $props()
+  let box: HTMLDialogElement
+  let pressed: EventTarget | null
+
+  /** Safari has no `closedby`. A drag from inside also ends in a click on the backdrop. */
+  function onclick({ target }: MouseEvent): void {
+    if (light && target === box && pressed === box) box.close()
+  }
 </script>
 
+<!-- A browser lets only the first Escape be refused, so after a second the box is opened again. -->
 <dialog
   class="floating"
   aria-label={label}
-  {onclose}
-  onclick={({ target, currentTarget }) => target === currentTarget && currentTarget.close()}
+  bind:this={box}
+  oncancel={(event) => held && event.preventDefault()}
+  onclose={() => (held ? box.showModal() : onclose())}
+  onpointerdown={({ target }) => (pressed = target)}
+  {onclick}
   {@attach (dialog) => dialog.showModal()}
 >
   <div>{@render children()}</div>

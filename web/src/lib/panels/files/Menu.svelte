@@ -68,7 +68,7 @@
     {@render field('Name')}
   </Confirm>
 {:else}
-  <Dialog label={title} onclose={close}>
+  <Dialog label={title} light onclose={close}>
     <div class="menu">
       <p class="note">{title}</p>
       {#if isFolder}

@@ -20,7 +20,7 @@
   }
 </script>
 
-<Dialog label="Branches" onclose={close}>
+<Dialog label="Branches" held={acting.busy} onclose={close}>
   <div class="stack all">
     <h2>Branches</h2>
     <form class="row" onsubmit={create}>
@@ -67,7 +67,7 @@
         </ul>
       {/snippet}
     </Await>
-    <button class="button quiet close" onclick={close}>Close</button>
+    <button class="button quiet close" disabled={acting.busy} onclick={close}>Close</button>
   </div>
 </Dialog>
 
