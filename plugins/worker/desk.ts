@@ -1,5 +1,5 @@
 import { Refusal, type Author, type Host } from '../../gateway/api.ts'
-import { repoSettings, settingsOf, type RepoSettings, type Settings } from './settings.ts'
+import { repoSettings, settingsOf, type RepoChange, type Settings } from './settings.ts'
 import type { Board } from './shapes.ts'
 import type { Worker } from './worker.ts'
 
@@ -41,7 +41,7 @@ export class Desk {
     this.host.audit('retried', by, { job: id })
   }
 
-  saveRepo(name: string, given: RepoSettings, by: Author): void {
+  saveRepo(name: string, given: RepoChange, by: Author): void {
     const { host } = this
     const { repos, perRepo } = this.settings
     host.people.admitUnattended('the worker')
@@ -50,7 +50,8 @@ export class Desk {
     if (given.place && !host.chats.choices().places.some(({ key }) => key === given.place))
       throw new Refusal('invalid', 'There is no such place. Choose one of those that are listed.')
     const added = repos.includes(name) ? {} : { repos: [...repos, name] }
-    this.save({ ...added, perRepo: { ...perRepo, [name]: given } }, by, name)
+    const paused = given.paused ?? settingsOf(this.settings, name).paused
+    this.save({ ...added, perRepo: { ...perRepo, [name]: { ...given, paused } } }, by, name)
   }
 
   pause(name: string, paused: boolean, by: Author): void {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { idOf, ownerRoutes, route, type Route } from '../../gateway/api.ts'
 import type { Desk } from './desk.ts'
-import { repoName, repoSettings, settings } from './settings.ts'
+import { repoChange, repoName, settings } from './settings.ts'
 import { board } from './shapes.ts'
 
 export function workerRoutes(desk: () => Promise<Desk>): Route[] {
@@ -28,11 +28,19 @@ export function workerRoutes(desk: () => Promise<Desk>): Route[] {
     }),
     route({
       name: 'PUT /api/worker/repo',
-      summary: 'Gives the worker a repository, or replaces the settings of one',
+      summary: 'Gives the worker a repository, or replaces the settings of one. A pause stays',
       query,
-      body: repoSettings,
+      body: repoChange,
       handle: (request, _, owner) =>
         change((each) => each.saveRepo(request.query.name, request.body, owner)),
+    }),
+    route({
+      name: 'PATCH /api/worker/repo',
+      summary: 'Pauses or resumes the work on a repository',
+      query,
+      body: z.strictObject({ paused: z.boolean() }),
+      handle: (request, _, owner) =>
+        change((each) => each.pause(request.query.name, request.body.paused, owner)),
     }),
     route({
       name: 'DELETE /api/worker/repo',

@@ -49,6 +49,10 @@ export const repoSettings = z.strictObject({
 })
 export type RepoSettings = z.infer<typeof repoSettings>
 
+/** Pausing has a route of its own, so a change that does not mention it leaves it as it is. */
+export const repoChange = repoSettings.extend({ paused: z.boolean().optional() })
+export type RepoChange = z.infer<typeof repoChange>
+
 export const settings = z.object({
   repos: z.array(repoName).default([]),
   authors: z

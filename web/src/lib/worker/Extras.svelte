@@ -4,7 +4,8 @@
   import Exact from '../page/Exact.svelte'
   import { getOverview } from '../shell/overview.svelte.ts'
   import Fold from '../ui/Fold.svelte'
-  import { PHASES, SCANS, type Choice, type Phase, type RepoSettings } from './api.ts'
+  import type { Choice, Phase, RepoSettings, Scan } from './api.ts'
+  import { PHASES, SCANS } from './labels.ts'
 
   const { settings = $bindable() }: { settings: RepoSettings } = $props()
   const overview = getOverview()
@@ -14,7 +15,7 @@
   const setter = (key: keyof Choice) => (value: string | undefined) =>
     (settings.phases[phase] = { ...settings.phases[phase], [key]: value })
 
-  function toggle(scan: string): void {
+  function toggle(scan: Scan): void {
     settings.scans = [...new Set(settings.scans).symmetricDifference(new Set([scan]))]
   }
 </script>
@@ -56,13 +57,13 @@
   </Fold>
   <Fold>
     {#snippet summary()}Scans when idle ({settings.scans.length || 'off'}){/snippet}
-    {#each Object.entries(SCANS) as [value, name] (value)}
+    {#each Object.keys(SCANS) as Scan[] as value (value)}
       <label class="tick">
         <input
           type="checkbox"
           checked={settings.scans.includes(value)}
           onchange={() => toggle(value)}
-        />{name}
+        />{SCANS[value]}
       </label>
       {#if settings.scans.includes(value)}
         <Field label="What to look for" hint="in place of the usual">

@@ -3,7 +3,8 @@
   import { counted, credits, dotted, duration } from '../format.ts'
   import Failure from '../ui/Failure.svelte'
   import Fold from '../ui/Fold.svelte'
-  import { PHASES, workerApi, type Job } from './api.ts'
+  import { workerApi, type Job } from './api.ts'
+  import { PHASES } from './labels.ts'
 
   const { job, changed }: { job: Job; changed: () => Promise<void> } = $props()
   const { title, repo, name, status, note, url, pull, chat, usage } = $derived(job)

@@ -8,14 +8,20 @@
   import { workerApi, type Board, type Repo } from './api.ts'
   import RepoEditor from './RepoEditor.svelte'
 
-  const { repo, board, changed }: { repo: Repo; board: Board; changed: () => Promise<void> } =
-    $props()
+  interface Props {
+    repo: Repo
+    board: Board
+    /** A dialog that is open outlasts this. */
+    listed: boolean
+    changed: () => Promise<void>
+  }
+
+  const { repo, board, listed, changed }: Props = $props()
   const { name, settings, problem } = $derived(repo)
   const acting = new Action()
   let dialog = $state<'edit' | 'remove'>()
 
-  const toggle = (): Promise<unknown> =>
-    workerApi.saveRepo(name, { ...settings, paused: !settings.paused })
+  const toggle = (): Promise<unknown> => workerApi.pause(name, !settings.paused)
   const choices = $derived([
     { label: 'Edit', act: async () => (dialog = 'edit') },
     { label: settings.paused ? 'Resume' : 'Pause', act: toggle },
@@ -27,18 +33,20 @@
   const close = (): void => (dialog = undefined)
 </script>
 
-<Panel
-  title={name}
-  about={dotted(
-    settings.paused && 'Paused',
-    `Takes the label ${settings.label}`,
-    settings.authors.length > 0 && `From ${settings.authors.join(', ')}`,
-  )}
->
-  <Failure of={{ error: problem ?? '' }} />
-  <Choices {choices} choose={({ act }) => acting.run(() => act().then(changed))} />
-  <Failure of={acting} />
-</Panel>
+{#if listed}
+  <Panel
+    title={name}
+    about={dotted(
+      settings.paused && 'Paused',
+      `Takes the label ${settings.label}`,
+      settings.authors.length > 0 && `From ${settings.authors.join(', ')}`,
+    )}
+  >
+    <Failure of={{ error: problem ?? '' }} />
+    <Choices {choices} choose={({ act }) => acting.run(() => act().then(changed))} />
+    <Failure of={acting} />
+  </Panel>
+{/if}
 
 {#if dialog === 'edit'}
   <RepoEditor {repo} {board} saved={changed} {close} />

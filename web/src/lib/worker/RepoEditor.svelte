@@ -1,9 +1,9 @@
 <!-- @component Adds a repository, or changes the settings of the one that it is given. -->
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { capitalised } from '../format.ts'
   import Field from '../page/Field.svelte'
   import Exact from '../page/Exact.svelte'
+  import TrustField from '../page/TrustField.svelte'
   import { TRUST } from '../trust.ts'
   import Confirm from '../ui/Confirm.svelte'
   import { namesIn, workerApi, type Board, type Repo, type RepoSettings } from './api.ts'
@@ -27,12 +27,12 @@
       return Promise.reject(new Error('The worker has that repository. Edit it under Settings.'))
     // A field that is left empty is not set, and neither is a phase that has only such fields.
     const filled = JSON.parse(
-      JSON.stringify({ ...settings, authors: namesIn(authors) }),
+      JSON.stringify({ ...settings, authors: namesIn(authors), paused: undefined }),
       (key, value: unknown) => {
         const isBlank = typeof value === 'string' ? !value.trim() : JSON.stringify(value) === '{}'
         return key && (isBlank || value === null) ? undefined : value
       },
-    ) as RepoSettings
+    ) as Partial<RepoSettings>
     return workerApi.saveRepo(name ?? '', filled).then(saved)
   }
 </script>
@@ -57,14 +57,7 @@
         {#each board.places as { key, label } (key)}<option value={key}>{label}</option>{/each}
       </select>
     </Field>
-    <Field label="Trust">
-      <select bind:value={settings.trust}>
-        <option value={undefined}>The default</option>
-        {#each Object.keys(TRUST) as value (value)}
-          <option {value}>{capitalised(value)}</option>
-        {/each}
-      </select>
-    </Field>
+    <TrustField bind:value={settings.trust} />
   </div>
   {#if settings.trust}<p class="note">{TRUST[settings.trust]}</p>{/if}
   <Extras bind:settings />

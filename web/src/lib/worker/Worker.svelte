@@ -33,13 +33,12 @@
   <Tabs label="Views" name="view" tabs={TABS} current={view} />
   <Await {loaded} retry={read}>
     {#snippet children(board)}
+      {#each board.repos as repo (repo.name)}
+        <Repo {repo} {board} listed={view === 'settings' || !!repo.problem} changed={read} />
+      {/each}
       {#if view === 'settings'}
-        {#each board.repos as repo (repo.name)}<Repo {repo} {board} changed={read} />{/each}
         <Common {board} changed={read} />
       {:else}
-        {#each board.repos.filter(({ problem }) => problem) as repo (repo.name)}
-          <Repo {repo} {board} changed={read} />
-        {/each}
         {#each Map.groupBy(board.jobs, ({ column }) => column) as [column, jobs] (column)}
           <Panel title={column}>
             {#each jobs as job (job.id)}<Job {job} changed={read} />{/each}
