@@ -42,6 +42,14 @@ export function revealName(name: string): string {
   return reveal(name).replace(/[\n\t]/g, spell)
 }
 
+/** The name that was spelt out, for finding its file. Only what could have been spelt is read back. */
+export function realName(shownName: string): string {
+  return shownName.replace(/⟨U\+((?:10|[\dA-F])?[\dA-F]{4})⟩/g, (spelt, code: string) => {
+    const character = String.fromCodePoint(parseInt(code, 16))
+    return revealName(character) === spelt ? character : spelt
+  })
+}
+
 function isEmojiForm(text: string, at: number): boolean {
   const sign = Array.from(text.slice(Math.max(at - 2, 0), at)).at(-1) ?? ''
   return sign > '\x7f' && EMOJI_FORM.test(sign + text[at])

@@ -1,5 +1,6 @@
 // What a chat's .kiro folders hold, read from the files so that the agent can stay asleep.
-import { asText, isObject, oneLine, Refusal, type Host, type Person } from '../../../gateway/api.ts'
+import { asText, isObject, oneLine, Refusal, reveal, revealName } from '../../../gateway/api.ts'
+import type { Host, Person } from '../../../gateway/api.ts'
 import { HOOK_FILES, readKiroFiles, type KiroFile } from './files.ts'
 import { hooksIn, type Hook } from './hook-files.ts'
 import { parseFrontMatter, parseJson, TOO_LARGE } from './parse.ts'
@@ -53,9 +54,20 @@ export async function switchHook(
   return show(hook, enabled)
 }
 
+/** An owner switches a hook on by what this shows. */
 function show(hook: Hook, enabled: boolean): ShownHook {
   const { id, name, path, trigger, matcher, command, prompt, problem } = hook
-  return { id, name, path, trigger, matcher, command, prompt, problem, enabled }
+  return {
+    id,
+    name: revealName(name),
+    path,
+    trigger: trigger && reveal(trigger),
+    matcher: matcher && reveal(matcher),
+    command: command && reveal(command),
+    prompt: prompt && reveal(prompt),
+    problem: problem && reveal(problem),
+    enabled,
+  }
 }
 
 function readDocument(file: KiroFile): Document {
@@ -67,15 +79,18 @@ function readDocument(file: KiroFile): Document {
   const ownName = path.replace(/\/SKILL\.md$|\.\w+$/, '').replace(/^.*\//s, '')
   return {
     path,
-    name: asText(name) || ownName,
+    name: revealName(asText(name) || ownName),
     description: description == null ? undefined : textOf(description),
-    fields: Object.entries(others).map(([key, value]) => ({ key, value: textOf(value) })),
+    fields: Object.entries(others).map(([key, value]) => ({
+      key: revealName(key),
+      value: textOf(value),
+    })),
     problem,
   }
 }
 
 function textOf(value: unknown): string {
-  return oneLine(asText(value) ?? JSON.stringify(value), VALUE_CHARS)
+  return reveal(oneLine(asText(value) ?? JSON.stringify(value), VALUE_CHARS))
 }
 
 function readSpec(path: string, parts: KiroFile[]): Spec {
@@ -91,7 +106,7 @@ function readSpec(path: string, parts: KiroFile[]): Spec {
   }
   return {
     path,
-    name: path.replace(/^.*\//s, ''),
+    name: revealName(path.replace(/^.*\//s, '')),
     files: parts.map((part) => part.path),
     tasks,
     problem: list?.isCut ? `Only the start of tasks.md was read. ${TOO_LARGE}` : undefined,

@@ -1,7 +1,7 @@
 // All that the app takes from the gateway.
 export type * from '../../../gateway/access/contract.ts'
 export type * from '../../../gateway/budget/contract.ts'
-export { revealName } from '../../../gateway/cards/reveal.ts'
+export { realName, revealName } from '../../../gateway/cards/reveal.ts'
 export type * from '../../../gateway/chat/events.ts'
 export { UNTITLED, UPLOADS } from '../../../gateway/chat/events.ts'
 export type * from '../../../gateway/forge/things.ts'

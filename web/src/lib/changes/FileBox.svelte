@@ -3,7 +3,8 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Pencil from '@lucide/svelte/icons/pencil'
   import type { Snippet } from 'svelte'
-  import { fileLink } from '../panels/files/link.ts'
+  import { realName } from '../gateway.ts'
+  import { fileLink } from '../workbench/link.ts'
 
   interface Props {
     path: string
@@ -28,7 +29,7 @@
     {#if change !== 'deleted'}
       <a
         class="button quiet icon"
-        href={fileLink(path)}
+        href={fileLink(realName(path))}
         aria-label="Edit"
         title="Edit"
         data-sveltekit-reset="false"

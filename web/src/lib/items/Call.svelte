@@ -1,7 +1,7 @@
 <!-- @component Exactly what a call does. People approve by this, so it wraps and is never cut. -->
 <script lang="ts">
   import type { ToolCall } from '../gateway.ts'
-  import Link from '../panels/files/Link.svelte'
+  import Link from '../workbench/Link.svelte'
   import Revealed from '../ui/Revealed.svelte'
   import Diff from './Diff.svelte'
 

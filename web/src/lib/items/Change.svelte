@@ -1,7 +1,7 @@
 <!-- @component One line on what became of a file. -->
 <script lang="ts">
   import type { FileChange } from '../gateway.ts'
-  import Link from '../panels/files/Link.svelte'
+  import Link from '../workbench/Link.svelte'
   import Lines from './Lines.svelte'
 
   interface Props {

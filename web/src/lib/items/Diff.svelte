@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FileDiff } from '../gateway.ts'
   import Fold from '../ui/Fold.svelte'
-  import Link from '../panels/files/Link.svelte'
+  import Link from '../workbench/Link.svelte'
   import Lines from './Lines.svelte'
   import Patch from './Patch.svelte'
 

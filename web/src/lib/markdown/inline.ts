@@ -1,7 +1,7 @@
 // Elements are made one by one, and the agent's words only ever become text nodes.
 import type { Token, Tokens } from 'marked'
 import type { Attachment } from 'svelte/attachments'
-import { linked } from '../panels/files/link.ts'
+import { linked } from '../workbench/link.ts'
 import type { Block } from './lex.ts'
 import { formula } from './maths/formula.ts'
 

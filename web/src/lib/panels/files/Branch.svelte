@@ -8,7 +8,7 @@
   import FirstFew from '../../ui/FirstFew.svelte'
   import type { Listing } from './api.ts'
   import type { Entry, Explorer } from './explorer.svelte.ts'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
   import { joined } from './paths.ts'
 
   interface Props {

@@ -16,7 +16,7 @@
   import Notice from '../../ui/Notice.svelte'
   import { decode, formOf } from './codec.ts'
   import type { Explorer } from './explorer.svelte.ts'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
   import { Opened } from './opened.svelte.ts'
   import { nameOf } from './paths.ts'
   import Preview, { kindOf } from './Preview.svelte'

@@ -12,7 +12,7 @@
   import { editedPaths } from './edits.ts'
   import { Explorer } from './explorer.svelte.ts'
   import File from './File.svelte'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
   import Menu from './Menu.svelte'
   import { parentOf } from './paths.ts'
   import Search from './Search.svelte'

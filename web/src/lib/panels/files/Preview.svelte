@@ -18,7 +18,7 @@
   import Markdown from '../../markdown/Markdown.svelte'
   import Lazy from '../../ui/Lazy.svelte'
   import type { Files } from './api.ts'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
   import type { Opened } from './opened.svelte.ts'
   import { nameOf, parentOf, resolved } from './paths.ts'
 

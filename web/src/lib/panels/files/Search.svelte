@@ -6,7 +6,7 @@
   import { patternOf } from '../../highlight.ts'
   import Failure from '../../ui/Failure.svelte'
   import type { Files, Found } from './api.ts'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
   import Similar from './Similar.svelte'
 
   const [PAUSE_MS, LEAD_CHARS] = [80, 12]

@@ -3,7 +3,7 @@
   import { api } from '../../api.ts'
   import { revealName } from '../../gateway.ts'
   import { Loaded } from '../../loaded.svelte.ts'
-  import { fileLink } from './link.ts'
+  import { fileLink } from '../../workbench/link.ts'
 
   const { chat, like }: { chat: string; like: string } = $props()
   const found = new Loaded<{ paths: string[] }>()

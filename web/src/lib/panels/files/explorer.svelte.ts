@@ -4,7 +4,7 @@ import { Action } from '../../action.svelte.ts'
 import { messageOf } from '../../api.ts'
 import { Files } from './api.ts'
 import { editedPaths, editOf, setEdit } from './edits.ts'
-import { fileLink } from './link.ts'
+import { fileLink } from '../../workbench/link.ts'
 import { isWithin, joined, parentOf } from './paths.ts'
 
 export interface Entry {

@@ -1,7 +1,7 @@
 <!-- @component What a file says of something, and where that file is. -->
 <script lang="ts">
   import Revealed from '../../ui/Revealed.svelte'
-  import Link from '../files/Link.svelte'
+  import Link from '../../workbench/Link.svelte'
 
   const { path, fields }: { path: string; fields: { key: string; value?: string }[] } = $props()
 </script>

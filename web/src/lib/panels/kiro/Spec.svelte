@@ -1,6 +1,6 @@
 <script lang="ts">
   import Fold from '../../ui/Fold.svelte'
-  import Link from '../files/Link.svelte'
+  import Link from '../../workbench/Link.svelte'
   import type { Spec } from './api.ts'
   import Row from './Row.svelte'
   import Steps from './Steps.svelte'

@@ -1,4 +1,5 @@
 import type { Line } from '../../changes/hunks.ts'
+import { realName } from '../../gateway.ts'
 import { keep, kept } from '../../kept.ts'
 import type { ChangedFile } from './api.ts'
 
@@ -83,7 +84,7 @@ export class Comments {
   asPrompt(): string {
     const each = this.written.map((comment) => {
       const when = comment.turn ? ` (in the diff of turn ${comment.turn})` : ''
-      return `${placeOf(comment)}${when}:\n> ${comment.quote}\n\n${comment.text.trim()}`
+      return `${realName(placeOf(comment))}${when}:\n> ${comment.quote}\n\n${comment.text.trim()}`
     })
     return ['Please address these comments on your changes.', ...each].join('\n\n')
   }

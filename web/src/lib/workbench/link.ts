@@ -1,4 +1,4 @@
-// All of this panel that a chat loads before it is opened.
+// Links into the Files panel. They are here so that a chat loads nothing of that panel.
 const PATH =
   /^((?:\/?[\p{L}\p{N}_.@+$[\]-]+\/)*[\p{L}\p{N}_.@+$[\]-]*\.([a-z]\w*))(?:(?::|#L)(\d+)(?:[:-]L?\d+)?)?$/u
 /** What tells a name with no folder and no line from `console.log`. */
