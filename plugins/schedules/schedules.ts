@@ -136,7 +136,7 @@ export class Schedules {
     return this.get(schedule.id)
   }
 
-  private shown({ id, plan, paused, nextAt, secretHash }: Schedule): ShownSchedule {
+  private shown({ id, plan, paused, nextAt, wanted, secretHash }: Schedule): ShownSchedule {
     const runs = this.store.runs(id).map(({ chat, cause, startedAt, outcome, reason }) => ({
       chat,
       cause,
@@ -144,7 +144,15 @@ export class Schedules {
       outcome,
       reason,
     }))
-    return { id, ...plan, paused, nextAt: paused ? null : nextAt, hasWebhook: !!secretHash, runs }
+    return {
+      id,
+      ...plan,
+      paused,
+      nextAt: paused ? null : nextAt,
+      wanted: !!wanted,
+      hasWebhook: !!secretHash,
+      runs,
+    }
   }
 
   private startDue(): void {

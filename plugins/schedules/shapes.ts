@@ -31,6 +31,7 @@ export const shownSchedule = z.object({
   id: z.string(),
   zone: z.string(),
   paused: z.boolean(),
+  wanted: z.boolean().describe('Whether a start waits for the running one to end'),
   hasWebhook: z.boolean(),
   nextAt: z.number().nullable().describe('In the past while it waits for its last run to end'),
   runs: z.array(run).describe('The latest first'),

@@ -18,16 +18,15 @@
 
   const TITLE_CHARS = 80
   const { schedule, listing, changed }: Props = $props()
-  const { id, text, cron, zone, paused, nextAt, runs, place, project } = $derived(schedule)
+  const { id, text, cron, zone, paused, wanted, nextAt, runs, place, project } = $derived(schedule)
   const acting = new Action()
   let dialog = $state<'edit' | 'delete'>()
-  let queued = $state(false)
 
   const title = $derived(text.length > TITLE_CHARS ? `${text.slice(0, TITLE_CHARS)}…` : text)
   const running = $derived(runs[0]?.outcome === null)
   const where = $derived(listing.places.find(({ key }) => key === place)?.label ?? place)
   const choices = $derived([
-    { label: 'Run now', act: async () => (queued = !(await schedulesApi.run(id)).started) },
+    { label: 'Run now', act: () => schedulesApi.run(id) },
     { label: paused ? 'Resume' : 'Pause', act: () => schedulesApi.pause(id, !paused) },
     { label: 'Edit', act: async () => (dialog = 'edit') },
     { label: 'Delete', act: async () => (dialog = 'delete') },
@@ -38,7 +37,7 @@
 <Panel {title} about={dotted(cron ? `${cron} (${zone})` : 'No set time', project, where)}>
   <p role="status">
     {dotted(
-      running && (queued ? 'Running, and runs once more after that' : 'Running'),
+      running && (wanted ? 'Running, and runs once more after that' : 'Running'),
       paused && 'Paused',
       nextAt !== null && `Next: ${moment(nextAt)}`,
     )}

@@ -24,7 +24,7 @@ export const schedulesApi = {
     id ? request(`${ALL}/${id}`, plan, { method: 'PUT' }) : request(ALL, plan),
   pause: (id: string, paused: boolean) => request(`${ALL}/${id}`, { paused }, { method: 'PATCH' }),
   remove: (id: string) => request(`${ALL}/${id}`, undefined, { method: 'DELETE' }),
-  run: (id: string) => request<{ started: boolean }>(`${ALL}/${id}/runs`, {}),
+  run: (id: string) => request(`${ALL}/${id}/runs`, {}),
   newWebhook: (id: string) => request<Webhook>(`${ALL}/${id}/webhook`, {}),
   dropWebhook: (id: string) => request(`${ALL}/${id}/webhook`, undefined, { method: 'DELETE' }),
 }
