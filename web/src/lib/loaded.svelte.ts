@@ -6,13 +6,18 @@ export class Loaded<Value> {
   error = $state('')
   private latest = 0
 
+  /** For a value that came another way. No request that is under way may undo it. */
+  set(value: Value): void {
+    this.latest++
+    this.value = value
+    this.error = ''
+  }
+
   async load(read: () => Promise<Value>): Promise<void> {
     const request = ++this.latest
     try {
       const value = await read()
-      if (request !== this.latest) return
-      this.value = value
-      this.error = ''
+      if (request === this.latest) this.set(value)
     } catch (error) {
       if (request === this.latest) this.error = messageOf(error)
     }

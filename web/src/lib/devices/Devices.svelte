@@ -19,7 +19,7 @@
   onMount(read)
 
   function revoke(id: string): void {
-    void revoking.run(() => devicesApi.revoke(id)).then(read)
+    void revoking.queue(() => devicesApi.revoke(id)).then(read)
   }
 </script>
 

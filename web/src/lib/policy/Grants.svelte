@@ -17,7 +17,7 @@
   onMount(read)
 
   function revoke(id: string): void {
-    void revoking.run(async () => (loaded.value = await policyApi.revoke(id)))
+    void revoking.queue(async () => loaded.set(await policyApi.revoke(id)))
   }
 </script>
 

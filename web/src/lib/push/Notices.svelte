@@ -27,7 +27,6 @@
   const changing = new Action()
   let why = $state(obstacle())
   let tested = $state(false)
-  let saved = Promise.resolve()
   onMount(read)
 
   async function read(): Promise<void> {
@@ -35,17 +34,17 @@
     if (!why) await loaded.load(readStanding)
   }
 
-  function change(work: () => Promise<unknown>): void {
+  /** No box is disabled meanwhile, which would lose the focus. */
+  async function change(work: () => Promise<unknown>): Promise<void> {
     tested = false
-    void changing.run(() => work().finally(read))
+    await changing.queue(work)
+    // A reading would undo a tick that still waits its turn.
+    if (!changing.busy) await read()
   }
 
   function choose(key: string, wishes: Wishes): void {
-    loaded.value = { key, wishes }
-    // One after the other, and with no box disabled meanwhile, which would lose the focus.
-    saved = saved
-      .then(() => changing.run(() => wish(wishes)))
-      .then(() => (changing.error ? read() : undefined))
+    loaded.set({ key, wishes })
+    void change(() => wish(wishes))
   }
 </script>
 

@@ -29,7 +29,13 @@
   {#if matches}
     {#each matches as { name, description } (name)}
       <Entry title={name} note={description}>
-        <button class="button" onclick={() => action.run(() => install(name))}>Install</button>
+        <button
+          class="button"
+          disabled={action.busy}
+          onclick={() => action.run(() => install(name))}
+        >
+          Install
+        </button>
       </Entry>
     {:else}
       <p class="note" role="status">No tool matches that.</p>

@@ -8,6 +8,10 @@
 
   const { servers, tools }: { servers: Listing['languageServers']; tools: Tool[] } = $props()
   const action = new Action()
+
+  function turn(language: string, on: boolean): void {
+    void action.queue(() => toolsApi.enable(language, on))
+  }
 </script>
 
 <Panel
@@ -18,7 +22,7 @@
   {#each servers as { language, label, tool, enabled } (language)}
     {const isThere = $derived(tools.some(({ name, version }) => name === tool && version))}
     <Entry title={label} note={dotted(enabled && (isThere ? 'On' : 'On once installed'), tool)}>
-      <button class="button" onclick={() => action.run(() => toolsApi.enable(language, !enabled))}>
+      <button class="button" onclick={() => turn(language, !enabled)}>
         {enabled ? 'Turn off' : 'Turn on'}
       </button>
     </Entry>

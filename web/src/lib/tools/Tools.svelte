@@ -16,7 +16,7 @@
   const read = (): Promise<void> => loaded.load(toolsApi.list)
   const stream = new Stream<Listing>({
     path: () => read().then(() => '/api/tools/events'),
-    receive: (listing) => (loaded.value = listing),
+    receive: (listing) => loaded.set(listing),
   })
   onMount(() => stream.start())
 </script>

@@ -1,6 +1,7 @@
 <!-- @component A row of buttons, or a list of them where each needs its description. -->
 <script lang="ts" generics="Choice extends { label: string; description?: string }">
   import type { Snippet } from 'svelte'
+  import { isRepeat } from './press.ts'
 
   interface Props {
     choices: Choice[]
@@ -12,18 +13,13 @@
   }
 
   const { choices, choose, primary, listed, children }: Props = $props()
-
-  function press(event: MouseEvent, choice: Choice): void {
-    // The second half of a double click could land on the next card, or undo another turn.
-    if (event.detail <= 1) choose(choice)
-  }
 </script>
 
 <div class={['cluster', { listed }]}>
   {#each choices as choice, position (position)}
     <button
       class={['button', { primary: choice === primary }]}
-      onclick={(event) => press(event, choice)}
+      onclick={(event) => isRepeat(event) || choose(choice)}
     >
       {choice.label}
       {#if choice.description}<small class="verbatim">{choice.description}</small>{/if}

@@ -23,7 +23,7 @@
 
   const read = (): Promise<void> => loaded.load(api.inventory)
   const flip = ({ id, enabled }: Hook): Promise<void> =>
-    switching.run(() => api.switchHook(id, !enabled).then(read))
+    switching.queue(() => api.switchHook(id, !enabled).then(read))
   followChanges(() => api, read)
 </script>
 

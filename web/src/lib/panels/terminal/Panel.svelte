@@ -10,6 +10,7 @@
   import { Stream } from '../../stream.svelte.ts'
   import Failure from '../../ui/Failure.svelte'
   import Notice from '../../ui/Notice.svelte'
+  import { isRepeat } from '../../ui/press.ts'
   import { openPanel, panelPath, type PanelProps } from '../../workbench/place.ts'
   import { reveal } from '../../workbench/reveal.ts'
   import { terminals, terminalsPath, type Tab } from './api.ts'
@@ -70,7 +71,7 @@
               <button
                 class="button quiet icon"
                 aria-label="Close shell {number}"
-                onclick={() => action.run(() => terminals.close(chat, id))}
+                onclick={(event) => isRepeat(event) || action.run(() => terminals.close(chat, id))}
               >
                 <X size={14} />
               </button>
