@@ -2,6 +2,9 @@
 // as the page.
 const PREFIX = 'postern:'
 
+type Forgetter = (isGone: (name: string) => boolean) => void
+const forgetters: Forgetter[] = []
+
 /** With no value, it is forgotten. Returns whether that worked. */
 export function keep(name: string, value?: object): boolean {
   try {
@@ -27,6 +30,14 @@ export function kept<Value>(start: string): [name: string, value: Value][] {
   }
 }
 
-export function forgetAll(): void {
-  for (const [name] of kept('')) keep(name)
+/** For whatever also holds in memory what it keeps here. */
+export function whenForgetting(forgetter: Forgetter): void {
+  forgetters.push(forgetter)
+}
+
+/** Forgets what is named `kind:chat` or `kind:chat:…`, or with no chat, everything. */
+export function forget(chat?: string): void {
+  const isGone = (name: string): boolean => !chat || name.split(':')[1] === chat
+  for (const [name] of kept('')) if (isGone(name)) keep(name)
+  for (const forgetter of forgetters) forgetter(isGone)
 }

@@ -1,5 +1,5 @@
 import type { Uploaded } from '../gateway.ts'
-import { keep, kept } from '../kept.ts'
+import { keep, kept, whenForgetting } from '../kept.ts'
 import { Uploads } from './uploads.svelte.ts'
 
 interface Written {
@@ -18,10 +18,6 @@ export function draftOf(chat: string): Draft {
   return draft
 }
 
-export function forgetDrafts(): void {
-  for (const draft of drafts.values()) draft.clear()
-}
-
 /** What is being written to one chat. It outlives a reload, and is the same in every tab. */
 export class Draft {
   readonly uploads: Uploads
@@ -32,6 +28,7 @@ export class Draft {
     this.name = `draft:${chat}:`
     this.uploads = new Uploads(chat, this)
     this.read()
+    whenForgetting((isGone) => isGone(this.name) && this.clear())
     addEventListener('storage', ({ key }) => key?.endsWith(this.name) && this.read())
   }
 

@@ -3,20 +3,21 @@
   import Settings from '@lucide/svelte/icons/settings'
   import { Action } from '../action.svelte.ts'
   import { api } from '../api.ts'
-  import { forgetDrafts } from '../composer/draft.svelte.ts'
-  import { forgetAll } from '../kept.ts'
+  import { forget } from '../kept.ts'
   import { session } from '../session.svelte.ts'
   import Failure from '../ui/Failure.svelte'
   import { getOverview } from './overview.svelte.ts'
 
+  const QUESTION =
+    'Sign out? This deletes the drafts, unsent messages, unsaved file edits and review comments ' +
+    'in this browser. You will need to pair it again to come back.'
   const overview = getOverview()
   const leaving = new Action()
 
   async function signOut(): Promise<void> {
-    if (!confirm('Sign out? You will need to pair this browser again to come back.')) return
+    if (!confirm(QUESTION)) return
     await api.signOut()
-    forgetDrafts()
-    forgetAll()
+    forget()
     session.signedOut = true
   }
 </script>

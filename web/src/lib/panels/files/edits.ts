@@ -1,6 +1,6 @@
 // Unsaved edits. Each is kept in the browser as it is typed, and all of its tabs share them.
 import { SvelteMap } from 'svelte/reactivity'
-import { keep, kept } from '../../kept.ts'
+import { keep, kept, whenForgetting } from '../../kept.ts'
 import type { Decoded } from './codec.ts'
 
 export interface Edit {
@@ -16,6 +16,9 @@ export interface Edit {
 const PREFIX = 'edit:'
 const edits = new SvelteMap(kept<Edit>(PREFIX))
 
+whenForgetting((isGone) => {
+  for (const name of [...edits.keys()].filter(isGone)) edits.delete(name)
+})
 addEventListener('storage', ({ key, newValue }) => {
   const [, name] = /^postern:(edit:.*)/s.exec(key ?? '') ?? []
   if (!name || edits.get(name)?.fleeting) return
