@@ -1,43 +1,29 @@
 <script lang="ts">
   import { onMount } from 'svelte'
-  import { Action } from '../action.svelte.ts'
-  import { isStatus } from '../api.ts'
   import { counted } from '../format.ts'
-  import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
+  import { Edit } from '../page/edit.svelte.ts'
   import Panel from '../page/Panel.svelte'
+  import SaveEdit from '../page/SaveEdit.svelte'
   import { askIfUnsaved } from '../page/unsaved.ts'
-  import Failure from '../ui/Failure.svelte'
   import Notice from '../ui/Notice.svelte'
   import { kiroApi, type Instructions } from './api.ts'
   import Lines from './Lines.svelte'
 
-  const loaded = new Loaded<Instructions>()
-  const saving = new Action()
-  let text = $derived(loaded.value?.text ?? '')
-  let outcome = $state<'saved' | 'stale'>()
-  const edited = $derived(text.trim() !== (loaded.value?.text ?? ''))
-  const read = (): void => void loaded.load(kiroApi.instructions)
-  onMount(read)
-  askIfUnsaved(() => edited, 'Your instructions are not saved. Leave them behind?')
-
-  async function save(before: Instructions): Promise<void> {
-    try {
-      const saved = await kiroApi.instruct(text, outcome === 'stale' ? undefined : before.text)
-      const typed = text
-      loaded.value = { ...before, ...saved }
-      // Typing may have gone on meanwhile.
-      text = typed
-      outcome = 'saved'
-    } catch (error) {
-      if (isStatus(error, 409)) outcome = 'stale'
-      throw error
-    }
-  }
+  const edit: Edit<Instructions> = new Edit({
+    read: kiroApi.instructions,
+    save: async (text, was) => ({
+      own: [],
+      ...edit.loaded.value,
+      ...(await kiroApi.instruct(text, was)),
+    }),
+  })
+  onMount(() => void edit.read())
+  askIfUnsaved(() => edit.edited, 'Your instructions are not saved. Leave them behind?')
 </script>
 
 <div class="stack">
-  <Await {loaded} retry={read}>
+  <Await loaded={edit.loaded} retry={() => edit.read()}>
     {#snippet children(value)}
       <Panel title="Custom instructions" about="Kiro reads them in every chat, as a steering file.">
         <Lines
@@ -45,21 +31,9 @@
           placeholder="Answer briefly. Run the tests before you say that something works."
           rows={8}
           prose
-          bind:value={text}
+          bind:value={edit.text}
         />
-        <Failure of={saving} />
-        <div class="cluster">
-          <button
-            class="button primary"
-            disabled={!edited || saving.busy}
-            onclick={() => saving.run(() => save(value))}
-          >
-            {outcome === 'stale' ? 'Save over them' : 'Save'}
-          </button>
-          <span class="note" role="status">
-            {outcome === 'saved' && !edited ? 'Saved, for every chat.' : ''}
-          </span>
-        </div>
+        <SaveEdit {edit} noun="instructions" done="Saved, for every chat." />
       </Panel>
       {#if value.own.length || value.problem}
         <Panel title="From your ~/.kiro" about="Every chat gets a copy. Yours is never changed.">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { page } from '$app/state'
+  import Kept from '../page/Kept.svelte'
   import Page from '../page/Page.svelte'
   import Tabs from '../page/Tabs.svelte'
   import Instructions from './Instructions.svelte'
@@ -13,7 +14,6 @@
 
 <Page title="Kiro">
   <Tabs label="Kiro" name="tab" tabs={TABS} current={tab} />
-  {#if tab === 'servers'}<Servers />{/if}
-  <!-- Kept, so that a look at the servers loses no edit. -->
-  <div hidden={tab !== 'instructions'}><Instructions /></div>
+  <Kept shown={tab === 'servers'}><Servers active={tab === 'servers'} /></Kept>
+  <Kept shown={tab === 'instructions'}><Instructions /></Kept>
 </Page>

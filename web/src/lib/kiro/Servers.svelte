@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onMount } from 'svelte'
   import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
   import { poll } from '../poll.svelte.ts'
@@ -9,11 +8,14 @@
   import Server from './Server.svelte'
 
   const EVERY_MS = 1500
+  const { active }: { active: boolean } = $props()
   const loaded = new Loaded<ServerList>()
   const read = (): Promise<void> => loaded.load(kiroApi.watch)
 
-  onMount(() => void read())
-  poll(read, EVERY_MS)
+  $effect(() => {
+    if (active) void read()
+  })
+  poll(read, EVERY_MS, () => active)
 </script>
 
 <Await {loaded} retry={read}>

@@ -51,6 +51,6 @@ export const kiroApi = {
   resource: (server: string, uri: string) =>
     call<{ text: string }>('POST', server, '/resource', { uri }),
   instructions: () => request<Instructions>(INSTRUCTIONS),
-  instruct: (text: string, was: string | undefined) =>
+  instruct: (text: string, was: string) =>
     request<{ text: string }>(INSTRUCTIONS, { text, was }, { method: 'PUT' }),
 }

@@ -8,7 +8,7 @@
   import { CAPABILITIES } from './capabilities.ts'
   import Exact from '../page/Exact.svelte'
   import Kind from './Kind.svelte'
-  import type { Rules } from './rules.svelte.ts'
+  import type { Rules } from './rules.ts'
   import Scope from './Scope.svelte'
 
   const { rules }: { rules: Rules } = $props()

@@ -1,9 +1,8 @@
 <script lang="ts">
   import Panel from '../page/Panel.svelte'
-  import Failure from '../ui/Failure.svelte'
-  import Notice from '../ui/Notice.svelte'
+  import SaveEdit from '../page/SaveEdit.svelte'
   import Editor from './Editor.svelte'
-  import type { Rules } from './rules.svelte.ts'
+  import type { Rules } from './rules.ts'
 
   const { rules }: { rules: Rules } = $props()
   let editor: Editor
@@ -22,37 +21,5 @@
     bind:text={rules.text}
     bind:this={editor}
   />
-  {#if rules.stale}
-    <Notice
-      level="warning"
-      role="alert"
-      text="Not saved: the rules were changed elsewhere while you edited. Your edit is kept above. This is how they stand now:"
-    />
-    <pre>{rules.book.value?.text}</pre>
-  {/if}
-  <div class={['stack', { pinned: rules.edited }]}>
-    {#if !rules.stale || rules.badLine}
-      <Failure of={rules.saving} />
-    {/if}
-    <div class="cluster">
-      <button class="button primary" disabled={!rules.edited} onclick={save}>
-        {rules.stale ? 'Save over them' : 'Save'}
-      </button>
-      {#if rules.edited}
-        <button class="button quiet" onclick={() => rules.discard()}>Discard my edit</button>
-      {/if}
-      <span class="note" role="status">{rules.saved ? 'Saved, and in force.' : ''}</span>
-    </div>
-  </div>
+  <SaveEdit edit={rules} noun="rules" done="Saved, and in force." faulty={!!rules.badLine} {save} />
 </Panel>
-
-<style>
-  /* However long the rules, Save and its answer stay in view. */
-  .pinned {
-    position: sticky;
-    bottom: 0;
-    margin: -0.5rem -0.25rem;
-    padding: 0.5rem 0.25rem;
-    background: var(--raised);
-  }
-</style>

@@ -2,6 +2,7 @@
   import { onMount } from 'svelte'
   import { page } from '$app/state'
   import Await from '../page/Await.svelte'
+  import Kept from '../page/Kept.svelte'
   import Page from '../page/Page.svelte'
   import Tabs from '../page/Tabs.svelte'
   import { askIfUnsaved } from '../page/unsaved.ts'
@@ -11,7 +12,7 @@
   import Grants from './Grants.svelte'
   import Log from './Log.svelte'
   import OwnRules from './OwnRules.svelte'
-  import { Rules } from './rules.svelte.ts'
+  import { Rules } from './rules.ts'
   import Trial from './Trial.svelte'
 
   const TABS = { rules: 'Rules', test: 'Test', always: 'Always', log: 'Log' }
@@ -24,23 +25,23 @@
 
 <Page title="Policy">
   <Tabs label="Policy" name="tab" tabs={TABS} current={tab} />
-  {#if rules.book.value?.problem}<Notice level="warning" text={rules.book.value.problem} />{/if}
-  {#each rules.book.value?.unenforced ?? [] as text, position (position)}
+  {#if rules.loaded.value?.problem}<Notice level="warning" text={rules.loaded.value.problem} />{/if}
+  {#each rules.loaded.value?.unenforced ?? [] as text, position (position)}
     <Notice level="warning" {text} />
   {/each}
-  {#if tab === 'rules'}
-    <Await loaded={rules.book} retry={() => rules.read()}>
+  <Kept shown={tab === 'rules'}>
+    <Await loaded={rules.loaded} retry={() => rules.read()}>
       {#snippet children({ bundled })}
         <AddRule {rules} />
         <OwnRules {rules} />
         <Bundled {bundled} />
       {/snippet}
     </Await>
-  {:else if tab === 'always'}
+  </Kept>
+  <Kept shown={tab === 'test'}><Trial {rules} active={tab === 'test'} /></Kept>
+  {#if tab === 'always'}
     <Grants />
   {:else if tab === 'log'}
     <Log />
   {/if}
-  <!-- Kept, so that one can change a rule and try the same call again. -->
-  <div hidden={tab !== 'test'}><Trial unsaved={rules.edited} /></div>
 </Page>

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { Action } from '../action.svelte.ts'
-  import { capitalised, titleOf } from '../format.ts'
+  import { titleOf } from '../format.ts'
   import type { Decision, Trial } from '../gateway.ts'
   import Field from '../page/Field.svelte'
   import Panel from '../page/Panel.svelte'
+  import TrustField from '../page/TrustField.svelte'
   import { getOverview } from '../shell/overview.svelte.ts'
-  import { TRUST } from '../trust.ts'
   import Failure from '../ui/Failure.svelte'
   import Notice from '../ui/Notice.svelte'
   import { policyApi } from './api.ts'
@@ -13,29 +13,36 @@
   import Effect from './Effect.svelte'
   import Exact from '../page/Exact.svelte'
   import Kind from './Kind.svelte'
+  import type { Rules } from './rules.ts'
   import Scope from './Scope.svelte'
 
-  const { unsaved }: { unsaved: boolean } = $props()
+  const { rules, active }: { rules: Rules; active: boolean } = $props()
   const overview = getOverview()
   const testing = new Action()
   let trial = $state<Trial>({ capability: 'shell', subject: '' })
   let tried = $state.raw<{ asked: string; decision: Decision }>()
-  // An answer is shown only beside its own question.
-  const decision = $derived(tried?.asked === JSON.stringify(trial) ? tried.decision : undefined)
+  // An answer is shown only beside its own question, and under the rules that gave it.
+  const asked = $derived(JSON.stringify([trial, rules.stored]))
+  const decision = $derived(tried?.asked === asked ? tried.decision : undefined)
   const { subject, example } = $derived(CAPABILITIES[trial.capability])
   const blank = $derived(trial.chat ? 'The chat’s' : 'Default')
+
+  // An Always may be revoked on another tab.
+  $effect(() => {
+    if (!active) tried = undefined
+  })
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault()
     void testing.run(async () => {
       tried = undefined
-      tried = { asked: JSON.stringify(trial), decision: await policyApi.test(trial) }
+      tried = { asked, decision: await policyApi.test(trial) }
     })
   }
 </script>
 
 <Panel title="Test a decision" about="See what would become of a call. Nothing is run.">
-  {#if unsaved}<Notice
+  {#if rules.edited}<Notice
       level="info"
       text="Your edit of the rules counts only once it is saved."
     />{/if}
@@ -51,14 +58,7 @@
           {/each}
         </select>
       </Field>
-      <Field label="Trust">
-        <select bind:value={trial.trust}>
-          <option value={undefined}>{blank}</option>
-          {#each Object.keys(TRUST) as level (level)}
-            <option value={level}>{capitalised(level)}</option>
-          {/each}
-        </select>
-      </Field>
+      <TrustField {blank} bind:value={trial.trust} />
     </div>
     <Scope bind:scope={trial} {blank} />
     <div class="stack">

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onMount } from 'svelte'
   import { Action } from '../../action.svelte.ts'
   import { counted } from '../../format.ts'
   import { Loaded } from '../../loaded.svelte.ts'
@@ -11,7 +10,7 @@
   import { POLL_MS, type Base, type KiroApi } from './api.ts'
   import Row from './Row.svelte'
 
-  const { api }: { api: KiroApi } = $props()
+  const { api, active }: { api: KiroApi; active: boolean } = $props()
   const loaded = new Loaded<Base[]>()
   const [adding, changing] = [new Action(), new Action()]
   let folder = $state('')
@@ -33,8 +32,10 @@
     return path ? `${path} · ${state}` : state
   }
 
-  onMount(read)
-  poll(read, POLL_MS, () => loaded.value?.some(({ indexing }) => indexing) === true)
+  $effect(() => {
+    if (active) void read()
+  })
+  poll(read, POLL_MS, () => active && loaded.value?.some(({ indexing }) => indexing) === true)
 </script>
 
 <Await {loaded} retry={read}>

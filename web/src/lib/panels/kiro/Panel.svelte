@@ -1,6 +1,7 @@
 <!-- @component What Kiro has been given in this chat. -->
 <script lang="ts">
   import { page } from '$app/state'
+  import Kept from '../../page/Kept.svelte'
   import Tabs from '../../page/Tabs.svelte'
   import type { PanelProps } from '../../workbench/place.ts'
   import { KiroApi } from './api.ts'
@@ -14,20 +15,18 @@
   const tab = $derived(
     Object.keys(TABS).find((each) => each === page.url.searchParams.get('tab')) ?? 'inventory',
   )
+  const shown = $derived(active && tab)
 </script>
 
-{#if active}
-  <div class="kiro stack">
-    <Tabs label="Kiro" name="tab" within="panel=kiro&" tabs={TABS} current={tab} />
-    {#if tab === 'knowledge'}
-      <Knowledge {api} />
-    {:else if tab === 'workflows'}
-      <Workflows {api} />
-    {:else}
-      <Inventory {api} />
-    {/if}
-  </div>
-{/if}
+<div class="kiro stack">
+  <Tabs label="Kiro" name="tab" within="panel=kiro&" tabs={TABS} current={tab} />
+  <Kept shown={shown === 'knowledge'}><Knowledge {api} active={shown === 'knowledge'} /></Kept>
+  {#if shown === 'workflows'}
+    <Workflows {api} />
+  {:else if shown === 'inventory'}
+    <Inventory {api} />
+  {/if}
+</div>
 
 <style>
   .kiro {

@@ -1,15 +1,21 @@
 import { Action } from '../action.svelte.ts'
 import { isStatus } from '../api.ts'
-import type { RuleBook } from '../gateway.ts'
 import { Loaded } from '../loaded.svelte.ts'
-import { policyApi } from './api.ts'
 
-/** The rules as the gateway has them, and an edit of them that is not saved yet. */
-export class Rules {
-  readonly book = new Loaded<RuleBook>()
+interface Source<Value> {
+  read: () => Promise<Value>
+  /** It is refused with 409 unless `was` is the text that is stored. */
+  save: (text: string, was: string) => Promise<Value>
+}
+
+/** A text as the gateway has it, and an edit of it that is not saved yet. */
+export class Edit<Value extends { text: string }> {
+  readonly loaded = new Loaded<Value>()
   readonly saving = new Action()
   saved = $state(false)
   private draft = $state.raw<{ text: string; was: string }>()
+
+  constructor(private readonly source: Source<Value>) {}
 
   get text(): string {
     return this.draft?.text ?? this.stored
@@ -26,31 +32,25 @@ export class Rules {
     return this.draft !== undefined
   }
 
-  /** Whether the rules have changed elsewhere since the edit began. */
+  /** Whether the text has changed elsewhere since the edit began. */
   get stale(): boolean {
     return this.draft !== undefined && this.draft.was !== this.stored
   }
 
-  /** The line that the gateway objects to. */
-  get badLine(): number | undefined {
-    const complaint = this.edited ? this.saving.error : this.book.value?.problem
-    return Number(/\bLine (\d+): /.exec(complaint ?? '')?.[1]) || undefined
-  }
-
-  private get stored(): string {
-    return this.book.value?.text ?? ''
+  get stored(): string {
+    return this.loaded.value?.text ?? ''
   }
 
   read(): Promise<void> {
-    return this.book.load(policyApi.read)
+    return this.loaded.load(this.source.read)
   }
 
-  /** Replaces the rules as they were last read. The page has shown them, if they changed. */
+  /** Replaces the text as it was last read. The page has shown that, if it changed. */
   save(): Promise<void> {
     return this.saving.run(async () => {
       const { text } = this
       try {
-        this.book.value = await policyApi.save(text, this.stored)
+        this.loaded.set(await this.source.save(text, this.stored))
       } catch (error) {
         if (isStatus(error, 409)) await this.read()
         throw error
