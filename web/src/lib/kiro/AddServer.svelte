@@ -16,12 +16,14 @@
   let name = $state('')
   let pasted = $state('')
   let fields = $state(fieldsOf({}))
+  const typed = $derived(JSON.stringify([name, pasted, fields]))
 
   async function add(): Promise<void> {
     const text = way === 'paste' ? pasted : JSON.stringify(entryOf(fields, way === 'remote', {}))
+    const sent = typed
     await kiroApi.add(text, name)
-    name = pasted = ''
-    fields = fieldsOf({})
+    // The next one may have been begun meanwhile.
+    if (typed === sent) [name, pasted, fields] = ['', '', fieldsOf({})]
     await read()
   }
 

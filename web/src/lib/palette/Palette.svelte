@@ -6,6 +6,7 @@
   import { flushSync, type Snippet } from 'svelte'
   import { goto } from '$app/navigation'
   import { api } from '../api.ts'
+  import { debounce } from '../debounce.svelte.ts'
   import { age, dotted, titleOf } from '../format.ts'
   import type { Hit } from '../gateway.ts'
   import { highlight, patternOf } from '../highlight.ts'
@@ -44,13 +45,11 @@
   // The best line is the chosen one again whenever another has become the best.
   let chosen = $derived(first)
 
-  $effect(() => {
-    const asked = words
-    const search = (): void =>
-      void found.load(async () => ({ ...(await api.search(asked)), words: asked }))
-    const timer = asked ? setTimeout(search, PAUSE_MS) : undefined
-    return () => clearTimeout(timer)
-  })
+  debounce(
+    () => words,
+    (asked) => asked && found.load(async () => ({ ...(await api.search(asked)), words: asked })),
+    PAUSE_MS,
+  )
 
   $effect(() => (list && terms.length ? highlight(list, patternOf(terms)) : undefined))
 

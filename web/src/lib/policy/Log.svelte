@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { debounce } from '../debounce.svelte.ts'
   import { dotted, moment } from '../format.ts'
   import { Loaded } from '../loaded.svelte.ts'
   import Await from '../page/Await.svelte'
@@ -12,11 +13,10 @@
   const filter = $state({ words: '', effect: '' })
   type Filter = { words: string; effect: string }
 
-  $effect(() => {
-    const asked = { ...filter }
-    const timer = setTimeout(() => search(asked), asked.words ? TYPING_MS : 0)
-    return () => clearTimeout(timer)
-  })
+  /** Whether the list answers the filter as it stands. If not, reading on would drop the search. */
+  const isCurrent = $derived(JSON.stringify(loaded.value?.filter) === JSON.stringify(filter))
+
+  debounce(() => ({ ...filter }), search, TYPING_MS)
 
   function search(asked: Filter): void {
     void loaded.load(async () => ({ ...(await policyApi.log(asked)), filter: asked }))
@@ -72,7 +72,9 @@
         </p>
       {/if}
       {#if shown.more}
-        <button class="button" onclick={() => showOlder(shown)}>Show older decisions</button>
+        <button class="button" disabled={!isCurrent} onclick={() => showOlder(shown)}>
+          Show older decisions
+        </button>
       {/if}
     {/snippet}
   </Await>

@@ -1,10 +1,11 @@
 <!-- @component Makes a schedule, or changes the one that it is given. -->
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { capitalised } from '../format.ts'
+  import { debounce } from '../debounce.svelte.ts'
   import { Loaded } from '../loaded.svelte.ts'
   import Field from '../page/Field.svelte'
   import Exact from '../page/Exact.svelte'
+  import TrustField from '../page/TrustField.svelte'
   import { getOverview } from '../shell/overview.svelte.ts'
   import { TRUST } from '../trust.ts'
   import Confirm from '../ui/Confirm.svelte'
@@ -26,21 +27,17 @@
   const plan = $state<Plan>({ text, cron, zone, place, project, agent, trust })
   const coming = new Loaded<{ times: string[] }>()
 
-  $effect(() => {
-    const [when, where] = [plan.cron?.trim(), plan.zone ?? timeZone]
-    if (!when) return undefined
-    const timer = setTimeout(
-      () => void coming.load(() => schedulesApi.times(when, where)),
-      PAUSE_MS,
-    )
-    return () => clearTimeout(timer)
-  })
+  debounce(
+    () => ({ when: plan.cron?.trim(), where: plan.zone ?? timeZone }),
+    ({ when, where }) => when && coming.load(() => schedulesApi.times(when, where)),
+    PAUSE_MS,
+  )
 
   const act = (): Promise<void> => schedulesApi.save(plan, schedule?.id).then(saved)
 </script>
 
 {#snippet picker(
-  key: 'place' | 'project' | 'agent' | 'trust',
+  key: 'place' | 'project' | 'agent',
   label: string,
   none: string,
   options: string[][],
@@ -92,12 +89,7 @@
       'The default',
       overview.status?.agents.map(({ name, label }) => [name, label]) ?? [],
     )}
-    {@render picker(
-      'trust',
-      'Trust',
-      'The default',
-      Object.keys(TRUST).map((level) => [level, capitalised(level)]),
-    )}
+    <TrustField bind:value={plan.trust} />
   </div>
   {#if plan.trust}<p class="note">{TRUST[plan.trust]}</p>{/if}
 </Confirm>

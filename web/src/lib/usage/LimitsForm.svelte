@@ -27,11 +27,13 @@
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault()
     void saving.run(async () => {
-      const limits = Object.entries(edits).map(([name, limit]) => [name, limit ?? 0] as const)
+      const sent = { ...edits }
+      const limits = Object.entries(sent).map(([name, limit]) => [name, limit ?? 0] as const)
       await usageApi.setLimits(Object.fromEntries(limits))
       await changed()
-      edits = {}
-      saved = true
+      // Typing may have gone on meanwhile.
+      for (const [name] of FIELDS) if (edits[name] === sent[name]) delete edits[name]
+      saved = !Object.keys(edits).length
     })
   }
 </script>

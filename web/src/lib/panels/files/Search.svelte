@@ -1,6 +1,7 @@
 <!-- @component The lines and the names that have a text. -->
 <script lang="ts">
   import { messageOf } from '../../api.ts'
+  import { debounce } from '../../debounce.svelte.ts'
   import { counted } from '../../format.ts'
   import { revealName } from '../../gateway.ts'
   import { patternOf } from '../../highlight.ts'
@@ -14,7 +15,14 @@
   const options = $state({ path: '', include: '', exclude: '', regex: false, matchCase: false })
   let granted = $state<string[]>([])
   let found = $state.raw<Found[]>([])
-  let busy = $state(true)
+  const asked = $derived({
+    ...options,
+    text,
+    regex: String(options.regex),
+    matchCase: String(options.matchCase),
+  })
+  let answered = $state.raw<object>()
+  const busy = $derived(answered !== asked)
   const matches = $derived(found.filter((each) => 'path' in each))
   const error = $derived(found.find((each) => 'error' in each)?.error ?? '')
   const marked = $derived(new RegExp(`(${patternOf([text]).source})`, 'iu'))
@@ -26,17 +34,7 @@
     )
   })
 
-  $effect(() => {
-    const { regex, matchCase } = options
-    const query = { ...options, text, regex: String(regex), matchCase: String(matchCase) }
-    const attempt = new AbortController()
-    const timer = setTimeout(() => void search(query, attempt.signal), PAUSE_MS)
-    busy = true
-    return () => {
-      clearTimeout(timer)
-      attempt.abort()
-    }
-  })
+  debounce(() => asked, search, PAUSE_MS)
 
   /** A narrow list has room only for the start of a line. */
   function fromMatch(words: string): string {
@@ -56,7 +54,7 @@
     }
     if (signal.aborted) return
     found = all
-    busy = false
+    answered = query
   }
 </script>
 

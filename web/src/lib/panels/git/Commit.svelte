@@ -23,9 +23,11 @@
   function commit(event: SubmitEvent): void {
     event.preventDefault()
     void git.acting.run(async () => {
-      await git.post('commit', { message })
-      git.outcome = `Committed “${message.trim().split('\n')[0]}”.`
-      message = ''
+      const sent = message
+      await git.post('commit', { message: sent })
+      git.outcome = `Committed “${sent.trim().split('\n')[0]}”.`
+      // Typing may have gone on meanwhile.
+      if (message === sent) message = ''
     })
   }
 </script>
