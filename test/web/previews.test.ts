@@ -155,8 +155,9 @@ test('a previewed page gets nothing of the app at localhost, and cannot touch it
 test('a Markdown file is previewed and shared', async ({ visit }) => {
   const { gateway, chat } = await start()
   const page = await signIn(await visit(gateway, PHONE), gateway)
-  await page.goto(`/chats/${chat.id}?panel=previews&path=gone.md`)
+  await page.goto(`/chats/${chat.id}?panel=previews`)
   const form = page.getByRole('region', { name: 'A Markdown file' })
+  await form.getByLabel('Path').fill('gone.md')
   await button(form, 'Preview').click()
   await form.getByText('The workspace has no such file.').waitFor()
   await form.getByLabel('Path').fill('README.md')

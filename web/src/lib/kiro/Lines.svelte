@@ -26,16 +26,6 @@
 </Field>
 
 <style>
-  textarea {
-    padding: 0.5rem 0.75rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--page);
-    /* Any smaller, and iOS zooms in. */
-    font-size: 1rem;
-    resize: vertical;
-  }
-
   textarea:not(.prose) {
     font-family: var(--mono);
   }

@@ -52,9 +52,10 @@
       </Panel>
       <Spenders
         title="By chat"
+        noun="chat"
         spenders={usage.chats.map((chat) => ({ ...chat, name: titleOf(chat) }))}
       />
-      <Spenders title="By person" spenders={usage.people} />
+      <Spenders title="By person" noun="name" spenders={usage.people} />
       <Quota />
       <LimitsForm {usage} changed={read} />
     {/snippet}

@@ -23,17 +23,19 @@
   const feed = getFeed()
   const explorer = new Explorer(untrack(() => chat))
   const edited = $derived(editedPaths(chat))
-  const activity = $derived(
-    [
-      feed.items.length,
-      feed.busy,
-      feed.items.findLast((item) => item.type === 'tool')?.tool.status,
-    ].join(),
-  )
   let line = $state(0)
   let text = $state('')
   let visibility = $state<DocumentVisibilityState>()
-  const isSeen = $derived(active && visibility !== 'hidden')
+  /** It changes when the agent does something, and is false while the panel is not seen. */
+  const activity = $derived(
+    active &&
+      visibility !== 'hidden' &&
+      [
+        feed.items.length,
+        feed.busy,
+        feed.items.findLast((item) => item.type === 'tool')?.tool.status,
+      ].join(),
+  )
   let soon: ReturnType<typeof setTimeout> | undefined
 
   // The editor is fetched while a file is still being chosen.
@@ -54,7 +56,7 @@
   poll(look, EVERY_MS, () => active)
 
   $effect(() => {
-    if (!isSeen || !activity) return
+    if (!activity) return
     soon ??= setTimeout(() => {
       soon = undefined
       look()

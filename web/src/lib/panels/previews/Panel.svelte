@@ -1,6 +1,5 @@
 <!-- @component The workspace's ports, and the previews that are open. -->
 <script lang="ts">
-  import { page } from '$app/state'
   import { Action } from '../../action.svelte.ts'
   import { Loaded } from '../../loaded.svelte.ts'
   import Await from '../../page/Await.svelte'
@@ -17,7 +16,7 @@
   const { chat, active }: PanelProps = $props()
   const loaded = new Loaded<Listing>()
   const [addingPort, addingFile] = [new Action(), new Action()]
-  let path = $derived((active && page.url.searchParams.get('path')) || 'README.md')
+  let path = $state('README.md')
 
   const read = (): Promise<void> => loaded.load(() => previewsApi.list(chat))
 
