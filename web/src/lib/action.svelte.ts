@@ -1,4 +1,4 @@
-import { messageOf } from './api.ts'
+import { messageOf } from './request.ts'
 
 /** The state of something that a person asked for: it runs once at a time, and can fail visibly. */
 export class Action {

@@ -1,4 +1,4 @@
-import { messageOf } from './api.ts'
+import { messageOf } from './request.ts'
 
 /** Something read from the gateway. Only the latest request counts, however the answers arrive. */
 export class Loaded<Value> {

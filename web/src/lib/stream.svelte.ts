@@ -1,5 +1,5 @@
 import { on } from 'svelte/events'
-import { messageOf } from './api.ts'
+import { messageOf } from './request.ts'
 import { session } from './session.svelte.ts'
 
 const SIGNED_OUT = 4401

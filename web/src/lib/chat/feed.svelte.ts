@@ -1,7 +1,8 @@
 import { untrack } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
 import { Action } from '../action.svelte.ts'
-import { api, chatPath, isStatus } from '../api.ts'
+import { api, chatPath } from '../api.ts'
+import { isStatus } from '../request.ts'
 import {
   applyEvent,
   joined,

@@ -1,6 +1,7 @@
 import { createContext } from 'svelte'
 import { on } from 'svelte/events'
-import { api, isRefusal, isStatus, messageOf, type Message } from '../api.ts'
+import { api, type Message } from '../api.ts'
+import { isRefusal, isStatus, messageOf } from '../request.ts'
 import type { Uploaded } from '../gateway.ts'
 import { keep, kept } from '../kept.ts'
 

@@ -1,4 +1,5 @@
-import { api, messageOf } from '../api.ts'
+import { api } from '../api.ts'
+import { messageOf } from '../request.ts'
 import type { Draft } from './draft.svelte.ts'
 
 export interface Suggestion {

@@ -1,4 +1,5 @@
-import { api, chatPath, messageOf, resultOf } from '../api.ts'
+import { api, chatPath } from '../api.ts'
+import { messageOf, resultOf } from '../request.ts'
 import { size } from '../format.ts'
 import { UPLOADS, type Uploaded } from '../gateway.ts'
 

@@ -1,4 +1,4 @@
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 import type { Applicant, Device, PairingState } from '../gateway.ts'
 
 export interface DeviceList {

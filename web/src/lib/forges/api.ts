@@ -1,9 +1,6 @@
-import { request } from '../api.ts'
+import { LONG, request } from '../request.ts'
 import type { AccountState, CommitCheck, Mergeability, RepoName } from '../gateway.ts'
 import type { Repository as ForgeRepository, ShownPull as Pull } from '../gateway.ts'
-
-/** A forge may be slow, and a clone slower. */
-const PATIENT = { ms: 30 * 60_000 }
 
 export type { Pull, RepoName }
 
@@ -30,20 +27,20 @@ export interface OpenPulls {
 const at = (forge: string): string => `/api/forges/${encodeURIComponent(forge)}`
 
 function read<Result>({ forge, path }: RepoName, what: string): Promise<Result> {
-  return request(`${at(forge)}/${what}?${new URLSearchParams({ path })}`, undefined, PATIENT)
+  return request(`${at(forge)}/${what}?${new URLSearchParams({ path })}`, undefined, LONG)
 }
 
 function write<Result>({ forge, path }: RepoName, what: string, fields = {}): Promise<Result> {
-  return request(`${at(forge)}/${what}`, { path, ...fields }, PATIENT)
+  return request(`${at(forge)}/${what}`, { path, ...fields }, LONG)
 }
 
 export const forgesApi = {
   list: async () => (await request<{ forges: Forge[] }>('/api/forges')).forges,
   connect: (forge: string, token: string, url: string) =>
-    request(`${at(forge)}/token`, { token, url }, { method: 'PUT', ...PATIENT }),
+    request(`${at(forge)}/token`, { token, url }, { method: 'PUT', ...LONG }),
   disconnect: (forge: string) => request(`${at(forge)}/token`, undefined, { method: 'DELETE' }),
   signIn: (forge: string) => request(`${at(forge)}/sign-in`, {}),
-  holdings: (forge: string) => request<Holdings>(`${at(forge)}/repositories`, undefined, PATIENT),
+  holdings: (forge: string) => request<Holdings>(`${at(forge)}/repositories`, undefined, LONG),
   clone: (repo: RepoName) => write(repo, 'projects'),
   chat: (repo: RepoName) => write<{ id: string }>(repo, 'chats'),
   pulls: (repo: RepoName) => read<OpenPulls>(repo, 'pulls'),

@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
-import { api, messageOf } from '../api.ts'
+import { api } from '../api.ts'
+import { messageOf } from '../request.ts'
 import type { Card } from '../gateway.ts'
 
 /** Which files of a review are to be kept. A tick shows at once, before the card comes again. */

@@ -1,5 +1,5 @@
 import type { Live, ServerList } from '../../../../plugins/kiro/mcp/contract.ts'
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 
 /** Kiro may have to start first, and a server to connect. */
 const SLOW = { ms: 120_000 }

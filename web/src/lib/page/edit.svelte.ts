@@ -1,5 +1,5 @@
 import { Action } from '../action.svelte.ts'
-import { isStatus } from '../api.ts'
+import { isStatus } from '../request.ts'
 import { Loaded } from '../loaded.svelte.ts'
 
 interface Source<Value> {

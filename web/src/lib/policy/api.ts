@@ -1,4 +1,4 @@
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 import type { Decision, Grant, LoggedDecision, RuleBook, RuleForm, Trial } from '../gateway.ts'
 
 export interface LogPage {

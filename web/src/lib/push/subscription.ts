@@ -1,5 +1,5 @@
 // This browser's subscription, which both its push service and the gateway have to know.
-import { messageOf, request } from '../api.ts'
+import { messageOf, request } from '../request.ts'
 
 const SUBSCRIPTION = '/api/push/subscription'
 

@@ -1,5 +1,5 @@
 import type { Plan, ShownRun, ShownSchedule } from '../../../../plugins/schedules/shapes.ts'
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 
 export type { Plan, ShownRun as Run, ShownSchedule as Schedule }
 

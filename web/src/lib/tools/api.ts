@@ -1,5 +1,5 @@
 import type { Listing, Match, Tool } from '../../../../plugins/tools/shapes.ts'
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 
 export type { Listing, Match, Tool }
 

@@ -1,4 +1,4 @@
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 import type { Limits, Quota, Usage } from '../gateway.ts'
 
 /** The agent may have to start first. */

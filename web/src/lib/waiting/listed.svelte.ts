@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
-import { api, isStatus, messageOf } from '../api.ts'
+import { api } from '../api.ts'
+import { isStatus, messageOf } from '../request.ts'
 import type { Answer, WaitingCard } from '../gateway.ts'
 
 /** The open cards, and those that were answered on this page, which stay with their verdicts. */

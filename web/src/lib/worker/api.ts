@@ -1,7 +1,7 @@
 import type { Choice, Phase, RepoChange } from '../../../../plugins/worker/settings.ts'
 import type { RepoSettings, Scan } from '../../../../plugins/worker/settings.ts'
 import type { Board, ShownJob } from '../../../../plugins/worker/shapes.ts'
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 
 export type { Board, Choice, Phase, RepoSettings, Scan, ShownJob as Job }
 export type Repo = Board['repos'][number]

@@ -7,7 +7,7 @@
   } from 'pdfjs-dist/legacy/build/pdf.mjs'
   import PdfWorker from 'pdfjs-dist/legacy/build/pdf.worker.mjs?worker'
   import { onDestroy, untrack } from 'svelte'
-  import { messageOf } from '../../api.ts'
+  import { messageOf } from '../../request.ts'
   import { watchNear } from '../../near.ts'
   import Notice from '../../ui/Notice.svelte'
 

@@ -1,6 +1,6 @@
 <!-- @component The lines and the names that have a text. -->
 <script lang="ts">
-  import { messageOf } from '../../api.ts'
+  import { messageOf } from '../../request.ts'
   import { debounce } from '../../debounce.svelte.ts'
   import { counted } from '../../format.ts'
   import { revealName } from '../../gateway.ts'

@@ -1,4 +1,5 @@
-import { chatPath, LONG, request, resultOf } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { LONG, request, resultOf } from '../../request.ts'
 
 export interface Listing {
   entries: { name: string; isFolder: boolean }[]
@@ -46,10 +47,7 @@ export class Files {
   /** Without a version it makes a new file. Returns the version that it then has. */
   async write(path: string, body: Blob, version?: string): Promise<string> {
     const url = this.url('file', { path, bytes: String(body.size), ...(version && { version }) })
-    const headers = { 'content-type': 'application/octet-stream' }
-    const response = await fetch(url, { method: 'PUT', headers, body }).catch(() => undefined)
-    const text = (await response?.text()) ?? ''
-    return resultOf<{ version: string }>(response?.status ?? 0, text).version
+    return (await request<{ version: string }>(url, body, { method: 'PUT', ...LONG })).version
   }
 
   makeFolder(path: string): Promise<unknown> {

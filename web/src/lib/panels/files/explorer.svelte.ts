@@ -1,7 +1,7 @@
 import { SvelteSet } from 'svelte/reactivity'
 import { goto } from '$app/navigation'
 import { Action } from '../../action.svelte.ts'
-import { messageOf } from '../../api.ts'
+import { messageOf } from '../../request.ts'
 import { Files } from './api.ts'
 import { editedPaths, editOf, setEdit } from './edits.ts'
 import { fileLink } from '../../workbench/link.ts'

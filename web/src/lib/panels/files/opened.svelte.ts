@@ -1,5 +1,5 @@
 import { Action } from '../../action.svelte.ts'
-import { isStatus, messageOf } from '../../api.ts'
+import { isStatus, messageOf } from '../../request.ts'
 import type { Facts, Files } from './api.ts'
 import { decode, emptied, encode, type Decoded } from './codec.ts'
 import { editOf, setEdit } from './edits.ts'

@@ -1,5 +1,6 @@
 import { Action } from '../../action.svelte.ts'
-import { chatPath, LONG, request } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { LONG, request } from '../../request.ts'
 import { Loaded } from '../../loaded.svelte.ts'
 
 export interface Listed {

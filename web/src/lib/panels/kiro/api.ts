@@ -1,7 +1,8 @@
 import type { Inventory, ShownHook, Spec } from '../../../../../plugins/kiro/inventory/shapes.ts'
 import type { Base } from '../../../../../plugins/kiro/knowledge/shapes.ts'
 import type { PastRun, Recipe, Step } from '../../../../../plugins/kiro/workflows/shapes.ts'
-import { chatPath, request } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { request } from '../../request.ts'
 
 /** Long enough for Kiro to start. */
 const WAKING = { ms: 180_000 }

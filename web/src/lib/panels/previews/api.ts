@@ -1,4 +1,5 @@
-import { chatPath, request } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { request } from '../../request.ts'
 
 export interface Share {
   id: string

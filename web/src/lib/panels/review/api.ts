@@ -1,4 +1,5 @@
-import { chatPath, request } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { request } from '../../request.ts'
 import type { Patch } from '../../changes/hunks.ts'
 import type { FileChange } from '../../gateway.ts'
 

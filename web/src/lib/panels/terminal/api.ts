@@ -1,4 +1,5 @@
-import { chatPath, LONG, request } from '../../api.ts'
+import { chatPath } from '../../api.ts'
+import { LONG, request } from '../../request.ts'
 
 export interface Tab {
   id: string
