@@ -80,7 +80,7 @@
     {:else if signIn?.error && standing !== 'connected' && !acting.error}
       <Notice level="warning" text={signIn.error} />
     {/if}
-    {#if live?.state === 'connected'}<Offers server={name} {live} />{/if}
+    <Offers server={name} {live} />
     <fieldset class="cluster switches" disabled={acting.busy}>
       <label>
         <input
