@@ -43,11 +43,22 @@ describe.for(SIZES)('%s', ([, size]) => {
     await button(other, 'Archived chats').click()
     await listed(other).getByText('Mine').click()
     await gateway.chat(id).askAndAllow('write a.txt')
+    const kept = () => page.evaluate(() => Object.keys(localStorage))
+    await page.evaluate((chat) => {
+      for (const name of [
+        `edit:${chat}:a.txt`,
+        `comment:${chat}:1`,
+        `commit:${chat}`,
+        'commit:other',
+      ])
+        localStorage.setItem(`postern:${name}`, '{}')
+    }, id)
     await choose(page, 'Delete…')
     await page.getByText('It may hold work that exists nowhere else.').waitFor()
     await button(page, 'Delete').click()
     await other.getByText('There is no such chat').waitFor()
     await expect.poll(() => listed(page).count()).toBe(1)
+    await expect.poll(kept).toEqual(['postern:commit:other'])
   })
 
   test('a search leads deep into a long chat, where words can be found', async ({ visit }) => {
@@ -142,4 +153,18 @@ test('the keyboard alone begins, stops and changes chats', async ({ visit }) => 
   await page.getByRole('option', { name: 'Go to Usage', selected: true }).waitFor()
   await page.keyboard.press('Enter')
   await page.getByRole('heading', { name: 'Usage', level: 1 }).waitFor()
+})
+
+test('the palette closes on a press beside it, but not at the end of a drag', async ({ visit }) => {
+  const { page } = await inChat(visit, DESKTOP)
+  await page.keyboard.press('Control+k')
+  const palette = page.getByRole('dialog')
+  await palette.getByRole('combobox').fill('usage')
+  await palette.getByRole('combobox').hover()
+  await page.mouse.down()
+  await page.mouse.move(5, 5)
+  await page.mouse.up()
+  expect(await palette.isVisible()).toBe(true)
+  await page.mouse.click(5, 5)
+  await palette.waitFor({ state: 'detached' })
 })

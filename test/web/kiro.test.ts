@@ -5,7 +5,12 @@ import { startKiroGateway } from '../support/kiro.ts'
 
 const files = {
   ...recipeFiles({ notes: ['write a.txt {{task}}', 'say Done.'] }),
-  '.kiro/hooks/a.json': hookFile(['lint', 'PostFileSave', 'npm run lint', { matcher: '\\.ts$' }]),
+  '.kiro/hooks/a.json': hookFile([
+    'lint',
+    'PostFileSave',
+    'npm run\u202e lint',
+    { matcher: '\\.ts$' },
+  ]),
   '.kiro/steering/api.md': '---\ninclusion: fileMatch\nfileMatchPattern: src/api/**\n---\n',
   '.kiro/agents/bad.json': '{\n  "name" 1\n}',
   '.kiro/specs/login/tasks.md': '- [x] 1. Form\n  - [-] 1.1 <b>Field</b>\n- [ ]* 2. Tests\n',
@@ -21,6 +26,7 @@ test.for(SIZES)('the Kiro panel, on a %s', async ([, size], { visit }) => {
   await page.goto(`/chats/${chat.id}?panel=kiro`)
   await page.getByRole('switch', { name: 'lint', checked: true }).click()
   await page.getByRole('switch', { name: 'lint', checked: false }).waitFor()
+  await page.getByText('npm run⟨U+202E⟩ lint').waitFor()
   await button(page, 'Tasks: 1 of 3 done').click()
   await page.getByText('1.1 <b>Field</b>').waitFor()
   await page.getByText('colon expected at line 2, column 10.').waitFor()
@@ -30,6 +36,10 @@ test.for(SIZES)('the Kiro panel, on a %s', async ([, size], { visit }) => {
   await chat.answer(await chat.openCard('config'), 'allow')
   await button(page, 'Try again').click()
   await page.getByLabel('Folder', { exact: true }).fill('docs')
+  await tab('Inventory')
+  await page.getByRole('switch', { name: 'lint' }).waitFor()
+  await tab('Knowledge')
+  expect(await page.getByLabel('Folder', { exact: true }).inputValue()).toBe('docs')
   await button(page, 'Add').click()
   await page.getByText('Indexing 42%').waitFor()
   await look()

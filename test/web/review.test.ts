@@ -85,3 +85,25 @@ test('the panel follows the agent, and draws only what is near of a large change
   await button(a, 'Comment on line 50000').waitFor()
   expect(await page.locator('[data-sign]').count()).toBeLessThan(1000)
 })
+
+test('a name with a hidden character is spelt out, and still leads to its file', async ({
+  visit,
+}) => {
+  const [name, shown] = ['9.41\u202fAM.txt', '9.41⟨U+202F⟩AM.txt']
+  const { gateway, page, id } = await inChat(visit, DESKTOP, on({ [name]: 'old\n' }))
+  const chat = gateway.chat(id)
+  const opened = page.getByRole('textbox', { name: /^Text of/ }).getByText('newer')
+  await sh(chat, 'echo newer | tee *.txt')
+  await page.getByRole('link', { name: shown }).click()
+  await opened.waitFor()
+
+  await page.goto(`/chats/${id}?panel=review`)
+  const file = page.getByRole('region', { name: 'Workbench' }).getByRole('group', { name: shown })
+  await file.getByText('newer').click()
+  await page.keyboard.type('Why?')
+  await button(page, 'Send to the agent').click()
+  await chat.turnEnd(2)
+  expect(chat.items('prompt').at(-1).text).toContain(`${name}, line 1:`)
+  await file.getByRole('link', { name: 'Edit' }).click()
+  await opened.waitFor()
+})

@@ -1,5 +1,14 @@
 import { expect } from 'vitest'
-import { button, openPage, shows, signIn, SIZES, test, violations } from '../support/browser.ts'
+import {
+  button,
+  DESKTOP,
+  openPage,
+  shows,
+  signIn,
+  SIZES,
+  test,
+  violations,
+} from '../support/browser.ts'
 import { useForge } from '../support/forges.ts'
 import { newSite, on, startWorker, WRITES } from '../worker/support.ts'
 
@@ -64,3 +73,62 @@ test.for(SIZES)(
     await shows(page, 'Wrote a.txt')
   },
 )
+
+async function openWorker(visit, settings) {
+  const site = await newSite(github)
+  const gateway = await startWorker(github, [site], { settings })
+  const page = await signIn(await visit(gateway, { ...DESKTOP, serviceWorkers: 'block' }), gateway)
+  await page.goto('/worker?view=settings')
+  const stored = async () => (await gateway.board()).repos[0].settings
+  return { site, gateway, page, stored }
+}
+
+test('a repository whose place is gone is paused, and an edit leaves it paused', async ({
+  visit,
+}) => {
+  const { site, gateway, page, stored } = await openWorker(visit, { place: 'telegram:7' })
+  await button(page, 'Pause').click()
+  await button(page, 'Resume').click()
+  await button(page, 'Pause').waitFor()
+
+  await button(page, 'Edit').click()
+  await gateway.call(`PATCH /api/worker/repo?name=${site.name}`, { paused: true })
+  await page.getByLabel('Cards go to').selectOption('The owners')
+  await page.getByLabel('Trust').selectOption('Edits')
+  await button(page, 'Save').click()
+  await page.getByRole('dialog').waitFor({ state: 'detached' })
+  expect(await stored()).toMatchObject({ paused: true, trust: 'edits' })
+})
+
+test('a form outlasts a press beside it, a poll, and Escape during its request', async ({
+  visit,
+}) => {
+  const { page, stored } = await openWorker(visit)
+  let problem = 'The forge is away.'
+  await page.route('**/api/worker', async (route) => {
+    const board = await (await route.fetch()).json()
+    await route.fulfill({ json: { ...board, repos: [{ ...board.repos[0], problem }] } })
+  })
+  await page.getByRole('link', { name: 'Board' }).click()
+  await page.getByText(problem).waitFor()
+  await button(page, 'Edit').click()
+  const check = page.getByRole('dialog').getByLabel('Check')
+  await check.fill('make test')
+  await page.mouse.click(5, 5)
+  problem = undefined
+  await page.getByText('The forge is away.').waitFor({ state: 'detached' })
+  await page.unrouteAll({ behavior: 'wait' })
+  expect(await check.isVisible()).toBe(true)
+
+  const saving = Promise.withResolvers()
+  await page.route('**/api/worker/repo?*', saving.resolve, { times: 1 })
+  await button(page, 'Save').click()
+  const request = await saving.promise
+  expect(await button(page, 'Cancel').isDisabled()).toBe(true)
+  for (let press = 0; press < 3; press++) await page.keyboard.press('Escape')
+  await request.abort()
+  await page.getByRole('dialog').getByText('Postern cannot be reached.').waitFor()
+  await button(page, 'Save').click()
+  await page.getByRole('dialog').waitFor({ state: 'detached' })
+  expect(await stored()).toMatchObject({ check: 'make test' })
+})
