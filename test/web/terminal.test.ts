@@ -128,7 +128,7 @@ test('tabs, colours and keys work, and output reaches neither clipboard nor link
   await button(page, 'New terminal').click()
   await button(page, 'Close shell 2').waitFor()
   await expect.poll(() => screenOf(page)).not.toMatch(/status/)
-  await button(page, 'Close shell 2').click()
+  await button(page, 'Close shell 2').dblclick({ delay: 100 })
   await sees(page, /status-130/)
   await run(page, 'true', /true/)
   await page.keyboard.press('Control+d')
