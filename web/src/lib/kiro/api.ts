@@ -1,5 +1,5 @@
 import type { Live, ServerList } from '../../../../plugins/kiro/mcp/contract.ts'
-import { request } from '../api.ts'
+import { request } from '../request.ts'
 
 /** Kiro may have to start first, and a server to connect. */
 const SLOW = { ms: 120_000 }
@@ -51,6 +51,6 @@ export const kiroApi = {
   resource: (server: string, uri: string) =>
     call<{ text: string }>('POST', server, '/resource', { uri }),
   instructions: () => request<Instructions>(INSTRUCTIONS),
-  instruct: (text: string, was: string | undefined) =>
+  instruct: (text: string, was: string) =>
     request<{ text: string }>(INSTRUCTIONS, { text, was }, { method: 'PUT' }),
 }
