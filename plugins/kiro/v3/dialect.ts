@@ -105,7 +105,10 @@ export class V3Dialect implements Dialect {
     }
     if (params.sessionId && params.sessionId === this.rewinding.original) return []
     if (update.sessionUpdate !== 'session_info_update') {
-      return plain(params).flatMap((each) => this.amend(each, update, meta))
+      // Every chunk passes here, and flatMap would add a tenth to its cost.
+      const amended: Update[] = []
+      for (const each of plain(params)) amended.push(...this.amend(each, update, meta))
+      return amended
     }
     const ours = this.peer.sessionId() ?? params.sessionId
     if (params.sessionId !== ours || meta.agentSubtaskId) return this.readOthersInfo(meta)
@@ -191,7 +194,8 @@ export class V3Dialect implements Dialect {
       case 'thought': {
         this.compaction.noteLife()
         const messageId = asText(meta.replayId) ?? plain.messageId
-        const said = { ...plain, messageId, parent: this.calls.parentOf(meta) ?? plain.parent }
+        const parent = this.calls.parentOf(meta) ?? plain.parent
+        const said = { type: plain.type, text: plain.text, messageId, parent }
         return this.steers.anyRead ? this.words.filter(said) : [said]
       }
       case 'tool': {
