@@ -28,7 +28,7 @@ module.exports = {
       to: {
         path: '^(gateway|policy)/',
         pathNot:
-          '^(gateway/cards/reveal|gateway/chat/(events|transcript)|gateway/forge/things|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
+          '^(gateway/cards/reveal|gateway/chat/(events|transcript)|gateway/forge/things|policy/within|(gateway/(access|setup|guard|budget)|policy)/contract)\\.ts$',
       },
     },
     {

@@ -100,7 +100,7 @@ test('a repository whose place is gone is paused, and an edit leaves it paused',
   expect(await stored()).toMatchObject({ paused: true, trust: 'edits' })
 })
 
-test('a form outlasts a press beside it, a poll, and Escape during its request', async ({
+test('a form outlasts a press beside it, a poll, and being hidden during its request', async ({
   visit,
 }) => {
   const { page, stored } = await openWorker(visit)
@@ -124,8 +124,8 @@ test('a form outlasts a press beside it, a poll, and Escape during its request',
   await page.route('**/api/worker/repo?*', saving.resolve, { times: 1 })
   await button(page, 'Save').click()
   const request = await saving.promise
-  expect(await button(page, 'Cancel').isDisabled()).toBe(true)
-  for (let press = 0; press < 3; press++) await page.keyboard.press('Escape')
+  await button(page, 'Hide').click()
+  await page.getByRole('dialog').waitFor({ state: 'hidden' })
   await request.abort()
   await page.getByRole('dialog').getByText('Postern cannot be reached.').waitFor()
   await button(page, 'Save').click()

@@ -1,6 +1,6 @@
 <!-- @component A dialog with one thing to do, which closes once that is done. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte'
+  import { onDestroy, type Snippet } from 'svelte'
   import { Action } from '../action.svelte.ts'
   import Dialog from './Dialog.svelte'
   import Failure from './Failure.svelte'
@@ -16,10 +16,13 @@
 
   const { title, submit, danger, act, close, children }: Props = $props()
   const acting = new Action()
+  let isGone = false
+  onDestroy(() => (isGone = true))
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault()
-    void acting.run(() => act().then(close))
+    // Once it is hidden, its parent may put another dialog in its place.
+    void acting.run(() => act().then(() => isGone || close()))
   }
 </script>
 
@@ -30,8 +33,12 @@
     {@render children()}
     <Failure of={acting} />
     <div class="cluster">
-      <button class="button quiet" type="button" disabled={acting.busy} onclick={close}>
-        Cancel
+      <button
+        class="button quiet"
+        type="button"
+        onclick={({ currentTarget }) => currentTarget.closest('dialog')?.close()}
+      >
+        {acting.busy ? 'Hide' : 'Cancel'}
       </button>
       <button class="button {danger ? 'danger' : 'primary'}" disabled={acting.busy}>
         {submit}

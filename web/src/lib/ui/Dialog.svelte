@@ -6,7 +6,7 @@
     label: string
     /** Whether a press beside it closes it. That is for menus, which have nothing to lose. */
     light?: boolean
-    /** Whether it stays open in spite of Escape. */
+    /** While it is held, closing only hides it. It comes back afterwards, as with a failure to show. */
     held?: boolean
     onclose: () => void
     children: Snippet
@@ -16,22 +16,24 @@
   let box: HTMLDialogElement
   let pressed: EventTarget | null
 
+  function show(dialog: HTMLDialogElement): void {
+    if (!held && !dialog.open) dialog.showModal()
+  }
+
   /** Safari has no `closedby`. A drag from inside also ends in a click on the backdrop. */
   function onclick({ target }: MouseEvent): void {
     if (light && target === box && pressed === box) box.close()
   }
 </script>
 
-<!-- A browser lets only the first Escape be refused, so after a second the box is opened again. -->
 <dialog
   class="floating"
   aria-label={label}
   bind:this={box}
-  oncancel={(event) => held && event.preventDefault()}
-  onclose={() => (held ? box.showModal() : onclose())}
+  onclose={() => held || onclose()}
   onpointerdown={({ target }) => (pressed = target)}
   {onclick}
-  {@attach (dialog) => dialog.showModal()}
+  {@attach show}
 >
   <div>{@render children()}</div>
 </dialog>

@@ -1,11 +1,12 @@
 import { SvelteSet } from 'svelte/reactivity'
 import { goto } from '$app/navigation'
 import { Action } from '../../action.svelte.ts'
+import { isWithin } from '../../gateway.ts'
 import { messageOf } from '../../request.ts'
 import { Files } from './api.ts'
 import { editedPaths, editOf, setEdit } from './edits.ts'
 import { fileLink } from '../../workbench/link.ts'
-import { isWithin, joined, parentOf } from './paths.ts'
+import { joined, parentOf } from './paths.ts'
 
 export interface Entry {
   path: string

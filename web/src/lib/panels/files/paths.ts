@@ -18,7 +18,3 @@ export function resolved(folder: string, link: string): string {
     folder,
   )
 }
-
-export function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(`${folder}/`)
-}
