@@ -64,16 +64,24 @@ restore() {
   part=$unpacked.part
   rm -rf "$part"
   trap 'rm -rf "$part"' EXIT
+  trap 'exit 2' HUP INT TERM
   install -d -m 0700 "$part"
   tar -xzp --numeric-owner -C "$part" ||
     fail 'The backup cannot be unpacked, and nothing was changed. Was exec given -i?'
   [ -f "$part/data/postern.db" ] || fail 'That is no backup of Postern, and nothing was changed.'
-  # Even if it has none, as today's would be taken for strays and deleted.
+  # Even if it has none: today's have groups that the restored database would give out again.
   mkdir -p "$part/workspaces"
-  rm -rf "$unpacked"
+  # A backup from outside the image has another owner.
+  for own in "$part"/workspaces/*/work "$part"/workspaces/*/home "$part"/workspaces/*/checkpoints/git; do
+    [ ! -e "$own" ] || chown -hR agent "$own"
+  done
   sync -f "$part"
+  # By renaming alone, so that no start finds half of an earlier one.
+  [ ! -e "$unpacked" ] || mv "$unpacked" "$part/earlier"
   mv "$part" "$unpacked"
-  echo "The backup takes effect at the next start. What it replaces is then kept in $POSTERN_HOME/replaced-<time>."
+  rm -rf "$unpacked/earlier"
+  echo "The backup takes effect at the next start. To call that off: rm -r $unpacked"
+  echo 'It brings back the sign-ins that were revoked since. To end them all: postern reset-token'
 }
 
 # A part at a time, so that a start which is cut short leaves the rest to the next.
@@ -86,6 +94,7 @@ put_backup_in_place() {
     mv "$unpacked/$name" "$POSTERN_HOME"
   done
   rm -rf "$unpacked"
+  echo "A backup has been restored. What it has replaced is in $aside."
 }
 
 prepare() {

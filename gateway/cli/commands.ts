@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises'
 import { setFlagsFromString } from 'node:v8'
 import { createGzip } from 'node:zlib'
 import { trustLevels } from '../../policy/contract.ts'
+import { settlesWithin } from '../deadline.ts'
 import { describe, type Diagnosis } from '../doctor/doctor.ts'
 import { messageOf, Refusal } from '../errors.ts'
 import type { Plugin } from '../plugin/contract.ts'
@@ -38,6 +39,8 @@ interface CliCommand {
   run(invocation: Invocation): Promise<number | void> | number | void
 }
 
+const STATUS_MS = 3000
+
 const state = new StateFolder(process.env)
 // Reaching the gateway moves this process into the state folder.
 const startFolder = process.cwd()
@@ -48,7 +51,7 @@ export const commands: Record<string, CliCommand> = {
     summary: 'Run the gateway in the foreground (the default)',
     run: serve,
   },
-  status: { summary: 'Say where the gateway serves, or fail if it does not', run: print('status') },
+  status: { summary: 'Say where the gateway serves, or fail if it does not', run: status },
   link: { summary: 'Print a one-time sign-in address for a browser', run: print('link') },
   greet: { summary: 'Print such an address, and what is still to set up', run: print('greet') },
   pair: {
@@ -74,6 +77,14 @@ export const commands: Record<string, CliCommand> = {
     usage: '[file|-]',
     summary: 'Write the settings, chats and workspaces to a .tar.gz',
     run: backup,
+  },
+  restore: {
+    summary: 'In the image, as root: take a backup from standard input',
+    // There the start script does it, and never comes here.
+    run() {
+      const cure = 'Stop Postern, and unpack the backup into an empty state folder'
+      throw new Refusal('invalid', `That is for the image. ${cure}: see docs/command-line.md.`)
+    },
   },
   service: {
     usage: 'install|uninstall|status',
@@ -133,6 +144,14 @@ function print(name: Order, argument?: string): CliCommand['run'] {
       (output) => pipeline(Readable.from(output), process.stdout, { end: false }),
       argument,
     )
+}
+
+/** One that is suspended or stuck is running all the same. */
+async function status(invocation: Invocation): Promise<void> {
+  const answer = order('status', invocation, textOf)
+  if (await settlesWithin(answer, STATUS_MS)) return void process.stdout.write(await answer)
+  console.log(`A Postern is running on ${state.path}, but does not answer.`)
+  process.exit(0)
 }
 
 function policy(invocation: Invocation): ReturnType<CliCommand['run']> {

@@ -239,7 +239,7 @@ test('under plain docker run it serves, works directly in a project, and restore
   await first.remove()
 
   const second = new Sandbox(mounts, env)
-  await second.exec('/opt/postern/start.sh prepare', '0')
+  expect((await second.exec('/opt/postern/start.sh prepare', '0')).output).toContain('restored')
   // Before the gateway has set any gate, the uid that all chats share finds none open.
   const open = `find ${STATE}/workspaces -mindepth 1 -maxdepth 2 -perm /o=x`
   expect(await second.exec(['sh', '-c', open], '0')).toEqual({ code: 0, output: '' })

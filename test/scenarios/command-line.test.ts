@@ -213,6 +213,9 @@ test('status says whether a gateway is running', async () => {
     code: 0,
     stdout: `Postern is serving at ${gateway.url}\n`,
   })
+  gateway.process.kill('SIGSTOP')
+  const suspended = await gateway.cli('status').finally(() => gateway.process.kill('SIGCONT'))
+  expect(suspended).toMatchObject({ code: 0, stdout: expect.stringContaining('does not answer') })
   await gateway.stop()
   expect(await gateway.cli('status')).toMatchObject({ code: 2, stdout: '' })
 })
