@@ -7,7 +7,7 @@ import type { Log } from '../log.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Furnisher } from '../project/furnisher.ts'
 import type { Project, Projects } from '../project/projects.ts'
-import type { Workspaces } from '../workspace/workspaces.ts'
+import { SETUP, type Workspaces } from '../workspace/workspaces.ts'
 import type { Agents } from './agents.ts'
 import type { Agent } from './contract.ts'
 import type { Pool } from './pool.ts'
@@ -122,12 +122,15 @@ export class Spare {
       // Taken before the copy and the start, so that a change during either makes the spare stale.
       const conditions = await this.conditions()
       stamp = conditions.stamp
+      if (stamp === this.unapproved) return undefined
       const project = this.projects.get(null)
       // A spare has no chat in which to raise a card.
-      if (stamp === this.unapproved || this.furnisher.setsUpByPolicy(project)) return undefined
+      if (project?.setup && this.furnisher.mayBeEdited(project)) return undefined
       const workspace = await this.furnisher.create(project)
       id = workspace.id
-      if (this.furnisher.setsUpByPolicy(project)) throw new Error('a direct chat has just begun')
+      const isByPolicy = this.workspaces.facts(id).needsSetup === SETUP.byPolicy
+      if (isByPolicy && this.furnisher.pendingSetup(workspace))
+        throw new Error('policy must now decide on the set-up command')
       await this.furnisher.setUp(workspace, settingUp.signal)
       // The first takes longest. Should it fail, the chat's own will too, and say why.
       await this.checkpoints.take(id).catch(() => undefined)

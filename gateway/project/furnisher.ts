@@ -98,9 +98,10 @@ export class Furnisher {
     return needsSetup && origin ? this.projectOf(workspace)?.setup : undefined
   }
 
-  /** Whether its set-up command may run code that a direct chat has left in the project. */
-  setsUpByPolicy(project: Project | undefined): boolean {
-    return !!project?.setup && this.parts.operator.isWary(project.source)
+  /** Whether a direct chat may have edited it. Under `groups`, one can reach any project here. */
+  mayBeEdited({ source }: Project): boolean {
+    const isHere = !isGitUrl(source) || source.startsWith('file:')
+    return isHere && this.parts.workspaces.wary.all().length > 0
   }
 
   /** A failure is kept for the chat to show, and does not stop it: the agent may well mend it. */
@@ -155,10 +156,11 @@ export class Furnisher {
     try {
       if (direct) {
         await workspaces.probeDirect(workspace)
+        workspaces.wary.add(workspace.folder)
         await carryExcludes(workspace, snapshot)
       } else await copyProject(operator, folder, snapshot, workspace)
       // Asked after the copy, as a direct chat may have begun during it.
-      if (!direct && folder && operator.isWary(folder))
+      if (!direct && project && this.mayBeEdited(project))
         workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
       await setIdentity(workspace, `${workspace.home}/.gitconfig`, snapshot.identity)
       return workspace

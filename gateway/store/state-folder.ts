@@ -13,6 +13,8 @@ export class StateFolder {
   readonly path: string
   readonly config: string
   readonly rules: string
+  /** The folders that chats have worked in directly. A restore leaves it, as it leaves those. */
+  readonly wary: string
   readonly data: string
   readonly database: string
   readonly reserve: Reserve
@@ -30,6 +32,7 @@ export class StateFolder {
     this.path = resolve(env.POSTERN_HOME?.trim() || join(homedir(), '.postern'))
     this.config = join(this.path, 'config.json')
     this.rules = join(this.path, 'policy.cedar')
+    this.wary = join(this.path, 'wary')
     this.data = join(this.path, 'data')
     this.database = join(this.data, 'postern.db')
     this.reserve = new Reserve(join(this.data, 'reserve'))

@@ -16,6 +16,7 @@ import { listProcesses } from './processes.ts'
 import { shell } from './programs.ts'
 import { runScript } from './script.ts'
 import type { Spawner } from './spawner.ts'
+import { DIRECT_FOLDERS, WaryFolders } from './wary.ts'
 
 // Within the 65,536 ids that a container with a user namespace has.
 const FIRST_GID = 20_000
@@ -27,8 +28,6 @@ const BACKSTAGE = { id: 'backstage', gid: FIRST_GID - 3 }
 const GRANTED = { id: 'granted', gid: FIRST_GID - 4 }
 const INSTALLER = { id: 'installer', gid: FIRST_GID - 5 }
 
-const DIRECT_FOLDERS =
-  "SELECT origin ->> 'source' AS source FROM workspaces WHERE origin ->> 'direct'"
 const EMPTY = 'chmod -R u+rwX "$@" 2>/dev/null || true; find "$@" -mindepth 1 -delete'
 const MOUNT_ELSEWHERE =
   'Mount it under /projects; with sbx, move it to a folder such as ~/code on the host.'
@@ -105,7 +104,7 @@ export class Workspaces {
   readonly stateFolder: string
   /** Held while a workspace's checkpoints are copied or pruned: pruning would spoil a copy. */
   readonly checkpointLocks = new Locks()
-  private directFolders?: string[]
+  readonly wary: WaryFolders
 
   constructor(
     private readonly db: Database,
@@ -113,6 +112,7 @@ export class Workspaces {
     private readonly spawner: Spawner,
   ) {
     this.stateFolder = state.path
+    this.wary = new WaryFolders(db, state.wary)
     this.checks = this.open(checksSite(state))
   }
 
@@ -171,14 +171,13 @@ export class Workspaces {
     const sql = `INSERT INTO workspaces (id, gid, origin, needsSetup)
       SELECT ?, coalesce(max(gid), ?) + 1, ?, ? FROM workspaces`
     this.db.run(sql, id, FIRST_GID, origin ? JSON.stringify(origin) : null, Number(!origin?.direct))
-    if (origin?.direct) this.directFolders = undefined
     return this.get(id)
   }
 
   /** For one whose chat is being deleted. What it may have planted in a project stays there. */
   stayWaryOf(id: string): void {
     const { origin } = this.facts(id)
-    if (origin?.direct) this.db.run('INSERT OR IGNORE INTO wary VALUES (?)', origin.source)
+    if (origin?.direct) this.wary.add(origin.source)
   }
 
   /** Only for a workspace that no chat has. */
@@ -190,7 +189,6 @@ export class Workspaces {
       for (const folder of [...site.own, site.keep, site.gate]) rmdirSync(folder)
     }
     this.db.run('DELETE FROM workspaces WHERE id = ?', id)
-    if (!site.own.includes(site.folder)) this.directFolders = undefined
   }
 
   /**
@@ -198,10 +196,8 @@ export class Workspaces {
    * programs. From then on the project is looked at from this site, with no more rights than that.
    */
   warySite(folder: string): Site | undefined {
-    const sql = `SELECT source FROM wary UNION ${DIRECT_FOLDERS}`
-    this.directFolders ??= this.db.all<{ source: string }>(sql).map(({ source }) => source)
     if (isWithin(folder, this.state.path)) return undefined
-    if (!this.directFolders.some((each) => isWithin(each, folder) || isWithin(folder, each)))
+    if (!this.wary.all().some((each) => isWithin(each, folder) || isWithin(folder, each)))
       return undefined
     const origin = { name: '', source: folder, direct: true, repositories: [] }
     return this.open(siteAt(this.state, { ...WARY, origin })).site

@@ -358,12 +358,15 @@ test('a set-up script that a direct chat could edit runs only once it is allowed
   const trace = join(scratch(), 'ran')
   const site = { source: repository({ 'setup.sh': 'true' }), setup: 'sh setup.sh' }
   const env = { POSTERN_SPARE: 'true', POSTERN_TRUST: 'ask', POSTERN_CONFINE: 'none' }
-  const gateway = await startPuppetGateway(env, { projects: { site } })
+  const gateway = await startPuppetGateway(env, {
+    projects: { site, other: { source: scratch() } },
+  })
   await gateway.logged(/A spare is ready/)
-  const direct = await goTo(await gateway.newChat(), '/project site direct')
-  await sh(direct, `echo 'pwd >>${trace}' >setup.sh`)
-  // A gateway makes its spare at once, and the chat would wait for that.
+  const direct = await goTo(await gateway.newChat(), '/project other direct')
+  await sh(direct, `echo 'pwd >>${trace}' >${site.source}/setup.sh`)
+  // As after a restore from before that chat. A gateway makes its spare as soon as it starts.
   await gateway.stop()
+  for (const part of ['data', 'workspaces']) rmSync(join(gateway.state, part), { recursive: true })
   await gateway.start()
 
   const chat = await gateway.newChat()
@@ -374,6 +377,18 @@ test('a set-up script that a direct chat could edit runs only once it is allowed
   await chat.answer(card, 'allow')
   await turn
   expect(readFileSync(trace, 'utf8')).toBe(await sh(chat, 'pwd'))
+})
+
+test('/apply does not let a set-up script that was changed run unasked', async () => {
+  const site = { source: repository({ 'setup.sh': 'true' }), setup: 'sh setup.sh' }
+  const gateway = await startPuppetGateway({ POSTERN_TRUST: 'ask' }, { projects: { site } })
+  const chat = await gateway.newChat()
+  await chat.send('/sh echo touch ran >setup.sh')
+  await chat.until(() => chat.items('shell').at(-1)?.tool.status === 'completed')
+  expect(await chat.command('/apply')).toMatch(/1 file changed/)
+  await chat.send(`say('here')`)
+  expect(await chat.openCard()).toMatchObject({ about: 'set-up' })
+  expect(await chat.file('ran')).toBeUndefined()
 })
 
 test('the set-up page adds, changes and removes projects, with no restart', async () => {
