@@ -130,6 +130,8 @@ test('tabs, colours and keys work, and output reaches neither clipboard nor link
   await expect.poll(() => screenOf(page)).not.toMatch(/status/)
   await button(page, 'Close shell 2').dblclick({ delay: 100 })
   await sees(page, /status-130/)
+  // The second click may have taken the focus.
+  await group(page, 'Terminal').click()
   await run(page, 'true', /true/)
   await page.keyboard.press('Control+d')
   await button(page, 'Open a terminal').waitFor()
