@@ -4,6 +4,7 @@
   import { Action } from '../action.svelte.ts'
   import Dialog from './Dialog.svelte'
   import Failure from './Failure.svelte'
+  import { closeAround } from './press.ts'
 
   interface Props {
     title: string
@@ -33,11 +34,7 @@
     {@render children()}
     <Failure of={acting} />
     <div class="cluster">
-      <button
-        class="button quiet"
-        type="button"
-        onclick={({ currentTarget }) => currentTarget.closest('dialog')?.close()}
-      >
+      <button class="button quiet" type="button" onclick={closeAround}>
         {acting.busy ? 'Hide' : 'Cancel'}
       </button>
       <button class="button {danger ? 'danger' : 'primary'}" disabled={acting.busy}>

@@ -3,6 +3,7 @@
   import { Loaded } from '../../loaded.svelte.ts'
   import Await from '../../page/Await.svelte'
   import Dialog from '../../ui/Dialog.svelte'
+  import { closeAround } from '../../ui/press.ts'
   import Failure from '../../ui/Failure.svelte'
   import type { Git } from './git.svelte.ts'
 
@@ -67,7 +68,7 @@
         </ul>
       {/snippet}
     </Await>
-    <button class="button quiet close" disabled={acting.busy} onclick={close}>Close</button>
+    <button class="button quiet close" onclick={closeAround}>Close</button>
   </div>
 </Dialog>
 
