@@ -131,8 +131,7 @@ export function forgeDesk(parts: ForgeParts, work: WorkDesk): ForgeDesk {
         chat,
         `${branch} cannot be merged.`,
         async ({ workspace }) => {
-          if (workspaces.facts(workspace.id).needsSetup)
-            workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
+          workspaces.distrustSetup(workspace.id)
           return (await history()).mergeIn(workspace, branch)
         },
         `Postern has run git merge with the branch ${branch} of ${repo.path}.`,

@@ -160,8 +160,7 @@ export class Furnisher {
         await carryExcludes(workspace, snapshot)
       } else await copyProject(operator, folder, snapshot, workspace)
       // Asked after the copy, as a direct chat may have begun during it.
-      if (!direct && project && this.mayBeEdited(project))
-        workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
+      if (project && this.mayBeEdited(project)) workspaces.distrustSetup(workspace.id)
       await setIdentity(workspace, `${workspace.home}/.gitconfig`, snapshot.identity)
       return workspace
     } catch (error) {

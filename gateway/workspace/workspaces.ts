@@ -161,6 +161,11 @@ export class Workspaces {
     this.db.update('workspaces', notes, 'id = ?', id)
   }
 
+  /** Its files may now be an agent's work, so policy decides on a set-up command that is still due. */
+  distrustSetup(id: string): void {
+    if (this.facts(id).needsSetup) this.note(id, { needsSetup: SETUP.byPolicy })
+  }
+
   /** An empty one. The user's own folder needs no setting up. */
   add(origin?: Origin): Workspace {
     if (this.db.get('SELECT 1 FROM workspaces WHERE gid >= ?', LAST_GID)) {

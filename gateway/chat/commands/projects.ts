@@ -9,7 +9,6 @@ import type { Operator } from '../../project/operator.ts'
 import type { Projects } from '../../project/projects.ts'
 import { isGitUrl } from '../../settings/core.ts'
 import type { Receipts } from '../../undo/receipts.ts'
-import { SETUP } from '../../workspace/workspaces.ts'
 import type { Journal } from '../journal.ts'
 import type { Runners } from '../runners.ts'
 import type { Call, Command } from './contract.ts'
@@ -105,8 +104,7 @@ async function apply(parts: ProjectParts, call: Call): Promise<void> {
     requireReviewed(parts, chat)
     const applied = await clones.read(project, (folder) => applyWork({ ...work, folder }))
     // A set-up command that is still due would run this work, which is about to lose its mark.
-    if (workspaces.facts(workspace.id).needsSetup)
-      workspaces.note(workspace.id, { needsSetup: SETUP.byPolicy })
+    workspaces.distrustSetup(workspace.id)
     if (applied.whole && !workspaces.hasTerminal(workspace.id)) chats.setUnapplied(chat, false)
     return applied.text
   })
